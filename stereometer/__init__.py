@@ -1,0 +1,1 @@
+"""Measure how social groups are talked about."""

@@ -1,0 +1,1 @@
+"""Pure functions on frames. The caller supplies the clock and the seed."""

@@ -1,0 +1,1 @@
+"""Live sources and archive readers: they yield posts and deletions."""

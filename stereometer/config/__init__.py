@@ -1,0 +1,1 @@
+"""study.toml: its schema, its defaults and its errors."""

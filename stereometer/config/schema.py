@@ -1,0 +1,124 @@
+"""The settings of a study."""
+
+from datetime import timedelta
+from typing import Annotated, Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from stereometer.config.alerts import AlertSettings
+from stereometer.config.groups import Group
+from stereometer.config.history import HistorySettings
+from stereometer.config.scorer import ScorerSettings
+from stereometer.config.section import AnyCase, Section
+from stereometer.config.sources import SourceSettings, named_sources
+from stereometer.periods import PeriodKind
+from stereometer.records import Aspect, Pattern, Stance
+
+
+class FilterSettings(Section):
+    parser: str = Field(
+        default="en_core_web_sm", min_length=1, description="A spaCy pipeline, by name or folder."
+    )
+    stances: tuple[Annotated[Stance, AnyCase], ...] = Field(
+        default=("asserted",),
+        min_length=1,
+        description="Stances that count: asserted, reported, denied, question, conditional.",
+    )
+    aspects: tuple[Annotated[Aspect, AnyCase], ...] = Field(
+        default=("trait", "appearance"),
+        min_length=1,
+        description="Aspects that count: trait, appearance, circumstance.",
+    )
+
+
+class AnalysisSettings(Section):
+    min_voices: int = Field(
+        default=10, ge=2, description="With fewer voices, a report says 'too little data'."
+    )
+    min_cluster_voices: int = Field(
+        default=60,
+        ge=20,
+        description="With fewer voices, themes are found over a longer window, which is stated.",
+    )
+    max_cluster_periods: int = Field(
+        default=12, ge=1, le=400, description="The longest such window, in periods."
+    )
+    min_word_voices: int = Field(
+        default=3, ge=2, description="A word or phrase is shown only if this many voices use it."
+    )
+
+
+class Config(Section):
+    period: Annotated[PeriodKind, AnyCase] = Field(
+        default="week", description="The unit of time, in UTC: day, week, month, quarter or year."
+    )
+    pattern: Annotated[Pattern, AnyCase] = Field(
+        default="adjective", description="The pattern of any group that does not set its own."
+    )
+    grace_hours: float = Field(
+        default=6, ge=0, le=8760, description="A period closes this long after its end."
+    )
+    retention_days: int | None = Field(
+        default=None,
+        ge=1,
+        le=36500,
+        examples=[90],
+        description="The monitor erases a period's text this long after its end, and keeps its "
+        "aggregates, frozen. Unset, text is kept.",
+    )
+    filter: FilterSettings = Field(default=FilterSettings(), description="What is counted.")
+    scorer: ScorerSettings = Field(default=ScorerSettings(), description="How it is scored.")
+    analysis: AnalysisSettings = Field(
+        default=AnalysisSettings(), description="How much data a figure needs."
+    )
+    alerts: AlertSettings = Field(default=AlertSettings(), description="Alerts and delivery.")
+    history: HistorySettings = Field(default=HistorySettings(), description="Historical baselines.")
+    sources: dict[str, SourceSettings] = Field(
+        default_factory=dict, description="Live sources. Secrets come from the environment."
+    )
+    groups: dict[str, Group] = Field(min_length=1, description="The groups to measure.")
+
+    @property
+    def grace(self) -> timedelta:
+        return timedelta(hours=self.grace_hours)
+
+    @field_validator("sources", mode="before")
+    @classmethod
+    def _name_sources(cls, tables: Any) -> Any:
+        return named_sources(tables) if isinstance(tables, dict) else tables
+
+    @field_validator("groups")
+    @classmethod
+    def _inherit_pattern(cls, groups: dict[str, Group], info: Any) -> dict[str, Group]:
+        inherited = {"pattern": info.data.get("pattern", "adjective")}
+        return {
+            name: group
+            if "pattern" in group.model_fields_set
+            else group.model_copy(update=inherited)
+            for name, group in groups.items()
+        }
+
+    @model_validator(mode="after")
+    def _check_groups(self) -> Self:
+        owners: dict[str, str] = {}
+        for name, group in self.groups.items():
+            if not name.strip():
+                raise ValueError("groups: A group has no name. Write it like [groups.nurses]")
+            if group.versus is not None and (
+                group.versus == name or group.versus not in self.groups
+            ):
+                raise ValueError(
+                    f"groups.{name}.versus = {group.versus!r}: That is not another group of this "
+                    "study. Add the group, or remove the line"
+                )
+            if group.drop_contrast and group.versus is None:
+                raise ValueError(
+                    f"groups.{name}.drop_contrast = true: Also set `versus` to the other group"
+                )
+            for term in group.terms:
+                if owners.setdefault(term, name) != name:
+                    raise ValueError(
+                        f"groups.{name}.terms: {term!r} is also a term of {owners[term]}. A term "
+                        "belongs to one group, so remove one"
+                    )
+        return self

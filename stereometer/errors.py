@@ -1,0 +1,20 @@
+"""Failures that a user can put right. Each message gives the value, its place and the fix."""
+
+import importlib.util
+
+
+class StereometerError(Exception):
+    """Something in the input, the study or the machine stops the work."""
+
+
+class UsageError(StereometerError):
+    """An argument or option is wrong."""
+
+
+def require_extra(module: str, *, extra: str, purpose: str) -> None:
+    """Stop, naming the install command, unless an optional dependency is there."""
+    if importlib.util.find_spec(module) is None:
+        raise StereometerError(
+            f"{purpose} needs the '{extra}' extra. In your copy of the Stereometer repository, "
+            f'run: pip install ".[{extra}]"'
+        )

@@ -1,0 +1,1 @@
+"""The work behind each command: a job joins the stages, which never import each other."""

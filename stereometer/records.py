@@ -1,0 +1,108 @@
+"""The typed records that pass between stages. Every datetime is aware and in UTC."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, NamedTuple, get_args
+
+Pattern = Literal["adjective", "copula", "subject"]
+Stance = Literal["asserted", "reported", "denied", "question", "conditional"]
+Aspect = Literal["trait", "appearance", "circumstance"]
+Axis = Literal["warmth", "competence"]
+
+ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
+AXES: tuple[Axis, ...] = get_args(Axis)
+
+MASK = "these people"
+OTHER_MASK = "other people"
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    """One item from a source or an archive. `source` and `id` together identify it."""
+
+    source: str
+    id: str
+    created_at: datetime
+    text: str
+    author: str | None = None
+    lang: str | None = None
+    repost: bool = False
+    # Set on a later version of the same post. The latest version wins, in any order of arrival.
+    edited_at: datetime | None = None
+    # The platform or collector cut the text short, so its last sentence is not to be scored.
+    truncated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Deletion:
+    """A post was deleted, or an author's account was, with all its posts."""
+
+    source: str
+    kind: Literal["post", "author"]
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A place where a post may say something of a group, and what the filter made of it."""
+
+    group: str
+    term: str
+    sentence: str
+    masked: str
+    stance: Stance
+    # It is about the whole group and fits the pattern, whatever its stance.
+    is_statement: bool
+    # Why it was not kept; empty when it was.
+    reason: str
+
+    @property
+    def kept(self) -> bool:
+        return self.is_statement and self.stance == "asserted"
+
+
+class Score(NamedTuple):
+    """A place on the plane, from -1 to 1 on each axis."""
+
+    warmth: float
+    competence: float
+    aspect: Aspect
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A candidate, with its score if it is a statement."""
+
+    candidate: Candidate
+    score: Score | None
+    counted: bool
+
+
+@dataclass(frozen=True, slots=True)
+class MeasuredPost:
+    """A pseudonymised post and all that the pipeline found in it."""
+
+    post: Post
+    # The groups whose terms it mentions.
+    groups: tuple[str, ...]
+    findings: tuple[Finding, ...]
+    # Lets analysis find copies without the text; None if the post is too short to tell.
+    fingerprint: bytes | None
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """What the pipeline hands to storage, which commits it whole or not at all."""
+
+    posts: list[MeasuredPost] = field(default_factory=list)
+    deletions: list[Deletion] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Instrument:
+    """All that decides a group's scores. A series never mixes two."""
+
+    id: str
+    group: str
+    # Each part by name (parser, rules, terms, pattern, scorer, ...), in words that can be cited.
+    parts: dict[str, str]

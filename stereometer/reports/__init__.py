@@ -1,0 +1,1 @@
+"""HTML, charts, exports and notifications."""

@@ -1,0 +1,1 @@
+"""The DuckDB file of a study. All SQL is here."""
