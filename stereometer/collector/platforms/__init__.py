@@ -1,0 +1,1 @@
+"""Pure functions from one platform object to records, for live sources and archives alike."""

@@ -1,0 +1,54 @@
+"""Take values out of decoded JSON whose shape nothing guarantees."""
+
+import re
+from typing import Any
+
+Json = dict[str, Any]
+
+_ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
+_ENTITY = re.compile("|".join(_ENTITIES))
+
+
+class BadRecord(ValueError):
+    """One record can't be read. The message gives the cause, never an author or text."""
+
+
+def at(value: Any, *path: str) -> Any:
+    """The value at a path of keys, or None where the path leads nowhere."""
+    for key in path:
+        if not isinstance(value, dict):
+            return None
+        value = value.get(key)
+    return value
+
+
+def listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def first_text(*values: Any) -> str:
+    """The first value that is a string, without the lone surrogates that storage refuses."""
+    for value in values:
+        if isinstance(value, str):
+            if value.isascii():
+                return value
+            return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    raise BadRecord("it has no text")
+
+
+def label(value: Any) -> str | None:
+    """An id, a name or a language as text; None if there is none."""
+    if isinstance(value, str):
+        return first_text(value).strip() or None
+    return str(value) if type(value) is int else None
+
+
+def required_id(value: Any) -> str:
+    if (found := label(value)) is None:
+        raise BadRecord("it has no id")
+    return found
+
+
+def unescape(text: str) -> str:
+    """Undo the three entities that X and Reddit write. `html.unescape` would also eat `&copy=2`."""
+    return _ENTITY.sub(lambda match: _ENTITIES[match[0]], text) if "&" in text else text

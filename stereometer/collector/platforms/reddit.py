@@ -1,0 +1,29 @@
+"""Reddit comments and submissions, as Pushshift and Arctic Shift dump them."""
+
+from stereometer.collector.platforms.fields import Json, first_text, label, required_id, unescape
+from stereometer.collector.platforms.times import moment
+from stereometer.records import Post
+
+SOURCE = "reddit"
+# What stands in for erased text, and for an erased account, which is not one person.
+PLACEHOLDERS = ("[deleted]", "[removed]")
+
+
+def reddit_post(data: Json) -> Post:
+    """Raises BadRecord."""
+    if "title" in data:
+        prefix, parts = "t3_", [first_text(data["title"]), first_text(data.get("selftext"), "")]
+    else:
+        prefix, parts = "t1_", [first_text(data.get("body"))]
+    author = label(data.get("author"))
+    edited = data.get("edited")
+    return Post(
+        source=SOURCE,
+        id=prefix + required_id(data.get("id")).removeprefix(prefix),
+        created_at=moment(data.get("created_utc")),
+        text=unescape("\n\n".join([part for part in parts if part and part not in PLACEHOLDERS])),
+        author=None if author in PLACEHOLDERS else author,
+        repost=bool(data.get("crosspost_parent")),
+        # Old dumps say only true or false.
+        edited_at=moment(edited) if type(edited) in (int, float) and edited > 1e9 else None,
+    )
