@@ -1,0 +1,163 @@
+"""Split a post's text into words that keep what was written beside a tidy form for the parser."""
+
+import html
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+# The parser sees this in place of every term, so no decision depends on which group was named.
+STAND_IN = "people"
+# The form of an emoji or an emoticon, which parts clauses as a dash does.
+PAUSE = "--"
+
+
+class Mention(NamedTuple):
+    """A term in a post, at a half-open range of characters."""
+
+    start: int
+    end: int
+    group: str
+    term: str
+
+
+@dataclass(slots=True)
+class Word:
+    text: str
+    # Lower case and standard spelling: what the rules and the parser read.
+    form: str
+    spaced: bool = True
+    mention: Mention | None = None
+    # From the parser: a Penn Treebank tag, a dependency label, and the head's index.
+    tag: str = ""
+    dep: str = ""
+    head: int = -1
+
+
+_TOKEN = re.compile(
+    r"""
+    (?P<noise> \]\([^\s()]{1,500}(?:\([^\s()]{0,99}\)[^\s()]{0,99})?\) | \[(?=[^][]{1,300}\]\()
+      | (?:https?://|www\.)\S*[^\s.,!?;:)"”] | </?(?:p|br|a|b|i|em|strong|span)\b[^<>]{0,300}>
+      | [*_~^\\|\u200b-\u200f\u2060\ufeff\x00-\x08]+ | \#(?=\w) )
+    | (?P<handle> (?<!\w)(?:@\w+(?:[.@-]\w+)* | /?[ur]/\w{3,}) )
+    | (?P<entity> &(?:amp;){0,2}(?:[a-z]{2,8}|\#\d{1,7}|\#x[0-9a-f]{1,6}); )
+    | (?P<face> (?<!\S)(?:[:;=]-?[()dp/]+|<3+)(?!\w)
+      | [\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]
+        [\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]* )
+    | (?P<word> (?:[a-z]\.){2,} | \d+(?:[.,]\d+)+ | (?<!\S)(?:b/c|w/o?|/s|/sarcasm)(?!\w)
+      | [^\W_]+(?:(?:['’`´]|&\#0?39;|&\#x27;|&apos;|&rsquo;|-|\*{1,3}(?=[a-z]))[^\W_]+)* )
+    | \.{2,} | [!?]+ | -+ | \S
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_CLITIC = re.compile(r"(.+?)(n't|'s|'re|'m|'ve|'d|'ll)")
+_STRETCHED = re.compile(r"([a-z])\1{2,}")
+_PLAIN_MARKS = str.maketrans("’‘`´“”„«»–—", "''''\"\"\"\"\"--")
+_STANDARD = {
+    informal: standard.split()
+    for standard, spellings in {
+        "are": "r 're",
+        "are n't": "arent ain't aint arnt arn't are'nt rnt",
+        "were n't": "werent",
+        "is n't": "isnt",
+        "do n't": "dont",
+        "does n't": "doesnt",
+        "did n't": "didnt",
+        "ca n't": "cant cannot",
+        "wo n't": "wont",
+        "would n't": "wouldnt",
+        "should n't": "shouldnt",
+        "i 'm": "im",
+        "i 've": "ive",
+        "that 's": "thats",
+        "you are": "youre",
+        "they are": "theyre",
+        "you": "u ya y'all yall",
+        "people": "ppl",
+        "because": "cuz coz bc b/c becuase bcuz cos",
+        "though": "tho",
+        "really": "rly rlly",
+        "and": "& n +",
+        "with": "w/",
+        "why": "y",
+        "fucking": "fuckin fkn fking fcking f*cking f**king f***ing effing friggin freakin",
+        "...": "…",
+        PAUSE: "-",
+    }.items()
+    for informal in spellings.split()
+}
+
+
+def split_words(text: str, start: int, end: int, mentions: Sequence[Mention]) -> list[Word]:
+    """The words of text[start:end], without links, handles or markup. A term is one word."""
+    words: list[Word] = []
+    upcoming = list(reversed(mentions))
+    position, spaced = start, False
+    while token := _TOKEN.search(text, position, end):
+        spaced = spaced or token.start() > position
+        while upcoming and upcoming[-1].start < token.start():
+            upcoming.pop()
+        position, kind = token.end(), token.lastgroup
+        mention = upcoming[-1] if upcoming and upcoming[-1].start < position else None
+        if mention and (kind == "word" or mention.start == token.start()):
+            if mention.start > token.start():
+                # "non-whites": the prefix is a word of its own.
+                prefix = text[token.start() : mention.start]
+                words.append(Word(prefix, prefix.lower(), spaced))
+                spaced = False
+            written = text[mention.start : mention.end]
+            words.append(Word(written, STAND_IN, spaced, mention))
+            position = mention.end
+            if clitic := re.match(r"['’](?:s|re)\b", text[position : position + 4], re.IGNORECASE):
+                words.extend(_standardise(clitic[0], spaced=False))
+                position += clitic.end()
+        elif kind == "noise":
+            continue
+        elif kind == "handle":
+            words.append(Word("", "@", spaced))
+        elif kind == "face":
+            words.append(Word(token[0], PAUSE, spaced))
+        elif written := _unescape(token[0]).strip():
+            words.extend(_standardise(written, spaced=spaced))
+        else:
+            spaced = True
+            continue
+        spaced = False
+    return words
+
+
+def _unescape(token: str) -> str:
+    # Reddit's dumps escape some entities twice.
+    return html.unescape(re.sub("^&(?:amp;)+(?=.)", "&", token)) if "&" in token else token
+
+
+def _standardise(written: str, *, spaced: bool) -> list[Word]:
+    form = written.lower().translate(_PLAIN_MARKS)
+    if form in _STANDARD:
+        forms = _STANDARD[form]
+    elif "'" in form and (parts := _CLITIC.fullmatch(form)):
+        forms = [parts[1], "are" if parts[2] == "'re" else parts[2]]
+    elif form.isalpha():
+        forms = [_STRETCHED.sub(_unstretch, form)]
+    else:
+        forms = ["?" if "?" in form else "!" if "!" in form else "..." if ".." in form else form]
+    return [Word(written, forms[0], spaced), *(Word("", rest, False) for rest in forms[1:])]
+
+
+def _unstretch(run: re.Match[str]) -> str:
+    """ "sooo" is "so" and "cuuute" is "cute", but "sweeet" is "sweet" and "tooo" is "too"."""
+    inside = run.end() < len(run.string)
+    return run[1] * (2 if (inside and run[1] in "eo") or run.string.startswith("too") else 1)
+
+
+def form_at(words: Sequence[Word], index: int) -> str:
+    """A word's form, or nothing beyond either end of the sentence."""
+    return words[index].form if 0 <= index < len(words) else ""
+
+
+def tag_at(words: Sequence[Word], index: int) -> str:
+    return words[index].tag if 0 <= index < len(words) else ""
+
+
+def join_words(words: Sequence[Word]) -> str:
+    return " ".join("".join(" " * word.spaced + word.text for word in words).split())
