@@ -1,0 +1,1 @@
+"""Statements to places on the warmth and competence plane."""

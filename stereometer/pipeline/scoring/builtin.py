@@ -1,0 +1,82 @@
+"""The fine-tuned scorer, run by onnxruntime."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from stereometer.errors import StereometerError
+from stereometer.pipeline.scoring.scorer import GRAPH_FILE, NEUTRAL, TOKENIZER_FILE, readable
+from stereometer.records import ASPECTS, Score
+
+Tokens = tuple[int, ...]
+
+# Larger batches fall out of the processor's cache.
+_BATCH_TOKENS = 256
+
+
+class BuiltinScorer:
+    """A text's score is the same to the last bit, whatever else is scored with it.
+
+    A batch holds texts of one length, so nothing is padded, and it runs on one thread.
+    """
+
+    def __init__(self, model: Path, *, threads: int | None = None) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        # Without this, 8-bit products overflow on x86 processors that lack VNNI.
+        options.add_session_config_entry("session.x64quantprecision", "1")
+        try:
+            self._tokenizer = Tokenizer.from_file(str(model / TOKENIZER_FILE))
+            self._session = onnxruntime.InferenceSession(
+                model / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
+            )
+        except Exception as error:  # Neither library has a narrower base class.
+            raise StereometerError(
+                f"The scorer in {model} is damaged ({error}). Install or train it again."
+            ) from error
+        self._unknown = self._tokenizer.token_to_id("[UNK]")
+        self._threads = threads or os.cpu_count()
+
+    def score(self, texts: Sequence[str]) -> list[Score]:
+        rows = [self._tokens(text) for text in texts]
+        batches = list(_batches({row for row in rows if row}))
+        scores: dict[Tokens, Score] = {(): NEUTRAL}
+        with ThreadPoolExecutor(self._threads) as pool:
+            for batch, results in zip(batches, pool.map(self._run, batches), strict=True):
+                scores.update(zip(batch, results, strict=True))
+        return [scores[row] for row in rows]
+
+    def _tokens(self, text: str) -> Tokens:
+        """No tokens for a text with nothing to read: blank, or all in an unknown script."""
+        encoding = self._tokenizer.encode(readable(text))
+        known = (
+            number != self._unknown and token != "▁"
+            for number, token in zip(encoding.ids[1:-1], encoding.tokens[1:-1], strict=True)
+        )
+        return tuple(encoding.ids) if any(known) else ()
+
+    def _run(self, batch: list[Tokens]) -> list[Score]:
+        (by_token,) = self._session.run(None, {"tokens": np.array(batch, dtype=np.int64)})
+        outputs = by_token.mean(axis=1, dtype=np.float64)
+        places = outputs[:, :2].clip(-1, 1).tolist()
+        aspects = outputs[:, 2:].argmax(axis=1)
+        return [
+            Score(warmth, competence, ASPECTS[aspect])
+            for (warmth, competence), aspect in zip(places, aspects, strict=True)
+        ]
+
+
+def _batches(rows: set[Tokens]) -> Iterator[list[Tokens]]:
+    by_length = defaultdict(list)
+    for row in rows:
+        by_length[len(row)].append(row)
+    for length, alike in by_length.items():
+        size = max(1, _BATCH_TOKENS // length)
+        for start in range(0, len(alike), size):
+            yield alike[start : start + size]
