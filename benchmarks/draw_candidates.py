@@ -27,11 +27,11 @@ MAIN_SHARE = 0.65
 MAX_PER_POST = 2
 BEFORE, AFTER = 200, 150
 
-# name: (seed, size, splits)
+# name: (seed, batch sizes, splits). Adding a batch leaves the earlier ones as they were.
 SAMPLES = {
-    "dev": (1, 600, {"dev"}),
-    "test": (1, 800, {"test"}),
-    "statements": (2, 1600, {"dev", "test"}),
+    "dev": (1, [600], {"dev"}),
+    "test": (1, [800], {"test"}),
+    "statements": (2, [1600, 800], {"dev", "test"}),
 }
 
 _GAP = r"[^\w.!?\n]+"
@@ -105,7 +105,7 @@ def candidates(data: Path) -> Iterator[Candidate]:
 
 def draw(data: Path, sample: str) -> list[Candidate]:
     """One of SAMPLES, in drawn order."""
-    seed, size, splits = SAMPLES[sample]
+    seed, sizes, splits = SAMPLES[sample]
     rng = random.Random(seed)
     pool = list(candidates(data))
     rng.shuffle(pool)
@@ -124,9 +124,13 @@ def draw(data: Path, sample: str) -> list[Candidate]:
         if case.split in splits:
             (main if case.corpus == MAIN_CORPUS else rest).append(case)
 
-    drawn = rest[: size - round(size * MAIN_SHARE)]
-    drawn += main[: size - len(drawn)]
-    rng.shuffle(drawn)
+    drawn: list[Candidate] = []
+    for size in sizes:
+        from_main = round(size * MAIN_SHARE)
+        batch = rest[: size - from_main] + main[:from_main]
+        del rest[: size - from_main], main[:from_main]
+        rng.shuffle(batch)
+        drawn += batch
     return drawn
 
 
