@@ -96,6 +96,8 @@ class Batch:
 
     posts: list[MeasuredPost] = field(default_factory=list)
     deletions: list[Deletion] = field(default_factory=list)
+    # The id of the instrument that measured each group.
+    instruments: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -53,7 +53,8 @@ class Config(Section):
         default="week", description="The unit of time, in UTC: day, week, month, quarter or year."
     )
     pattern: Annotated[Pattern, AnyCase] = Field(
-        default="adjective", description="The pattern of any group that does not set its own."
+        default="adjective",
+        description="Only for a group that has no pattern of its own, such as one you add.",
     )
     grace_hours: float = Field(
         default=6, ge=0, le=8760, description="A period closes this long after its end."

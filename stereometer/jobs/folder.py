@@ -1,0 +1,140 @@
+"""A study's folder, opened: its settings, its key and its database."""
+
+import hashlib
+import json
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from stereometer.config.reading import CONFIG_NAME, read_config
+from stereometer.config.schema import Config
+from stereometer.config.writing import to_toml
+from stereometer.errors import StereometerError
+from stereometer.records import Instrument
+from stereometer.storage import instruments, meta
+from stereometer.storage.store import Db, Store
+
+if TYPE_CHECKING:
+    from stereometer.pipeline.measuring import Recipe
+
+DATABASE_NAME = "study.duckdb"
+KEY_NAME = "pseudonym.key"
+
+
+@dataclass(frozen=True)
+class StudyFolder:
+    path: Path
+    config: Config
+    store: Store
+
+    @classmethod
+    def create(cls, path: Path, config: Config) -> "StudyFolder":
+        for name in (CONFIG_NAME, DATABASE_NAME):
+            if (path / name).exists():
+                raise StereometerError(
+                    f"{path} already holds a study ({name}). Edit its {CONFIG_NAME}, or choose "
+                    "another folder."
+                )
+        path.mkdir(parents=True, exist_ok=True)
+        (path / CONFIG_NAME).write_text(to_toml(config), encoding="utf-8")
+        return cls.open(path)
+
+    @classmethod
+    def open(cls, path: Path) -> "StudyFolder":
+        """A folder with only a study.toml gets its database and its key here."""
+        config = read_config(path)
+        path = path.resolve()
+        folder = cls(path, config, Store(path / DATABASE_NAME))
+        folder.store.upgrade()
+        with folder.store.read() as db:
+            period, has_key = meta.get(db, "period"), meta.get(db, "key_check") is not None
+        if period not in (None, config.period):
+            raise StereometerError(
+                f'{path / CONFIG_NAME}: period = "{config.period}": This study holds data by '
+                f'{period}. Set it back to "{period}", or replay into a new study.'
+            )
+        if not has_key:
+            folder._make_key()
+        return folder
+
+    @property
+    def reports(self) -> Path:
+        return self.path / "reports"
+
+    @property
+    def private_reports(self) -> Path:
+        """Pages that quote posts. Erasing any text removes them all."""
+        return self.reports / "private"
+
+    @property
+    def terms_digest(self) -> str:
+        """Changes when a group or term does, and an archive then has to be read again."""
+        terms = {name: sorted(group.terms) for name, group in self.config.groups.items()}
+        return hashlib.sha256(json.dumps(terms, sort_keys=True).encode()).hexdigest()[:16]
+
+    def key(self) -> bytes:
+        path = self.path / KEY_NAME
+        key = path.read_bytes().strip() if path.exists() else b""
+        with self.store.read() as db:
+            expected = meta.get(db, "key_check")
+        if _key_check(key) != expected:
+            raise StereometerError(
+                f"{path} is missing, or is not the key this study began with. Restore it from a "
+                "backup: with another key, each author would count as two."
+            )
+        return key
+
+    def recipe(self, *, rescoring: bool = False) -> "Recipe":
+        """How to measure posts for this study. Unless `rescoring`, a changed instrument stops it."""
+        from stereometer.pipeline.filter.parser import ensure_parser
+        from stereometer.pipeline.instruments import instruments_of
+        from stereometer.pipeline.measuring import Recipe
+
+        key = self.key()
+        ensure_parser(self.config.filter.parser)
+        wanted = instruments_of(self.config, folder=self.path)
+        ids = {each.group: each.id for each in wanted}
+        with self.store.write() as db:
+            meta.put(db, "period", self.config.period)
+            if others := outdated_instruments(db, ids):
+                instruments.retire_unused(db, [each.id for each in others])
+            if not rescoring:
+                _refuse_to_mix(outdated_instruments(db, ids), wanted)
+            instruments.register(db, wanted)
+        return Recipe(self.config, self.path, key, tuple(ids.items()))
+
+    def _make_key(self) -> None:
+        path = self.path / KEY_NAME
+        with self.store.write() as db:
+            if not path.exists() or not path.read_bytes().strip():
+                path.touch(mode=0o600)
+                path.write_text(secrets.token_hex(32) + "\n", encoding="ascii")
+            meta.put(db, "key_check", _key_check(path.read_bytes().strip()))
+
+
+def outdated_instruments(db: Db, ids: dict[str, str]) -> list[Instrument]:
+    """Instruments still in use for groups that are now to be measured with these."""
+    return [each for each in instruments.read(db) if ids.get(each.group, each.id) != each.id]
+
+
+def _refuse_to_mix(outdated: list[Instrument], wanted: Iterable[Instrument]) -> None:
+    if not outdated:
+        return
+    old = outdated[0]
+    new = next(each for each in wanted if each.group == old.group)
+    changes = "; ".join(
+        f"{part} was {old.parts.get(part, 'unset')!r} and is now {new.parts.get(part, 'unset')!r}"
+        for part in sorted(old.parts | new.parts)
+        if old.parts.get(part) != new.parts.get(part)
+    )
+    more = f" and {len(outdated) - 1} more groups" if len(outdated) > 1 else ""
+    raise StereometerError(
+        f"The instrument has changed for {old.group}{more}: {changes}. A series never mixes two. "
+        "Run `stereometer rescore` to move the study to the new one, or undo the change."
+    )
+
+
+def _key_check(key: bytes) -> str:
+    return hashlib.sha256(b"check" + key).hexdigest()[:16]

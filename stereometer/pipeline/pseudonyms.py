@@ -1,0 +1,58 @@
+"""Take the names of accounts out of a post, at the moment it enters."""
+
+import hmac
+import re
+from dataclasses import replace
+
+from stereometer.records import Deletion, Post
+
+# Links and mentions name accounts too. The placeholders keep the sentence's shape.
+_LINK = re.compile(
+    r"(?:https?://|at://|www\.|(?<![\w.-])(?:[a-z0-9-]{1,63}\.){1,5}[a-z]{2,12}/(?=[\w@]))"
+    r"[^\s<>()\[\]\"]*[^\s<>()\[\]\".,;:!?'*]",
+    re.IGNORECASE,
+)
+_MENTION = re.compile(
+    r"(?<![\w.+-])(?:[\w.+-]{1,64}(?=@[\w-]+\.\w))?@\w(?:[\w.@-]*\w)?|(?<![\w/])/?u(?:ser)?/[\w-]{3,}"
+)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def pseudonymise_post(post: Post, key: bytes) -> Post:
+    return replace(
+        post,
+        id=post_pseudonym(post.id, key),
+        author=author_pseudonym(post.author, key) if post.author else None,
+        lang=post.lang and _storable(post.lang),
+        text=_without_accounts(_storable(post.text)),
+    )
+
+
+def pseudonymise_deletion(deletion: Deletion, key: bytes) -> Deletion:
+    pseudonym = post_pseudonym if deletion.kind == "post" else author_pseudonym
+    return replace(deletion, id=pseudonym(deletion.id, key))
+
+
+def author_pseudonym(author: str, key: bytes) -> str:
+    return _keyed_hash(author.strip().removeprefix("@").casefold(), key)
+
+
+def post_pseudonym(post_id: str, key: bytes) -> str:
+    """An id that is an address holds its author's name (Bluesky, Mastodon). Others are kept."""
+    return _keyed_hash(post_id, key) if "/" in post_id or "@" in post_id else _storable(post_id)
+
+
+def _without_accounts(text: str) -> str:
+    if "/" in text or "www." in text:
+        text = _LINK.sub("https://link", text)
+    if "@" in text or "u/" in text or "user/" in text:
+        text = _MENTION.sub("@user", text)
+    return text
+
+
+def _storable(text: str) -> str:
+    return _SURROGATE.sub("\ufffd", text)
+
+
+def _keyed_hash(name: str, key: bytes) -> str:
+    return hmac.digest(key, _storable(name).encode(), "sha256")[:16].hex()
