@@ -1,0 +1,59 @@
+"""Pages: templates in which every value is escaped, written as single self-contained files."""
+
+import base64
+import hashlib
+import secrets
+from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from stereometer.reports import wording
+
+
+def render(template: str, *, generated: bool, **context: Any) -> str:
+    """Fill a template that extends base.html. `generated` marks the page as the demo's."""
+    return _environment().get_template(template).render(generated=generated, **context)
+
+
+def write_page(path: Path, html: str) -> None:
+    """Replace the file at once, so that a browser or web server never gets half a page."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    spare = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        spare.write_text(html, encoding="utf-8", errors="replace", newline="\n")
+        spare.replace(path)
+    finally:
+        spare.unlink(missing_ok=True)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    assets = files(__package__) / "templates"
+    script = (assets / "page.js").read_text(encoding="utf-8")
+    environment.globals.update(
+        version=version("stereometer"),
+        style=Markup((assets / "page.css").read_text(encoding="utf-8")),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    environment.filters.update(
+        count=wording.count,
+        counted=wording.counted,
+        label=wording.label,
+        listed=wording.listed,
+        percent=wording.percent,
+        signed=wording.signed,
+    )
+    return environment

@@ -1,0 +1,42 @@
+"""Numbers and names as a reader meets them."""
+
+import math
+from collections.abc import Iterable
+
+
+def signed(value: float, digits: int = 2) -> str:
+    """+0.31, −0.05 or 0.00, with a true minus sign."""
+    if math.isnan(value):
+        return "–"
+    text = f"{abs(value):.{digits}f}"
+    return text if float(text) == 0 else ("+" if value > 0 else "−") + text
+
+
+def count(number: float) -> str:
+    return f"{number:,.0f}"
+
+
+def counted(number: float, noun: str) -> str:
+    """1 voice, or 1,204 voices."""
+    return f"{count(number)} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    """Never rounds some to none, or most to all."""
+    if 0 < share < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def label(name: str) -> str:
+    """A group's name in study.toml, as a heading: older_adults is Older adults."""
+    words = " ".join(name.replace("_", " ").split()) or name
+    return words[:1].upper() + words[1:]
+
+
+def listed(items: Iterable[str], most: int | None = None) -> str:
+    """A, B and C; or, past `most`, A, B and 5 others."""
+    names = list(items)
+    if most is not None and len(names) > most + 1:
+        names[most:] = [f"{len(names) - most} others"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
