@@ -1,0 +1,88 @@
+"""Means and quadrant shares over voices, with 95% intervals."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from stereometer.records import AXES
+
+KEYS = ["period", "source", "instrument", "group", "term"]
+QUADRANTS = ("warm-competent", "warm-incompetent", "cold-competent", "cold-incompetent")
+Z95 = float(special.ndtri(0.975))
+
+# A small sample easily misses a minority that speaks differently. An interval always reaches as
+# far as this many more voices, at either end of the scale, would move the mean.
+_UNHEARD_VOICES = 2
+
+
+def estimate(statements: pd.DataFrame) -> pd.DataFrame:
+    """The `estimates` table, for each group and each term, from statements that have a `voice`."""
+    return means_by(_with_whole_groups(statements), KEYS)
+
+
+def means_by(statements: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
+    """A row for each axis and each combination of `keys`, with the columns of `estimates`."""
+    heard = voice_means(statements, keys)
+    cells = heard.groupby(list(keys))
+    counts = cells.agg(
+        voices=("voice", "size"), statements=("statements", "sum"), anonymous=("anonymous", "sum")
+    )
+    cell, posts = cells.ngroup(), cells["posts"].sum()
+    counts["anonymous"] /= posts
+    counts = counts.reset_index()
+    tables = [counts.assign(axis=axis).join(_describe(heard[axis], cell)) for axis in AXES]
+    columns = ["axis", "mean", "low", "high", "voices", "statements", "sd", "kurtosis", "anonymous"]
+    return pd.concat(tables).sort_index(kind="stable").reset_index(drop=True)[[*keys, *columns]]
+
+
+def voice_means(statements: pd.DataFrame, keys: Sequence[str] = ()) -> pd.DataFrame:
+    """A row a voice: its mean on each axis, and its `statements`, `posts` and `anonymous` posts."""
+    by = [*keys, "voice"]
+    new_post = ~statements.duplicated([*by, "post_id"])
+    grouped = statements.assign(
+        statements=1, posts=new_post, anonymous=new_post & statements["author"].isna()
+    ).groupby(by)
+    counts = grouped[["statements", "posts", "anonymous"]].sum()
+    return pd.concat([grouped[list(AXES)].mean(), counts], axis=1).reset_index()
+
+
+def quadrants(statements: pd.DataFrame) -> pd.DataFrame:
+    """The `quadrants` table: the share of voices in each quadrant, with Wilson's interval."""
+    heard = voice_means(_with_whole_groups(statements), KEYS)
+    place = 2 * (heard["warmth"] < 0) + (heard["competence"] < 0)
+    inside = heard[KEYS].assign(**{name: place == at for at, name in enumerate(QUADRANTS)})
+    counts = inside.groupby(KEYS).sum().reset_index()
+    table = counts.melt(KEYS, var_name="quadrant", value_name="voices", ignore_index=False)
+    table = table.sort_index(kind="stable").reset_index(drop=True)
+    total = table.groupby(KEYS)["voices"].transform("sum")
+    share = table["voices"] / total
+    centre = (table["voices"] + Z95**2 / 2) / (total + Z95**2)
+    reach = Z95 * np.sqrt(total * share * (1 - share) + Z95**2 / 4) / (total + Z95**2)
+    return table.assign(
+        share=share, low=(centre - reach).clip(0, share), high=(centre + reach).clip(share, 1)
+    )
+
+
+def _with_whole_groups(statements: pd.DataFrame) -> pd.DataFrame:
+    rows = statements[[*KEYS, "voice", "post_id", "author", *AXES]]
+    return pd.concat([rows.assign(term=""), rows], ignore_index=True)
+
+
+def _describe(scores: pd.Series, cell: pd.Series) -> pd.DataFrame:
+    grouped = scores.groupby(cell)
+    n, mean, sd = grouped.size(), grouped.mean(), grouped.std()
+    deviation = scores - grouped.transform("mean")
+    m2, m3, m4 = ((deviation**power).groupby(cell).mean() for power in (2, 3, 4))
+    m2 = m2.where(m2 > 1e-18)
+    error = sd / np.sqrt(n)
+    t = special.stdtrit(n - 1, 0.975)
+    # Student's interval falls short on the side of the long tail. That side alone is extended,
+    # by the first term of the Edgeworth expansion of t.
+    lean = (m3 / m2**1.5).fillna(0) * (2 * Z95**2 + 1) / (6 * np.sqrt(n))
+    unheard = _UNHEARD_VOICES / (n + _UNHEARD_VOICES)
+    below = np.maximum(error * (t - lean.clip(upper=0)), unheard * (1 + mean))
+    above = np.maximum(error * (t + lean.clip(lower=0)), unheard * (1 - mean))
+    low, high = (mean - below).clip(lower=-1), (mean + above).clip(upper=1)
+    return pd.DataFrame({"mean": mean, "low": low, "high": high, "sd": sd, "kurtosis": m4 / m2**2})
