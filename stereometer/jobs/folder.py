@@ -87,7 +87,7 @@ class StudyFolder:
         return key
 
     def recipe(self, *, rescoring: bool = False) -> "Recipe":
-        """How to measure posts for this study. Unless `rescoring`, a changed instrument stops it."""
+        """How this study measures posts. Unless `rescoring`, a changed instrument stops it."""
         from stereometer.pipeline.filter.parser import ensure_parser
         from stereometer.pipeline.instruments import instruments_of
         from stereometer.pipeline.measuring import Recipe

@@ -9,5 +9,9 @@ def get(db: Db, key: str) -> str | None:
 
 
 def put(db: Db, key: str, value: str) -> None:
-    db.execute("DELETE FROM meta WHERE key = ?", [key])
+    drop(db, key)
     db.execute("INSERT INTO meta VALUES (?, ?)", [key, value])
+
+
+def drop(db: Db, key: str) -> None:
+    db.execute("DELETE FROM meta WHERE key = ?", [key])

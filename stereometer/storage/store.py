@@ -6,7 +6,7 @@ Turns do not nest, and slow work belongs outside them.
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -60,14 +60,18 @@ class Store:
             yield db
             db.commit()
 
-    def compact(self) -> None:
-        """Rewrite the file. Until then, DuckDB leaves deleted rows in its bytes."""
+    def compact(self, *, after: Callable[[Db], None]) -> None:
+        """Rewrite the file, since DuckDB leaves deleted rows in its bytes.
+
+        `after` edits the copy, so that its change and the rewrite take effect together.
+        """
         with self._turn(), self._replacement() as spare, closing(self._open(self.path)) as db:
             db.execute("CHECKPOINT")
             (name,) = db.execute("SELECT current_database()").fetchall()[0]
             db.execute("ATTACH '{}' AS spare".format(str(spare).replace("'", "''")))
-            db.execute(f'COPY FROM DATABASE "{name}" TO spare')
-            db.execute("DETACH spare")
+            db.execute(f'COPY FROM DATABASE "{name}" TO spare; USE spare')
+            after(db)
+            db.execute("CHECKPOINT spare")
 
     @contextmanager
     def _replacement(self) -> Iterator[Path]:

@@ -40,7 +40,7 @@ def read(
 def replace(
     db: Db,
     stamps: pd.DataFrame,
-    tables: Mapping[Table, pd.DataFrame],
+    tables: Mapping[str, Sequence[pd.DataFrame]],
     *,
     terms: bool | None = None,
 ) -> None:
@@ -59,14 +59,14 @@ def replace(
         """
     )
     redone = '(source, period, "group") IN (FROM redone)'
-    for table, frame in tables.items():
+    for table, frames in tables.items():
         split = terms is not None and "term" in db.table(table).columns
         db.execute(
             f"DELETE FROM {table} WHERE {redone}"
             + (f" AND (term <> '') = {terms}" if split else "")
         )
-        if len(frame):
-            db.register("fresh", frame)
+        if filled := [frame for frame in frames if len(frame)]:
+            db.register("fresh", pd.concat(filled, ignore_index=True))
             db.execute(f"INSERT INTO {table} BY NAME FROM fresh WHERE {redone}")
 
 

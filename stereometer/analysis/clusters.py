@@ -1,0 +1,91 @@
+"""Dense regions of the plane, by HDBSCAN (Fraser et al. 2022, section 4.1)."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+from stereometer.analysis.words import WordUse, pmi_words
+
+CELL = 0.05
+# HDBSCAN is fitted on at most this many voices; the rest follow their nearest neighbour.
+_MAX_FITTED = 1_000
+_MIN_CLUSTER_SHARE = 0.05
+_MIN_CLUSTER_VOICES = 8
+# Repeats of one sentence score alike. Unless spread a little, each is an infinitely dense cluster.
+_JITTER = 0.03
+
+
+@dataclass(frozen=True)
+class Clustering:
+    """Rows for the `clusters` and `cells` tables, less their keys."""
+
+    clusters: list[dict[str, Any]]
+    cells: dict[str, NDArray[Any]]
+    unclustered: float
+
+
+def find_clusters(
+    points: NDArray[np.float64], use: WordUse, *, min_word_voices: int, seed: int = 0
+) -> Clustering:
+    """Cluster voices, each a row of `points` (warmth, competence) and of `use`."""
+    labels = _label(points, seed)
+    clusters = []
+    for number in range(1, labels.max() + 1):
+        inside = labels == number
+        centre = points[inside].mean(axis=0)
+        clusters.append(
+            {
+                "cluster": number,
+                "size": int(inside.sum()),
+                "share": inside.mean(),
+                "warmth": centre[0],
+                "competence": centre[1],
+                "radius": np.sqrt(points[inside].var(axis=0).sum()),
+                "words": ", ".join(pmi_words(use, inside, min_voices=min_word_voices)),
+            }
+        )
+    return Clustering(clusters, _cells(points, labels), float((labels == 0).mean()))
+
+
+def _label(points: NDArray[np.float64], seed: int) -> NDArray[np.intp]:
+    """Number clusters from 1, the largest first; 0 is unclustered."""
+    from hdbscan import hdbscan
+
+    random = np.random.default_rng(seed)
+    spread = points + random.normal(0, _JITTER, points.shape)
+    fitted = spread[random.permutation(len(points))[:_MAX_FITTED]]
+    size = max(_MIN_CLUSTER_VOICES, round(_MIN_CLUSTER_SHARE * len(fitted)))
+    # One cloud has no sub-clusters. Only then may HDBSCAN return its dense core as the only one.
+    for allow_single in (False, True):
+        with warnings.catch_warnings(action="ignore", category=FutureWarning):
+            found = hdbscan(
+                fitted,
+                min_cluster_size=size,
+                min_samples=max(5, size // 2),
+                allow_single_cluster=allow_single,
+                algorithm="prims_kdtree",
+            )[0]
+        if found.max() >= 0:
+            break
+    labels = found[KDTree(fitted).query(spread)[1]] + 1
+    by_size = np.argsort(-np.bincount(labels)[1:], kind="stable")
+    numbers: NDArray[np.intp] = np.concatenate([[0], np.argsort(by_size) + 1])[labels]
+    return numbers
+
+
+def _cells(points: NDArray[np.float64], labels: NDArray[np.intp]) -> dict[str, NDArray[Any]]:
+    side = round(2 / CELL) + 1
+    steps = np.rint((points + 1) / CELL).astype(np.intp)
+    shape = (labels.max() + 1, side, side)
+    cells, voices = np.unique(np.ravel_multi_index((labels, *steps.T), shape), return_counts=True)
+    cluster, warmth, competence = np.unravel_index(cells, shape)
+    return {
+        "cluster": cluster,
+        "warmth": (warmth * CELL - 1).round(4),
+        "competence": (competence * CELL - 1).round(4),
+        "voices": voices,
+    }

@@ -1,0 +1,101 @@
+"""Follow clusters from period to period, so that a theme keeps its identity."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
+
+_SERIES = ["source", "instrument", "group", "term"]
+_MIN_REACH = 0.2
+# A change in share must be this large, and this many standard errors, to be named.
+_MIN_CHANGE = 0.05
+_MIN_Z = 3.0
+
+Row = dict[Any, Any]
+
+
+def follow_themes(clusters: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
+    """Add a lasting `theme` number and a `status` to each cluster, and a row for each one gone.
+
+    The status is first (nothing earlier to compare), new, growing, steady, shrinking or gone.
+    HDBSCAN's borders move by chance, so a status rests on the share of all voices that lie near
+    the theme, now and in the last period with clusters. Rows that are gone have cluster 0.
+    """
+    places = cells[["warmth", "competence", "voices"]].to_numpy(dtype=float)
+    cell_rows = cells.groupby([*_SERIES, "period"]).indices
+    rows: list[Row] = []
+    for key, series in clusters.sort_values(["period", "cluster"]).groupby(_SERIES):
+        by_period: dict[str, list[Row]] = {}
+        for row in series.to_dict("records"):
+            by_period.setdefault(row["period"], []).append(row)
+        follower = _Follower()
+        for period, found in by_period.items():
+            rows += follower.step(found, places[cell_rows[(*key, period)]])
+    return pd.DataFrame(rows, columns=[*clusters.columns, "theme", "status"])
+
+
+class _Follower:
+    def __init__(self) -> None:
+        # The last sighting of each theme that has not gone. One may have merged for a while.
+        self._themes: dict[int, Row] = {}
+        self._count = 0
+        self._before: NDArray[np.float64] | None = None
+
+    def step(self, found: list[Row], cells: NDArray[np.float64]) -> list[Row]:
+        matches = _match(found, list(self._themes.values()))
+        rows = []
+        for index, cluster in enumerate(found):
+            if index not in matches:
+                self._count += 1
+            status = "first"
+            if self._before is not None:
+                trend = _trend(cluster, self._before, cells)
+                status = {
+                    1: "growing" if index in matches else "new",
+                    0: "steady",
+                    -1: "shrinking",
+                }[trend]
+            rows.append(cluster | {"theme": matches.get(index, self._count), "status": status})
+        self._themes |= {row["theme"]: row for row in rows}
+        period = {"period": found[0]["period"], "since": found[0]["since"]}
+        for theme in sorted(self._themes.keys() - {row["theme"] for row in rows}):
+            if self._before is not None and _trend(self._themes[theme], self._before, cells) < 0:
+                gone = {"cluster": 0, "size": 0, "share": 0.0, "status": "gone"}
+                rows.append(self._themes.pop(theme) | period | gone)
+        self._before = cells
+        return rows
+
+
+def _match(found: list[Row], themes: list[Row]) -> dict[int, int]:
+    """The theme of each cluster that has one within reach, by the cluster's index."""
+    if not themes:
+        return {}
+    distance = np.array([[np.hypot(*(_centre(a) - _centre(b))) for b in themes] for a in found])
+    reach = np.array([[max(_reach(a), _reach(b)) for b in themes] for a in found])
+    pairs = zip(*linear_sum_assignment(np.where(distance <= reach, distance, 10)), strict=True)
+    return {int(i): themes[j]["theme"] for i, j in pairs if distance[i, j] <= reach[i, j]}
+
+
+def _trend(cluster: Row, before: NDArray[np.float64], now: NDArray[np.float64]) -> int:
+    """Whether the share of voices near a cluster clearly rose (1), fell (-1) or neither (0)."""
+    near, total = np.array(
+        [
+            (cells[np.hypot(*(cells[:, :2] - _centre(cluster)).T) <= _reach(cluster), 2].sum(),
+             cells[:, 2].sum())
+            for cells in (before, now)
+        ]
+    ).T  # fmt: skip
+    change = near[1] / total[1] - near[0] / total[0]
+    pooled = near.sum() / total.sum()
+    error = np.sqrt(pooled * (1 - pooled) * (1 / total).sum())
+    return int(np.sign(change)) if abs(change) >= max(_MIN_CHANGE, _MIN_Z * error) else 0
+
+
+def _centre(cluster: Row) -> NDArray[np.float64]:
+    return np.array([cluster["warmth"], cluster["competence"]])
+
+
+def _reach(cluster: Row) -> float:
+    return float(max(_MIN_REACH, 1.5 * cluster["radius"]))

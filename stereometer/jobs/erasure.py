@@ -1,0 +1,70 @@
+"""Take text out of a study for good: on request, or when it expires."""
+
+import shutil
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from stereometer.errors import UsageError
+from stereometer.jobs.alerting import update_alerts
+from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.summarising import refresh_details, refresh_estimates, refresh_themes
+from stereometer.periods import Period
+from stereometer.pipeline.pseudonyms import pseudonymise_deletion
+from stereometer.records import Deletion
+from stereometer.storage import meta, posts, summaries
+from stereometer.storage.rows import ANY_SOURCE
+
+
+def forget(folder: StudyFolder, *, post_ids: Sequence[str], authors: Sequence[str]) -> int:
+    """Erase posts and authors from every source, and keep them out. Returns the posts erased."""
+    if not any(name.strip() for name in [*post_ids, *authors]):
+        raise UsageError("Name what to erase, with --post ID or --author NAME.")
+    key = folder.key()
+    named = [Deletion(ANY_SOURCE, "post", id.strip()) for id in post_ids]
+    named += [Deletion(ANY_SOURCE, "author", author) for author in authors]
+    deletions = [pseudonymise_deletion(deletion, key) for deletion in named]
+    # An export shows a Bluesky or Mastodon post's id already hashed, and that form works too:
+    # a hash is not an address, so it is left as it is.
+    with folder.store.write() as db:
+        erased = posts.delete(db, deletions)
+    _erase_leftovers(folder)
+    return erased
+
+
+def expire(folder: StudyFolder, *, now: datetime) -> int:
+    """Apply `retention_days`, and clear deleted text from the file. Returns the posts expired."""
+    expired = 0
+    if folder.config.retention_days is not None:
+        keep = max(timedelta(days=folder.config.retention_days), folder.config.grace)
+        with folder.store.read() as db:
+            stored = summaries.periods_with_text(db)
+        if due := [id for id in stored if Period.parse(id).is_closed(now=now, grace=keep)]:
+            expired = _freeze(folder, due, now=now)
+    _erase_leftovers(folder)
+    return expired
+
+
+def _freeze(folder: StudyFolder, periods: list[str], *, now: datetime) -> int:
+    """Compute all that will be wanted of these periods, then erase their text."""
+    with folder.store.read() as db:
+        before = summaries.read(db, "revisions", periods=periods)
+    refresh_estimates(folder)
+    refresh_themes(folder)
+    refresh_details(folder, periods)
+    update_alerts(folder, now=now)
+    with folder.store.write() as db:
+        # A late post would be missing from the aggregates for good, so the next round takes it.
+        if not before.equals(summaries.read(db, "revisions", periods=periods)):
+            return 0
+        meta.put(db, posts.UNERASED, "yes")
+        return summaries.freeze(db, periods)
+
+
+def _erase_leftovers(folder: StudyFolder) -> None:
+    with folder.store.read() as db:
+        mark = meta.get(db, posts.UNERASED)
+    if mark is None:
+        return
+    if folder.private_reports.exists():
+        shutil.rmtree(folder.private_reports)
+    folder.store.compact(after=lambda db: meta.drop(db, posts.UNERASED))

@@ -1,0 +1,100 @@
+"""Bring stored aggregates up to date. Only what has changed is computed, when it is first needed."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+
+import pandas as pd
+
+from stereometer.analysis import summary
+from stereometer.errors import StereometerError
+from stereometer.jobs.folder import StudyFolder
+from stereometer.storage import instruments, statements, summaries
+from stereometer.storage.store import Db
+
+# The periods to compute, each with those whose statements it draws on.
+Windows = dict[str, list[str]]
+
+
+def refresh_estimates(folder: StudyFolder) -> None:
+    """Means, quadrant shares and facets, for every period."""
+    _refresh(folder, "estimates", lambda rows, _: summary.estimate_tables(rows), windowed=False)
+
+
+def refresh_themes(folder: StudyFolder) -> None:
+    """Clusters of whole groups, for every period, since a theme is followed from its start."""
+
+    def compute(rows: pd.DataFrame, windows: Windows) -> summary.Tables:
+        return summary.cluster_tables(rows, windows, folder.config.analysis, terms=False)
+
+    _refresh(folder, "themes", compute, terms=False)
+
+
+def refresh_details(folder: StudyFolder, periods: Sequence[str] | None = None) -> None:
+    """Clusters of single terms, and shared phrases, for these periods or for all."""
+    settings = folder.config.analysis
+
+    def compute(rows: pd.DataFrame, windows: Windows) -> summary.Tables:
+        phrases = summary.phrase_tables(rows[rows["period"].isin(windows)], settings)
+        return summary.cluster_tables(rows, windows, settings, terms=True) | phrases
+
+    _refresh(folder, "details", compute, terms=True, periods=periods)
+
+
+def refuse_if_rescoring(db: Db) -> None:
+    if any(count > 1 for count in Counter(each.group for each in instruments.read(db)).values()):
+        raise StereometerError(
+            "This study is part-way to a new instrument, and its figures would mix two. Finish "
+            "with: stereometer rescore"
+        )
+
+
+def _refresh(
+    folder: StudyFolder,
+    part: str,
+    compute: Callable[[pd.DataFrame, Windows], summary.Tables],
+    *,
+    windowed: bool = True,
+    terms: bool | None = None,
+    periods: Sequence[str] | None = None,
+) -> None:
+    # Stamps are read before the statements, so a post that arrives between them is not missed.
+    stamps, windows = _out_of_date(folder, part, windowed=windowed, periods=periods)
+    if stamps.empty:
+        return
+    pieces = defaultdict(list)
+    for (source, group), stale in stamps.groupby(["source", "group"]):
+        wanted = {period: windows[period] for period in stale["period"]}
+        needed = sorted({period for window in wanted.values() for period in window})
+        with folder.store.read() as db:
+            refuse_if_rescoring(db)
+            rows = statements.read(db, source=str(source), group=str(group), periods=needed)
+        for table, frame in compute(rows, wanted).items():
+            pieces[table].append(frame)
+    with folder.store.write() as db:
+        summaries.replace(db, stamps, pieces, terms=terms)
+
+
+def _out_of_date(
+    folder: StudyFolder, part: str, *, windowed: bool, periods: Sequence[str] | None
+) -> tuple[pd.DataFrame, Windows]:
+    """New rows for `summarised`, wherever the statements or the settings have changed."""
+    with folder.store.read() as db:
+        refuse_if_rescoring(db)
+        revisions = summaries.read(db, "revisions")
+        done = set(summaries.read(db, "summarised").itertuples(index=False, name=None))
+        frozen = set(summaries.read(db, "frozen").itertuples(index=False, name=None))
+    settings = folder.config.analysis
+    ids = set(revisions["period"]) if periods is None else set(periods)
+    windows = summary.cluster_windows(ids, settings) if windowed else {id: [id] for id in ids}
+    digest = hashlib.sha256(settings.model_dump_json().encode()).hexdigest()[:8]
+    revision = {row[:3]: row[3] for row in revisions.itertuples(index=False, name=None)}
+    stale = []
+    for source, period, group in revision:
+        if period in ids and (source, period) not in frozen:
+            # Revisions only rise, so their sum changes whenever one does.
+            total = sum(revision.get((source, each, group), 0) for each in windows[period])
+            row = (source, period, group, part, f"{digest}:{total}")
+            if row not in done:
+                stale.append(row)
+    return pd.DataFrame(stale, columns=["source", "period", "group", "part", "stamp"]), windows
