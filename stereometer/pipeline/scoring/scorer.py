@@ -16,7 +16,9 @@ TOKENIZER_FILE = "tokenizer.json"
 # What a scorer gives a blank text.
 NEUTRAL = Score(0.0, 0.0, "trait")
 
-# More than any scorer reads, so cutting here only spares the tokenizer.
+# Every scorer reads this much of a text: about a hundred words.
+MAX_TOKENS = 128
+# Far more than that, so cutting here only spares the tokenizer.
 _MAX_CHARACTERS = 4000
 
 
@@ -37,7 +39,7 @@ def load_scorer(settings: ScorerSettings, *, folder: Path, threads: int | None =
     from stereometer.pipeline.scoring.seeds import load_seeds, seed_sentences
 
     seeds = seed_sentences(load_seeds(settings, folder=folder))
-    return PolarScorer.from_seeds(load_encoder(settings, folder=folder, threads=threads), seeds)
+    return PolarScorer(load_encoder(settings, folder=folder, threads=threads), seeds)
 
 
 def scorer_identity(settings: ScorerSettings, *, folder: Path) -> str:

@@ -1,0 +1,1 @@
+"""Building the built-in scorer, and measuring any scorer."""

@@ -1,0 +1,110 @@
+"""The pretrained encoder that training starts from, cut down to fit in the package."""
+
+import json
+import re
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from huggingface_hub import hf_hub_download
+from sentence_transformers import SentenceTransformer
+from sentence_transformers.sentence_transformer.modules import Dense, Pooling, Transformer
+from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, processors
+from transformers import DebertaV2Model, PreTrainedTokenizerFast
+
+from stereometer.pipeline.scoring.scorer import MAX_TOKENS
+from stereometer.records import ASPECTS, AXES
+
+BASE_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+
+# Tokens further apart than this are all equally far. The base's 256 would take most of the time.
+_SPAN = 24
+_SPECIAL_TOKENS = ["[PAD]", "[CLS]", "[SEP]", "[UNK]"]
+# Text is put in lower case, so half the vocabulary can go. Emoji stay; other scripts do not.
+_KEPT_TOKEN = re.compile(r"▁?([a-z]+|[!-@\[-`{-~]{1,2}|[à-ÿ£€—–]|[☀-➿⭐\U0001f300-\U0001faff])?")
+
+# The 16 levels that best stand for a standard normal variable (Max 1960, Table I).
+_POSITIVE_LEVELS = torch.tensor([0.1284, 0.3881, 0.6568, 0.9424, 1.256, 1.618, 2.069, 2.733])
+LEVELS = torch.cat([-_POSITIVE_LEVELS.flip(0), _POSITIVE_LEVELS])
+
+
+class Student(NamedTuple):
+    """Gives warmth, competence and a logit for each aspect."""
+
+    model: SentenceTransformer
+    tokenizer: Tokenizer
+
+
+def load_student(*, layers: int) -> Student:
+    tokenizer, kept = _small_tokenizer()
+    encoder = DebertaV2Model.from_pretrained(BASE_MODEL, num_hidden_layers=layers)
+    weights, config = encoder.state_dict(), encoder.config
+    # The words' vectors are rounded now and never trained, so the layers learn to read them.
+    words = LEVELS[word_codes(weights["embeddings.word_embeddings.weight"][kept])]
+    weights["embeddings.word_embeddings.weight"] = words
+    middle = config.position_buckets
+    positions = weights["encoder.rel_embeddings.weight"][middle - _SPAN : middle + _SPAN]
+    weights["encoder.rel_embeddings.weight"] = positions
+    config.update(
+        {"vocab_size": len(kept), "position_buckets": -1, "max_relative_positions": _SPAN}
+    )
+    small = DebertaV2Model(config)
+    small.load_state_dict(weights)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        small.save_pretrained(folder)
+        wrapped = PreTrainedTokenizerFast(tokenizer_object=tokenizer, pad_token="[PAD]")
+        wrapped.save_pretrained(folder)
+        return Student(with_head(folder), tokenizer)
+
+
+def with_head(encoder: str) -> SentenceTransformer:
+    """An encoder, by name or folder, under mean pooling and a linear head."""
+    transformer = Transformer(encoder, config_kwargs={"attention_probs_dropout_prob": 0.0})
+    width, outputs = transformer.get_embedding_dimension(), len(AXES) + len(ASPECTS)
+    head = Dense(width, outputs, activation_function=None, init_weight=torch.zeros(outputs, width))
+    return SentenceTransformer(modules=[transformer, Pooling(width), head])
+
+
+def word_codes(vectors: torch.Tensor) -> torch.Tensor:
+    """The nearest level to each number. A layer norm follows, so a row's mean and scale can go."""
+    standard = torch.nn.functional.layer_norm(vectors, vectors.shape[1:])
+    return torch.bucketize(standard, (LEVELS[1:] + LEVELS[:-1]) / 2)
+
+
+def _small_tokenizer() -> tuple[Tokenizer, list[int]]:
+    """The tokenizer, and the numbers that its tokens have in the base's."""
+    path = Path(hf_hub_download(BASE_MODEL, "tokenizer.json"))
+    vocabulary = json.loads(path.read_text(encoding="utf-8"))["model"]["vocab"]
+    kept = [
+        number
+        for number, (token, _) in enumerate(vocabulary)
+        if token in _SPECIAL_TOKENS or _KEPT_TOKEN.fullmatch(token)
+    ]
+    pieces = [(vocabulary[number][0], round(vocabulary[number][1], 3)) for number in kept]
+    tokenizer = Tokenizer(models.Unigram(pieces, unk_id=_SPECIAL_TOKENS.index("[UNK]")))
+    replacements = {
+        "[‘’ʼ`]": "'",
+        "[“”]": '"',
+        # Invisible characters, skin tones and Markdown's emphasis
+        r"[\p{Cf}\x{FE0F}\x{1F3FB}-\x{1F3FF}]|(?<![a-z])\*+(?=[a-z])|(?<=[a-z])\*+(?![a-z*])": "",
+        # "sooooo" is "soo"
+        r"(.)(?=\1\1)": "",
+        r"[\s\p{Cc}]+": " ",
+        # A full stop says nothing, so it must not move a score.
+        r"^ |[ .]+$": "",
+    }
+    tokenizer.normalizer = normalizers.Sequence(
+        [
+            normalizers.NFKC(),
+            normalizers.Lowercase(),
+            *(normalizers.Replace(Regex(old), new) for old, new in replacements.items()),
+        ]
+    )
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    tokenizer.post_processor = processors.TemplateProcessing(
+        single="[CLS] $A [SEP]",
+        special_tokens=[(token, _SPECIAL_TOKENS.index(token)) for token in ("[CLS]", "[SEP]")],
+    )
+    tokenizer.enable_truncation(MAX_TOKENS)
+    return tokenizer, kept
