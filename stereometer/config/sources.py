@@ -1,14 +1,177 @@
 """Live sources."""
 
-from pydantic import Field
+import os
+import re
+from typing import Annotated, Any, ClassVar, Literal, Self
+from urllib.parse import urlsplit
 
-from stereometer.config.section import Section
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+
+from stereometer.config.section import AnyCase, Section
+
+# What `init` writes: at most $2.50 a day and $75 a month.
+_FIRST_CAPS = {"daily_cap": 500, "monthly_cap": 15_000}
+_KIND = "The platform: bluesky, mastodon or x. Needed only if the source has another name."
+_SILENCE = "With no new post for this long, the source is recorded as silent."
+_POLL = "How often to ask for new posts."
+_YEAR = 365 * 86_400
 
 
-class SourceSettings(Section):
-    url: str | None = Field(default=None, description="The server to read from.")
+def _variable_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Z][A-Z0-9_]{0,63}", name):
+        raise ValueError(
+            "Give the name of an environment variable, in capitals. The token itself never goes "
+            "in this file"
+        )
+    return name
+
+
+_Variable = Annotated[str, AfterValidator(_variable_name)]
+
+
+def token_from(variable: str) -> str | None:
+    return os.environ.get(variable, "").strip() or None
+
+
+class _Source(Section):
+    schemes: ClassVar[tuple[str, str]] = ("https", "http")
+
+    @field_validator("url", check_fields=False)
+    @classmethod
+    def _check_url(cls, url: str) -> str:
+        parts = urlsplit(url.strip())
+        if parts.scheme not in cls.schemes or not parts.hostname or parts.port == 0:
+            secure, plain = cls.schemes
+            raise ValueError(f"Write it like {secure}://host, or {plain}://127.0.0.1:8000")
+        if "@" in parts.netloc:
+            raise ValueError("Take the user name and password out. Tokens go in the environment")
+        return parts.geturl().rstrip("/")
+
+
+class BlueskySettings(_Source):
+    schemes = ("wss", "ws")
+
+    kind: Literal["bluesky"] = Field(default="bluesky", description=_KIND)
+    url: str = Field(
+        default="wss://jetstream.us-east.bsky.network/xrpc/network.bsky.jetstream.subscribeEvents",
+        description="A Jetstream server. An address that ends in /subscribe is read as version 1.",
+    )
+    silence_seconds: float = Field(default=30, gt=0, le=_YEAR, description=_SILENCE)
+
+
+class MastodonSettings(_Source):
+    kind: Literal["mastodon"] = Field(default="mastodon", description=_KIND)
+    url: str = Field(
+        default="https://mastodon.social",
+        description="The server to read. Check that its rules allow research. Some, reportedly "
+        "this one too, have closed their public timeline: then list hashtags, or pick another.",
+    )
+    token_env: _Variable = Field(
+        default="MASTODON_ACCESS_TOKEN",
+        description="The environment variable with an access token, if the server wants one.",
+    )
+    public: bool = Field(default=True, description="Read the public timeline.")
+    hashtags: tuple[str, ...] = Field(
+        default=(), description='Also read these hashtags, like ["nursing", "ageism"].'
+    )
+    local: bool = Field(default=False, description="Read only this server's own accounts.")
+    skip_accounts: tuple[Annotated[Literal["noindex", "unindexable", "bot"], AnyCase], ...] = Field(
+        default=("noindex",),
+        description="Accounts to leave out: noindex (opted out of search engines), unindexable "
+        "(did not opt in to Mastodon's search), bot.",
+    )
+    poll_seconds: float = Field(default=5, ge=1, le=86_400, description=_POLL)
+    silence_seconds: float = Field(default=21_600, gt=0, le=_YEAR, description=_SILENCE)
+
+    @field_validator("hashtags")
+    @classmethod
+    def _tidy_hashtags(cls, hashtags: tuple[str, ...]) -> tuple[str, ...]:
+        tidy = [tag.strip().removeprefix("#").lower() for tag in hashtags]
+        for tag in tidy:
+            if not tag or re.search(r"[^\w\x80-\U0010ffff]|\s", tag):
+                raise ValueError(f"{tag!r} is not a hashtag. Use letters, digits and _ only")
+        return tuple(dict.fromkeys(tidy))
+
+    @model_validator(mode="after")
+    def _check_timelines(self) -> Self:
+        if not self.public and not self.hashtags:
+            raise ValueError("There is nothing to read. Set public = true, or list hashtags")
+        return self
+
+
+class XSettings(_Source):
+    kind: Literal["x"] = Field(default="x", description=_KIND)
+    url: str = Field(default="https://api.x.com", description="The API's address.")
+    token_env: _Variable = Field(
+        default="X_BEARER_TOKEN", description="The environment variable with the bearer token."
+    )
+    daily_cap: int = Field(
+        ge=10, description="Required. The most posts to read in a UTC day. X charges for each."
+    )
+    monthly_cap: int = Field(
+        ge=10, description="Required. The most posts to read in a calendar month."
+    )
+    dollars_per_post: float = Field(
+        default=0.005, ge=0, description="X's price. Used only to show the spend."
+    )
+    verbs: tuple[Annotated[str, Field(pattern=r"^\w[\w' ]{0,29}$")], ...] = Field(
+        default=("are", "aren't"),
+        min_length=1,
+        description='Each term is searched with each of these, as in "nurses are". A group with '
+        "the pattern 'subject' is searched by its bare terms, which costs far more.",
+    )
+    field_names: Annotated[Literal["tweet", "post"], AnyCase] = Field(
+        default="tweet",
+        description="Ask with tweet.fields or post.fields; answers are read in both spellings. "
+        "With post, authors come as an expansion, which X may bill beyond the caps.",
+    )
+    check_deletions: bool = Field(
+        default=True,
+        description="Twice a day, ask X which stored posts are gone, and remove them.",
+    )
+    poll_seconds: float = Field(default=300, ge=1, le=86_400, description=_POLL)
+    silence_seconds: float = Field(default=86_400, gt=0, le=_YEAR, description=_SILENCE)
+
+
+KINDS: dict[str, type[Section]] = {
+    "bluesky": BlueskySettings,
+    "mastodon": MastodonSettings,
+    "x": XSettings,
+}
+
+
+def _of_its_kind(table: Any) -> Any:
+    """Picks the class here, so that a mistake is reported once and not for each kind."""
+    if isinstance(table, _Source):
+        return table
+    if not isinstance(table, dict):
+        raise ValueError("This must be a table, under a heading like [sources.bluesky]")
+    if table.get("kind") not in KINDS:
+        raise ValueError(
+            "This is not a kind of source. Name it bluesky, mastodon or x, or give its table one "
+            'of those, like kind = "bluesky"'
+        )
+    return KINDS[table["kind"]].model_validate(table)
+
+
+SourceSettings = Annotated[
+    BlueskySettings | MastodonSettings | XSettings, BeforeValidator(_of_its_kind)
+]
 
 
 def named_sources(tables: dict[str, object]) -> dict[str, object]:
     """Fill in what a source's name implies, before its table is checked."""
-    return tables
+    if any(not name.strip() for name in tables):
+        raise ValueError("A source has no name. Write it like [sources.bluesky]")
+    return {
+        name: _with_kind(name, table) if isinstance(table, dict) else table
+        for name, table in tables.items()
+    }
+
+
+def _with_kind(name: str, table: dict[str, object]) -> dict[str, object]:
+    key = next((key for key in table if key.lower() == "kind"), "kind")
+    kind = str(table.get(key, name)).strip().lower()
+    if kind == "x" and not table:
+        return {"kind": kind, **_FIRST_CAPS}
+    return {other: value for other, value in table.items() if other != key} | {"kind": kind}

@@ -1,0 +1,49 @@
+"""One monitor for each study. The system frees the lock when its process ends, however it ends."""
+
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+
+from filelock import FileLock, Timeout
+
+from stereometer.errors import StereometerError
+from stereometer.jobs.folder import StudyFolder
+
+_LOCK_NAME = "monitor.lock"
+_OWNER_NAME = "monitor.owner"
+# `is_monitored` takes the lock for an instant, which must not turn a monitor away.
+_WAIT_SECONDS = 1
+
+
+@contextmanager
+def sole_monitor(folder: StudyFolder) -> Iterator[None]:
+    owner = folder.path / _OWNER_NAME
+    try:
+        held = FileLock(folder.path / _LOCK_NAME).acquire(timeout=_WAIT_SECONDS)
+    except Timeout:
+        named = owner.read_text(encoding="utf-8") if owner.exists() else "just starting"
+        raise StereometerError(
+            f"A monitor is already running on {folder.path} ({named}). Stop it before you start "
+            "another."
+        ) from None
+    with held:
+        with suppress(OSError):  # a full disk is reported where it matters
+            owner.write_text(
+                f"process {os.getpid()} on {socket.gethostname()}, "
+                f"since {datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
+                encoding="utf-8",
+            )
+        try:
+            yield
+        finally:
+            owner.unlink(missing_ok=True)
+
+
+def is_monitored(folder: StudyFolder) -> bool:
+    try:
+        with FileLock(folder.path / _LOCK_NAME).acquire(blocking=False):
+            return False
+    except Timeout:
+        return True

@@ -1,0 +1,47 @@
+"""What a live source hands over, and what goes wrong with one."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+from stereometer.records import Deletion, Post
+
+# "missed" is time that had passed out of the platform's reach before the monitor asked for it.
+GapReason = Literal["outage", "silent", "budget", "refused", "missed"]
+
+# Where a source has got to, as JSON. Only that source reads it. It holds no author and no text.
+Cursor = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """A time in which a source was not read. It is open while it has no end."""
+
+    reason: GapReason
+    started_at: datetime
+    ended_at: datetime | None
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class Harvest:
+    """What a source read since its last harvest. It is committed whole, with its cursor."""
+
+    cursor: Cursor
+    items: list[Post | Deletion] = field(default_factory=list)
+    seen: int = 0  # posts not sent before, whether or not they name a group
+    unreadable: int = 0
+    gaps: list[Gap] = field(default_factory=list)
+    # The server has nothing more for now.
+    caught_up: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Contact:
+    """All that has been heard from a source. Times are by this machine's clock."""
+
+    last_at: datetime
+    # The last new post, or the first contact if there has been none.
+    last_post_at: datetime
+    seen: int
+    unreadable: int

@@ -1,0 +1,51 @@
+"""Where each live source has got to, and when it was last heard from."""
+
+import json
+from datetime import datetime
+
+from stereometer.live_records import Contact, Cursor, Harvest
+from stereometer.storage.store import Db
+
+COLLECTION = "collection"
+DELETIONS = "deletions"
+
+
+def get(db: Db, source: str, task: str) -> Cursor:
+    query = "SELECT cursor FROM cursors WHERE source = ? AND task = ?"
+    rows = db.execute(query, [source, task]).fetchall()
+    return dict(json.loads(rows[0][0])) if rows else {}
+
+
+def put(db: Db, source: str, task: str, cursor: Cursor) -> None:
+    query = """
+        MERGE INTO cursors USING (SELECT ? AS source, ? AS task, ? AS cursor) AS new
+        USING (source, task)
+        WHEN MATCHED THEN UPDATE SET cursor = new.cursor
+        WHEN NOT MATCHED THEN INSERT
+    """
+    db.execute(query, [source, task, json.dumps(cursor)])
+
+
+def contact(db: Db, source: str) -> Contact | None:
+    query = "SELECT last_at, last_post_at, seen, unreadable FROM contacts WHERE source = ?"
+    rows = db.execute(query, [source]).fetchall()
+    return Contact(*rows[0]) if rows else None
+
+
+def note_contact(db: Db, source: str, harvest: Harvest, *, now: datetime) -> None:
+    db.execute(
+        """
+        MERGE INTO contacts USING (
+            SELECT $source AS source, $now AS last_at, $now AS last_post_at, $seen AS seen,
+                   $unreadable AS unreadable
+        ) AS new
+        USING (source)
+        WHEN MATCHED THEN UPDATE SET
+            last_at = new.last_at,
+            last_post_at = if(new.seen > 0, new.last_post_at, contacts.last_post_at),
+            seen = contacts.seen + new.seen,
+            unreadable = contacts.unreadable + new.unreadable
+        WHEN NOT MATCHED THEN INSERT
+        """,
+        {"source": source, "now": now, "seen": harvest.seen, "unreadable": harvest.unreadable},
+    )

@@ -1,0 +1,50 @@
+"""Times in which a live source was not read."""
+
+from datetime import datetime
+
+import pandas as pd
+
+from stereometer.live_records import Gap
+from stereometer.storage.store import Db
+
+
+def read(db: Db) -> pd.DataFrame:
+    """Columns: source, reason, started_at, ended_at (null while open), detail, filled.
+
+    A gap is `filled` if its posts were fetched afterwards, so that the data has no hole there.
+    Source, reason and start identify a gap, and never change.
+    """
+    found = db.sql("FROM gaps ORDER BY started_at, source, reason")
+    frame: pd.DataFrame = found.to_arrow_table().to_pandas()
+    return frame
+
+
+def still_open(db: Db) -> dict[str, Gap]:
+    query = "SELECT source, reason, started_at, ended_at, detail FROM gaps WHERE ended_at IS NULL"
+    rows = db.sql(query).to_arrow_table().to_pylist()
+    return {row.pop("source"): Gap(**row) for row in rows}
+
+
+def add(db: Db, source: str, gap: Gap) -> None:
+    """Record a gap. One that is already there takes the new end and detail."""
+    key = [source, gap.reason, gap.started_at]
+    db.execute("DELETE FROM gaps WHERE source = ? AND reason = ? AND started_at = ?", key)
+    db.execute("INSERT INTO gaps VALUES (?, ?, ?, ?, ?, false)", [*key, gap.ended_at, gap.detail])
+
+
+def close(db: Db, source: str, *, at: datetime, filled: bool) -> None:
+    db.execute(
+        """
+        UPDATE gaps SET ended_at = greatest(started_at, ?), filled = ?
+        WHERE source = ? AND ended_at IS NULL
+        """,
+        [at, filled, source],
+    )
+
+
+def fill(db: Db, source: str, *, start: datetime, end: datetime) -> None:
+    """Every post from `start` to `end` has now been fetched."""
+    db.execute(
+        "UPDATE gaps SET filled = true WHERE source = ? AND started_at >= ? AND ended_at <= ?",
+        [source, start, end],
+    )
