@@ -65,17 +65,17 @@ def jetstream_record(event: Json, *, source: str = SOURCE) -> Post | Deletion | 
 def view_post(item: Json) -> Post:
     """A post view, bare or in a feed item. 4CAT writes its keys in snake case."""
     view = item.get("post") or item
-    record = at(view, "record")
-    reason = item.get("reason")
+    uri, record, reason = required_id(at(view, "uri")), at(view, "record"), item.get("reason")
+    # `indexedAt` copies an earlier `createdAt`, even one from the year 0.
+    created_at = (
+        _time(view.get("indexedAt") or view.get("indexed_at"))
+        or _time(at(record, "createdAt") or at(record, "created_at"))
+        or moment(_key_time(uri.rpartition("/")[2]))
+    )
     return Post(
         source=SOURCE,
-        id=required_id(at(view, "uri")),
-        created_at=moment(
-            view.get("indexedAt")
-            or view.get("indexed_at")
-            or at(record, "createdAt")
-            or at(record, "created_at")
-        ),
+        id=uri,
+        created_at=created_at,
         text=first_text(at(record, "text")),
         author=label(at(view, "author", "did")),
         lang=_language(record),
@@ -85,14 +85,21 @@ def view_post(item: Json) -> Post:
 
 def _written(record: Any, key: str) -> datetime | None:
     """The time that the record claims, if its key bears that out."""
-    if not _KEY.fullmatch(key):
-        return None
+    claimed, keyed = _time(at(record, "createdAt")), _key_time(key)
+    return claimed if claimed and keyed and abs(claimed - keyed) < _DAY else None
+
+
+def _time(value: Any) -> datetime | None:
     try:
-        claimed = moment(at(record, "createdAt"))
+        return moment(value)
     except BadRecord:
         return None
-    keyed = EPOCH + timedelta(microseconds=int(key.translate(_KEY_DIGITS), 32) >> 10)
-    return claimed if abs(claimed - keyed) < _DAY else None
+
+
+def _key_time(key: str) -> datetime | None:
+    if not _KEY.fullmatch(key):
+        return None
+    return EPOCH + timedelta(microseconds=int(key.translate(_KEY_DIGITS), 32) >> 10)
 
 
 def _language(record: Any) -> str | None:

@@ -1,0 +1,149 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from stereometer.cli.app import EXIT_FAILURE, EXIT_PARTIAL, StudyOption, app, console
+
+if TYPE_CHECKING:
+    from stereometer.archive_records import Tally
+    from stereometer.jobs.replaying import ReplayResult
+
+MapOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--map",
+        metavar="FIELD=PATH",
+        help="The column or dotted JSON path that holds id, created_at, text, author, lang or "
+        "repost. Repeatable.",
+    ),
+]
+DateOrderOption = Annotated[
+    str | None,
+    typer.Option(metavar="dmy|mdy", help="Whether 01/02/2024 has the day or the month first."),
+]
+
+_INPUTS_LISTED = 20
+_STATES = {"read": "", "resumed": " (resumed)", "skipped": " (already replayed, so skipped)"}
+
+
+@app.command()
+def replay(
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="Archives, folders of them, or - for stdin."),
+    ],
+    study: StudyOption = Path(),
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", help="Processes to use. By default, one a core.")
+    ] = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to do the work on.")
+    ] = None,
+    mapping: MapOption = None,
+    source: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="File the posts under this source, not their platform's name."
+        ),
+    ] = None,
+    date: Annotated[
+        str | None,
+        typer.Option("--date", metavar="DATE", help="The date of posts that have none."),
+    ] = None,
+    date_order: DateOrderOption = None,
+) -> None:
+    """Read archives into the study. The same post never counts twice, and after an interruption
+    the same command goes on from where it stopped.
+
+    Example: stereometer replay RC_2013-05.zst tweets.csv --study s
+    """
+    from rich import progress as bars
+
+    from stereometer.collector.archives.options import parse_mapping
+    from stereometer.jobs import replaying
+    from stereometer.jobs.folder import StudyFolder
+
+    bar = bars.Progress(
+        bars.BarColumn(),
+        bars.DownloadColumn(),
+        bars.TextColumn("{task.fields[posts]:,} posts"),
+        bars.TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    )
+    task = bar.add_task("", total=None, posts=0)
+    with bar:
+        result = replaying.replay(
+            StudyFolder.open(study),
+            files,
+            workers=workers,
+            cluster=cluster,
+            mapping=parse_mapping(mapping or []),
+            source=source,
+            date=date,
+            date_order=date_order,
+            progress=lambda now: bar.update(
+                task, completed=now.bytes_done, total=now.bytes_total, posts=now.posts
+            ),
+        )
+    _describe(result)
+    if not result.clean:
+        read = any(each.tally.posts or each.tally.deletions for each in result.inputs)
+        raise typer.Exit(EXIT_PARTIAL if read else EXIT_FAILURE)
+
+
+def show_problems(name: str, tally: "Tally") -> None:
+    for problem in tally.problems:
+        console.print(f"{name}, {problem}")
+    if more := tally.bad_lines - len(tally.problems):
+        console.print(f"{name}: and {_count(more, 'more bad line')}")
+    for fault in tally.faults:
+        console.print(f"{name} is partial: {fault}")
+
+
+def _describe(result: "ReplayResult") -> None:
+    for each in result.inputs:
+        tally = each.tally
+        if each.state == "refused":
+            console.print(f"{each.name} was not read: {tally.faults[0]}")
+        elif len(result.inputs) <= _INPUTS_LISTED or not tally.clean:
+            counts = [_count(tally.posts, "post")] + [
+                _count(number, noun)
+                for number, noun in (
+                    (tally.reposts, "repost"),
+                    (tally.deletions, "deletion"),
+                    (tally.bad_lines, "bad line"),
+                )
+                if number
+            ]
+            console.print(f"{each.name}{_STATES[each.state]}: {', '.join(counts)}")
+            show_problems(each.name, tally)
+    if len(result.inputs) > _INPUTS_LISTED:
+        posts = sum(each.tally.posts for each in result.inputs)
+        skipped = sum(each.state == "skipped" for each in result.inputs)
+        console.print(
+            f"{len(result.inputs):,} files ({skipped:,} already replayed): {posts:,} posts"
+        )
+    added = result.added
+    removed = f" Deletions removed {_count(added.removed, 'post')}." if added.removed else ""
+    console.print(
+        f"Stored {_count(added.posts, 'new post')} naming a group, with "
+        f"{_count(added.statements, 'counted statement')}.{removed}"
+    )
+    if added.conflicts:
+        console.print(
+            f"Warning: {_count(added.conflicts, 'post')} had the id of a different post, and one "
+            "of each pair was left out. If files number their posts separately, replay them into "
+            "a new study, each with its own --source."
+        )
+    if added.expired:
+        console.print(
+            f"Warning: left out {_count(added.expired, 'post')} from periods that are frozen, "
+            "because their text has expired."
+        )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

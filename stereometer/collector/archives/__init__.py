@@ -1,0 +1,1 @@
+"""Archives of any shape: bytes, to files, to chunks of lines, to posts and deletions."""

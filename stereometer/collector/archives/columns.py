@@ -1,0 +1,205 @@
+"""Posts from plain JSON and from tables, by the usual column names or by `--map`."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
+from operator import itemgetter
+from typing import Any
+
+from stereometer.collector.archives.dates import DateReader
+from stereometer.collector.archives.options import ReadOptions
+from stereometer.collector.archives.tables import column_key
+from stereometer.collector.platforms.fields import BadRecord, Json, first_text, label, unescape
+from stereometer.collector.platforms.reddit import PLACEHOLDERS
+from stereometer.records import Post
+
+SOURCE = "archive"
+
+# For each field, its usual names. The first that a record has is used.
+_NAMES = {
+    "id": "id_str id comment_id tweet_id status_id message_id post_id uri",
+    "created_at": "created_at created_utc timestamp_utc unix_timestamp created timestamp datetime "
+    "date created_time creation_time creation_date date_created post_created_date published_at "
+    "publish_date published posted_at post_date tweet_time local_time time",
+    "text": "text body raw_content content tweet_text post_text selftext message tweet post "
+    "comment sentence",
+    "author": "author_id user_id user_id_str author user_did user user_screen_name screen_name "
+    "username author_name handle account",
+    "lang": "lang language language_guess",
+    "repost": "repost is_repost is_retweet referenced_tweets.retweeted.id retweeted_id "
+    "retweeted_status.id retweeted_status.id_str retweet_id crosspost_parent",
+    "full_text": "note_tweet.text extended_tweet.full_text full_text",
+    "title": "title",
+    "clock": "time",
+    "edited_at": "edited_at",
+    "truncated": "truncated",
+}
+_KEYS = {field: [column_key(name) for name in names.split()] for field, names in _NAMES.items()}
+
+_ABSENT = frozenset({"", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"})
+_NOBODY = _ABSENT | set(PLACEHOLDERS)
+_NO = frozenset({"false", "no", "n", "f", "0", "0.0", "falsch", "faux", "falso"})
+_SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d+")
+# A spreadsheet keeps 15 digits of a number.
+_ROUNDED = re.compile(r"\d{15}0+")
+# How people and programs keep an id from being rounded, and how pandas writes a whole number.
+_WRAPPED = re.compile(r"""="(\d+)"|'(\d+)|(\d{1,15})\.0""")
+
+Getter = Callable[[Json], Any]
+
+
+class NoDate(BadRecord):
+    def __init__(self) -> None:
+        super().__init__("it has no date; --date gives one to such posts")
+
+
+def known_names(options: ReadOptions) -> set[str]:
+    """The names that matter in a table. A nested column of Parquet is named by its first step."""
+    paths = [path for _, path in options.mapping]
+    steps = [path.partition(".")[0] for path in paths]
+    return {key for keys in _KEYS.values() for key in keys} | set(map(column_key, paths + steps))
+
+
+class Columns:
+    """Reads records that all have these keys."""
+
+    def __init__(
+        self, names: Sequence[str], options: ReadOptions, dates: DateReader, *, in_table: bool
+    ) -> None:
+        by_key = {column_key(name): name for name in reversed(names)}
+        found: dict[str, list[Getter]] = {
+            field: [itemgetter(by_key[key]) for key in keys if key in by_key]
+            for field, keys in _KEYS.items()
+        }
+        mapping = dict(options.mapping)
+        for field, path in mapping.items():
+            found[field] = list(_path_getter(path, by_key))
+        # The `--map` pairs that these keys can't satisfy.
+        self.unmatched = [f"{field}={path}" for field, path in options.mapping if not found[field]]
+        if "text" in mapping:
+            found["full_text"] = []
+        is_submission = "selftext" in by_key and "text" not in mapping
+        # A fuller text may be empty in most rows. Other names may mean something else.
+        self._texts = found["full_text"] + found["text"][:1]
+        self._titles = found["title"] if is_submission else []
+        self._ids, self._authors, self._reposts = found["id"][:1], found["author"], found["repost"]
+        self._times, self._langs = found["created_at"][:1], found["lang"][:1]
+        self._clocks = found["clock"] if "created_at" not in mapping else []
+        self._edits = found["edited_at"]
+        self._cuts = [] if found["full_text"] else found["truncated"]
+        self._is_twarc = "referencedtweetsretweetedid" in by_key
+        self._is_escaped = self._is_twarc or "createdutc" in by_key
+        self._in_table = in_table
+        self._options = options
+        self._dates = dates
+        self.has_text = bool(self._texts)
+
+    def fits(self, row: Json) -> bool:
+        """Whether text is where it should be. `post` or `content` may hold an object instead."""
+        return self.has_text and (self._in_table or type(self._texts[-1](row)) is str)
+
+    def read(self, row: Json) -> Post:
+        text = self._text(row)
+        created_at = self._created_at(row)
+        author = self._author(row) if self._authors else None
+        post_id, is_sound = self._id(row)
+        if not is_sound:
+            content = "\0".join([post_id, str(created_at), author or "", text])
+            post_id += "#" + hashlib.blake2b(content.encode(), digest_size=12).hexdigest()
+        if created_at is None and (created_at := self._options.date) is None:
+            raise NoDate
+        edited = _first(self._edits, row) if self._edits else None
+        return Post(
+            SOURCE,
+            post_id,
+            created_at,
+            text,
+            author,
+            label(_first(self._langs, row)) if self._langs else None,
+            text.startswith("RT @") or (bool(self._reposts) and _is_set(self._reposts, row)),
+            self._dates.read(edited) if edited else None,
+            bool(self._cuts) and _is_set(self._cuts, row),
+        )
+
+    def _text(self, row: Json) -> str:
+        for get in self._texts:
+            if (value := get(row)) and not (type(value) is str and value in _ABSENT):
+                break
+        text = first_text(value, "" if self._in_table and value is None else None)
+        if self._titles:
+            parts = [first_text(_first(self._titles, row), ""), text]
+            text = "\n\n".join(part for part in parts if part and part not in PLACEHOLDERS)
+        if self._is_twarc:
+            text = text.replace("\\n", "\n")
+        return unescape(text) if self._is_escaped else text
+
+    def _created_at(self, row: Json) -> datetime | None:
+        if (value := _first(self._times, row)) is None:
+            return None
+        if self._clocks and isinstance(value, str) and ":" not in value:
+            clock = _first(self._clocks, row)
+            if isinstance(clock, str) and re.match(r"\d\d?:\d\d", clock) and not value.isdigit():
+                value = f"{value.strip()} {clock}"
+        return self._dates.read(value)
+
+    def _author(self, row: Json) -> str | None:
+        for get in self._authors:
+            value = get(row)
+            if isinstance(value, dict):
+                keys = ("id_str", "id", "did", "username", "screen_name", "handle", "name")
+                value = next(filter(None, map(value.get, keys)), None)
+            name = _unwrapped(value)
+            # A number that was rounded to 1.25E+18 would make one voice of many people.
+            if name not in _NOBODY and not _SCIENTIFIC.fullmatch(name):
+                return name
+        return None
+
+    def _id(self, row: Json) -> tuple[str, bool]:
+        """The id, and whether it can be trusted to tell this post from others."""
+        value = _first(self._ids, row)
+        text = _unwrapped(value)
+        if not text[:1].isdigit():
+            return text, bool(text)
+        was_number = self._in_table or not isinstance(value, str)
+        return text, not (_SCIENTIFIC.fullmatch(text) or (was_number and _ROUNDED.fullmatch(text)))
+
+
+def _first(getters: list[Getter], row: Json) -> Any:
+    for get in getters:
+        value = get(row)
+        if value is not None and not (type(value) is str and value.strip() in _ABSENT):
+            return value
+    return None
+
+
+def _is_set(getters: list[Getter], row: Json) -> bool:
+    value = _first(getters, row)
+    return bool(value) and str(value).strip().lower() not in _NO
+
+
+def _unwrapped(value: Any) -> str:
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() and value < 2**53 else f"{value:.16e}"
+    text = label(value) or ""
+    if not text.isalnum() and (match := _WRAPPED.fullmatch(text)):
+        return match[1] or match[2] or match[3]
+    return text
+
+
+def _path_getter(path: str, by_key: dict[str, str]) -> Iterable[Getter]:
+    """A getter for a column of that name or, failing that, for a dotted path; or none."""
+    head, *steps = path.split(".")
+    if column_key(path) in by_key:
+        yield itemgetter(by_key[column_key(path)])
+    elif (name := by_key.get(column_key(head))) is not None:
+        yield lambda row: _follow(row[name], steps)
+
+
+def _follow(value: Any, steps: list[str]) -> Any:
+    for step in steps:
+        if isinstance(value, list) and step.isdecimal() and int(step) < len(value):
+            value = value[int(step)]
+        else:
+            value = value.get(step) if isinstance(value, dict) else None
+    return value

@@ -1,0 +1,103 @@
+"""Dates as people and spreadsheets spell them. Nothing that is missing or ambiguous is guessed."""
+
+import re
+from datetime import datetime, timedelta, timezone
+from functools import lru_cache
+from typing import Any, Literal
+
+from dateutil import parser
+
+from stereometer.collector.platforms.fields import BadRecord
+from stereometer.collector.platforms.times import plausible, standard_time
+
+DateOrder = Literal["dmy", "mdy"]
+
+_DAY_AND_MONTH = re.compile(r"(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)\b(.*)", re.ASCII)
+_COMPACT = re.compile(r"\d{8}(\d{6})?", re.ASCII)
+_NUMBER = re.compile(r"[\d.,+eE-]+")
+_CLOCK = re.compile(r"\d\d?:\d\d(:\d\d)?")
+# JavaScript writes "GMT+0200 (CEST)", and dateutil would give that offset the opposite sign.
+_ZONE_NOISE = re.compile(r"\([\w ]+\)$|\b(GMT|UTC)(?=[+-]\d)")
+# Hours from UTC. CST, IST and BST are missing because each names several zones.
+_ZONES = {
+    **{"UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2},
+    **{"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
+}
+_DEFAULTS = (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03"))
+_LONGEST = 80
+
+
+class DateReader:
+    """Reads dates, and notes what they show of the order of day and month."""
+
+    def __init__(self, order: DateOrder | None) -> None:
+        self._order = order
+        # Each order that some date allowed alone, and "either" if one allowed both.
+        self.evidence: dict[str, str] = {}
+
+    def read(self, value: Any) -> datetime:
+        if found := standard_time(value):
+            return found
+        text = str(value).strip().lstrip("'") if type(value) in (str, int, float) else ""
+        if not 0 < len(text) <= _LONGEST:
+            raise _not_a_date("")
+        if found := standard_time(text):
+            return found
+        if match := _DAY_AND_MONTH.fullmatch(text):
+            return self._day_and_month(match)
+        if _NUMBER.fullmatch(text) and not (_COMPACT.fullmatch(text) or text.count(".") == 2):
+            raise _not_a_date(text)
+        if found := _spelled(text):
+            return found
+        raise _not_a_date(text)
+
+    def _day_and_month(self, match: re.Match[str]) -> datetime:
+        first, second, year = int(match[1]), int(match[3]), int(match[4])
+        if year < 100:
+            # The pivot of POSIX strptime.
+            year += 2000 if year < 69 else 1900
+        shown = "dmy" if first > 12 else "mdy" if second > 12 else "either"
+        if first != second:
+            self.evidence.setdefault(shown, match[0][: match.end(4)])
+            if self._order is None and shown == "either":
+                raise BadRecord(
+                    f"its date, {match[0][: match.end(4)]}, may have the day or the month first; "
+                    "add --date-order dmy or --date-order mdy"
+                )
+        day, month = (first, second) if (self._order or shown) == "dmy" else (second, first)
+        if month <= 12 and (found := _spelled(f"{year}-{month:02}-{day:02}{match[5]}")):
+            return found
+        raise _not_a_date(match[0])
+
+
+@lru_cache(maxsize=4096)
+def _spelled(text: str) -> datetime | None:
+    text = _ZONE_NOISE.sub("", text)
+    # dateutil would pick an order for these, or read "14 May 13" from either end.
+    if not re.search(r"\d{4}|^\d\d?[ -][A-Za-z]{3}", text) or re.search(
+        r"\D\d\d?[/.]\d\d?[/.]", text
+    ):
+        return None
+    try:
+        # It fills a missing part from the default, so two defaults show that none was missing.
+        one, other = (parser.parse(text, default=day, tzinfos=_zone) for day in _DEFAULTS)
+    except (ValueError, ArithmeticError):
+        return None
+    return plausible(one) if one == other else None
+
+
+def _zone(name: str | None, offset: int | None) -> timezone | None:
+    if offset is not None:
+        return timezone(timedelta(seconds=offset))
+    if name is None:
+        return None
+    if name not in _ZONES:
+        raise ValueError(name)
+    return timezone(timedelta(hours=_ZONES[name]))
+
+
+def _not_a_date(text: str) -> BadRecord:
+    # A shifted column puts names and text here, so only what looks like a date is shown.
+    looks_like_one = len(text) <= 32 and (_CLOCK.search(text) or _NUMBER.fullmatch(text))
+    shown = f", {text}," if looks_like_one and sum(map(str.isalpha, text)) <= 9 else ""
+    return BadRecord(f"its date{shown} can't be read; write it like 2013-05-14T09:30:00Z")

@@ -1,0 +1,89 @@
+"""Tell a user what a file of unknown shape holds, and the `--map` that might read it."""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from stereometer.collector.archives.columns import Columns, known_names
+from stereometer.collector.archives.dates import DateReader
+from stereometer.collector.archives.options import ReadOptions
+from stereometer.collector.archives.tables import column_key
+from stereometer.collector.platforms.fields import BadRecord, Json
+
+_SHOWN_KEYS = 40
+_DEPTH = 4
+_HINTS = {
+    "id": r"(?i:(^|[\W_])(id|key|uid|uuid|ref|number|no)$)|Id$",
+    "created_at": r"(?i)date|time|creat|publish|posted|when|^ts$",
+    "text": r"(?i)text|body|content|messag|msg|words|caption|title",
+    "author": r"(?i)author|user|account|handle|name|who|(^|[\W_])(by|from)$",
+}
+
+
+class UnknownShape(Exception):
+    """A file can't be read as posts. The message gives the cause and the fix."""
+
+
+def check_header(names: Sequence[str], options: ReadOptions) -> None:
+    """Refuse a table that has no text, lacks a mapped column, or has a column twice."""
+    columns = Columns(names, options, DateReader(None), in_table=True)
+    if columns.unmatched or not columns.has_text:
+        # These may be the cells of a post, which a message must not quote.
+        if not all(re.fullmatch(r"(?!\d)(\w[\w.()#/ -]{0,39})?", name) for name in names):
+            raise UnknownShape(
+                "it is not JSON, and has no header row; name its columns in its first line, such "
+                "as id,created_at,text"
+            )
+        raise unknown_shape(dict.fromkeys(filter(None, names)), columns.unmatched, noun="columns")
+    keys = [key for key in map(column_key, names) if key in known_names(options)]
+    if twice := [name for name in names if keys.count(column_key(name)) > 1]:
+        raise UnknownShape(f"it has the column {twice[0]!r} twice; rename or remove one")
+
+
+def unknown_shape(sample: Json, unmatched: Sequence[str], *, noun: str = "keys") -> UnknownShape:
+    leaves = dict(_leaves(sample))
+    seen = ", ".join(list(leaves)[:_SHOWN_KEYS]) + (", ..." if len(leaves) > _SHOWN_KEYS else "")
+    cause = f"nothing is at --map {unmatched[0]}" if unmatched else "its shape is not known"
+    suggestion = " ".join(
+        f"--map {shlex.quote(f'{field}={path}')}" for field, path in _guess(leaves).items()
+    )
+    return UnknownShape(
+        f"{cause}. Its {noun} are: {seen or '(none)'}. Say where each field is, such as: "
+        f"{suggestion}"
+    )
+
+
+def _leaves(value: Any, path: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, list) and value:
+        value = {"0": value[0]}
+    if isinstance(value, dict) and depth < _DEPTH:
+        for key, inner in list(value.items())[: 5 * _SHOWN_KEYS]:
+            shown = key[:40] if key.isprintable() else "?"
+            yield from _leaves(inner, f"{path}.{shown}" if path else shown, depth + 1)
+    else:
+        yield path, value
+
+
+def _guess(leaves: dict[str, Any]) -> dict[str, str]:
+    """By the values where they tell, and otherwise by the names."""
+    guess: dict[str, str] = {}
+    prose = [path for path, value in leaves.items() if isinstance(value, str) and " " in value]
+    dated = [path for path, value in leaves.items() if _is_date(value)]
+    if prose := [path for path in prose if path not in dated]:
+        guess["text"] = max(prose, key=lambda path: len(leaves[path]))
+    if dated := [path for path in dated if not re.search(_HINTS["id"], path)]:
+        guess["created_at"] = dated[0]
+    for field, hint in _HINTS.items():
+        named = [path for path in leaves if re.search(hint, path) and path not in guess.values()]
+        if named:
+            guess.setdefault(field, min(named, key=lambda path: path.count(".")))
+    guess.setdefault("text", "NAME")
+    return {field: guess[field] for field in _HINTS if field in guess}
+
+
+def _is_date(value: Any) -> bool:
+    with suppress(BadRecord):
+        return bool(DateReader("dmy").read(value))
+    return False

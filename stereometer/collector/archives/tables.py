@@ -1,0 +1,153 @@
+"""Delimited tables as people save them: any usual separator, title rows, case and empty rows."""
+
+import csv
+import io
+import re
+from collections import deque
+from collections.abc import Collection, Iterator
+from itertools import chain, islice
+from typing import IO, NamedTuple
+
+from stereometer.collector.archives.limits import RECORD_BYTES, TOO_LONG
+
+_SEPARATORS = (",", "\t", ";", "|")
+# The header is looked for in this many lines.
+_HEADER_LINES = 50
+_HEADER_LENGTH = 2**16
+
+
+class Row(NamedTuple):
+    # The line of the file that it starts on, from 1.
+    line: int
+    # As many as the table has columns; none if there is a problem.
+    cells: list[str]
+    # Why it could not be read.
+    problem: str | None = None
+
+
+def column_key(name: str) -> str:
+    """What a name is compared by: `Created At`, `createdAt` and `created_at` are one."""
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+class Table:
+    """The rows of UTF-8 text, under the line that has the most of the `wanted` column names.
+
+    Cells are as they were written. A byte that is not UTF-8 is kept as a lone surrogate.
+    """
+
+    def __init__(self, stream: IO[bytes], *, wanted: Collection[str]) -> None:
+        csv.field_size_limit(max(csv.field_size_limit(), RECORD_BYTES))
+        lines = _numbered_lines(stream)
+        head = list(islice(_until_long(lines), _HEADER_LINES))
+        keys = {column_key(name) for name in wanted}
+        _, place, self.separator, self.columns = max(
+            _headers(head, keys), key=lambda header: header[0], default=((), 0, ",", [])
+        )
+        self.keys = [column_key(name) for name in self.columns]
+        self._lines = chain(head[place + 1 :], lines)
+        # False while the latest row has no line end, as when a download broke off inside it.
+        self.row_ended = True
+
+    def __iter__(self) -> Iterator[Row]:
+        width = len(self.columns)
+        for line, cells, problem in self._split():
+            if problem:
+                yield Row(line, [], problem)
+            elif not any(map(str.strip, cells)) or self._is_header(cells):
+                continue
+            elif any(map(str.strip, cells[width:])):
+                cause = f"it has {len(cells)} cells, and the header has {width}"
+                yield Row(line, [], f"{cause}; put quotes around text that has the separator")
+            elif len(cells) < width and not self.row_ended:
+                yield Row(line, [], "it is cut short")
+            else:
+                # Some programs leave out empty cells at the end of a row.
+                yield Row(line, cells[:width] + [""] * (width - len(cells)))
+
+    def _is_header(self, cells: list[str]) -> bool:
+        """Files that were joined end to end repeat it."""
+        first = cells[0].strip('\ufeff" ')
+        return first == self.columns[0] and [cell.strip() for cell in cells[1:]] == self.columns[1:]
+
+    def _split(self) -> Iterator[Row]:
+        """A stray quote swallows the lines after it, so those get a second reading."""
+        again: deque[tuple[int, str]] = deque()
+        taken: list[tuple[int, str]] = []
+        reread_to = 0
+        while True:
+            try:
+                for cells in self._reader(again, taken):
+                    self.row_ended = taken[-1][1].endswith(("\n", "\r"))
+                    yield Row(taken[0][0], cells)
+                    taken.clear()
+                return
+            except (csv.Error, OverflowError) as error:
+                too_long = isinstance(error, OverflowError)
+            (line, text), *swallowed = taken
+            self.row_ended = text.endswith(("\n", "\r"))
+            cells = text.rstrip("\r\n").split("\t")
+            if too_long and not swallowed:
+                yield Row(line, [], TOO_LONG)
+            elif self.separator == "\t" and len(cells) == len(self.columns):
+                # TSV is often written with no quoting at all.
+                yield Row(line, cells)
+            else:
+                yield Row(line, [], 'it has a quote (") that is not closed or not doubled')
+            if swallowed and line > reread_to:
+                reread_to = swallowed[-1][0]
+                again.extendleft(reversed(swallowed))
+            else:
+                for number, _ in swallowed:
+                    yield Row(number, [], f"it is inside a quote that line {line} opens")
+            taken.clear()
+
+    def _reader(
+        self, again: deque[tuple[int, str]], taken: list[tuple[int, str]]
+    ) -> Iterator[list[str]]:
+        def feed() -> Iterator[str]:
+            size = 0
+            while numbered := (again.popleft() if again else next(self._lines, None)):
+                size = len(numbered[1]) + (size if taken else 0)
+                taken.append(numbered)
+                if size >= RECORD_BYTES:
+                    raise OverflowError
+                yield numbered[1]
+
+        return csv.reader(feed(), delimiter=self.separator, skipinitialspace=True, strict=True)
+
+
+def _numbered_lines(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
+    """A line over the limit is cut to it."""
+    text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape", newline="")
+    number = 0
+    while line := text.readline(RECORD_BYTES):
+        number += 1
+        yield number, line
+        while len(line) == RECORD_BYTES and not line.endswith(("\n", "\r")):
+            line = text.readline(RECORD_BYTES)
+    # Otherwise the wrapper closes its caller's stream.
+    text.detach()
+
+
+def _until_long(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    for numbered in lines:
+        yield numbered
+        if len(numbered[1]) > _HEADER_LENGTH:
+            return
+
+
+def _headers(
+    head: list[tuple[int, str]], keys: set[str]
+) -> Iterator[tuple[tuple[int, int], int, str, list[str]]]:
+    """Each way to read each line as the header, with its merit. The first of equals wins."""
+    for place, (_, line) in enumerate(head):
+        for separator in _SEPARATORS:
+            cells = next(
+                csv.reader([line[:_HEADER_LENGTH]], delimiter=separator, skipinitialspace=True), []
+            )
+            names = [cell.strip() for cell in cells]
+            if any(names):
+                known = len(keys & set(map(column_key, names)))
+                # With no known name, the first line of several cells is shown to the user.
+                yield (known, min(sum(map(bool, names)), 2)), place, separator, names

@@ -1,0 +1,253 @@
+"""Find the files inside compressed and bundled input, by content and as a stream."""
+
+import bz2
+import gzip
+import io
+import lzma
+import shutil
+import struct
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import PurePosixPath
+from typing import IO, Any
+
+import zstandard
+
+from stereometer.collector.archives.limits import PACKING_DEPTH, RECORD_BYTES
+
+# `peek` on the streams made here shows this much, which is what a format is recognised by.
+HEAD_BYTES = 2**18
+
+Stream = io.BufferedReader
+Members = Iterator[tuple[str, Stream]]
+
+_ZSTD = b"\x28\xb5\x2f\xfd"
+_DAMAGE = (
+    EOFError,
+    OSError,
+    lzma.LZMAError,
+    struct.error,
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    zlib.error,
+    zstandard.ZstdError,
+)
+_ZIP_ENTRY = struct.Struct("<4s2xHH8xI4xHH")
+
+
+class Unpacker:
+    """Damage ends the stream it is in, so that all before it is kept, and is noted in `faults`."""
+
+    def __init__(self) -> None:
+        # The name of the file inside the input (empty for the input itself) and the cause.
+        self.faults: list[tuple[str, str]] = []
+
+    def members(self, stream: Stream, name: str = "", depth: int = 0) -> Members:
+        """Each file inside a stream, by name. Read one before asking for the next."""
+        head = stream.peek(HEAD_BYTES)
+        if depth > PACKING_DEPTH:
+            self.faults.append((name, f"it is packed more than {PACKING_DEPTH} layers deep"))
+        elif decompress := _decompressor(head):
+            yield from self._inside(decompress(stream), name, depth)
+        elif head[257:263] in (b"ustar\0", b"ustar "):
+            with self._noting_damage(name):
+                yield from self._tar(stream, name, depth)
+        elif head.startswith(b"PK\x03\x04"):
+            with self._noting_damage(name), seekable(stream) as file:
+                yield from self._zip(file, name, depth)
+        else:
+            yield name, stream
+
+    def _inside(self, blocks: Iterator[bytes], name: str, depth: int) -> Members:
+        def until_damage() -> Iterator[bytes]:
+            with self._noting_damage(name):
+                yield from blocks
+
+        return self.members(stream_of(until_damage()), name, depth + 1)
+
+    def _tar(self, stream: Stream, name: str, depth: int) -> Members:
+        with tarfile.open(fileobj=stream, mode="r|") as tar:
+            data: Any = tar.fileobj
+            while entry := tar.next():
+                if entry.isfile() and not is_hidden(entry.name):
+                    # `extractfile` would drop the last bytes of a file that is cut short.
+                    blocks = _exactly(data, entry.size)
+                    yield from self._inside(blocks, _join(name, entry.name), depth)
+            # A tar ends with two empty blocks, and tarfile stops silently at any bad header.
+            if data.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+                raise EOFError
+        # A compressor checks its checksum only at the very end.
+        for _ in _blocks(stream):
+            pass
+
+    def _zip(self, file: IO[bytes], name: str, depth: int) -> Members:
+        try:
+            bundle = zipfile.ZipFile(file)
+        except zipfile.BadZipFile:
+            file.seek(0)
+            for entry_name, blocks in _zip_without_index(file):
+                if not is_hidden(entry_name):
+                    yield from self._inside(blocks, _join(name, entry_name), depth)
+            raise EOFError from None
+        if {"[Content_Types].xml", "META-INF/manifest.xml"} & set(bundle.namelist()):
+            self.faults.append((name, "it is an office document; save it as CSV UTF-8"))
+            return
+        for entry in bundle.infolist():
+            if entry.is_dir() or is_hidden(entry.filename):
+                continue
+            entry_name = _join(name, entry.filename)
+            with self._noting_damage(entry_name):
+                try:
+                    data = bundle.open(entry)
+                except RuntimeError:
+                    cause = "it is encrypted, or packed by an unusual method; unzip it first"
+                    self.faults.append((entry_name, cause))
+                    continue
+                yield from self._inside(_blocks(data), entry_name, depth)
+
+    @contextmanager
+    def _noting_damage(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except _DAMAGE as error:
+            if isinstance(error, OSError) and error.errno is not None:
+                # The disk failed, not the archive, and another try may work.
+                raise
+            cause = "it ends early" if isinstance(error, EOFError) else f"it is damaged ({error})"
+            self.faults.append((name, f"{cause}; download or copy it again"))
+
+
+def is_hidden(name: str) -> bool:
+    """What operating systems and job runners leave beside data, such as .DS_Store or _SUCCESS."""
+    return any(
+        part in ("__MACOSX", "_SUCCESS") or (part.startswith(".") and part != "..")
+        for part in PurePosixPath(name).parts
+    )
+
+
+def stream_of(blocks: Iterator[bytes]) -> Stream:
+    return io.BufferedReader(_Blocks(blocks), HEAD_BYTES)
+
+
+@contextmanager
+def seekable(stream: Stream) -> Iterator[IO[bytes]]:
+    """Zip and Parquet keep their index at the end, so a stream is first copied to disk."""
+    if stream.seekable():
+        yield stream
+        return
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(stream, copy)
+        copy.seek(0)
+        yield copy
+
+
+class _Blocks(io.RawIOBase):
+    def __init__(self, blocks: Iterator[bytes]) -> None:
+        self._blocks = blocks
+        self._rest = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        """Fill the whole buffer, because `peek` asks only once."""
+        filled = 0
+        while filled < len(buffer):
+            if not self._rest:
+                if (block := next(self._blocks, None)) is None:
+                    break
+                self._rest = memoryview(block)
+            taken = self._rest[: len(buffer) - filled]
+            buffer[filled : filled + len(taken)] = taken
+            filled += len(taken)
+            self._rest = self._rest[len(taken) :]
+        return filled
+
+
+def _decompressor(head: bytes) -> Callable[[Stream], Iterator[bytes]] | None:
+    if head.startswith(b"\x1f\x8b"):
+        return lambda stream: _blocks(gzip.open(stream))
+    if head.startswith(b"BZh") and head[3:4].isdigit():
+        return lambda stream: _blocks(bz2.open(stream))
+    if head.startswith(b"\xfd7zXZ\0"):
+        return lambda stream: _blocks(lzma.open(stream))
+    # pzstd starts with a skippable frame.
+    if head.startswith(_ZSTD) or head[1:4] == b"\x2a\x4d\x18":
+        return _zstd
+    return _zst_blocks if head[4:8] == _ZSTD else None
+
+
+def _blocks(file: Any) -> Iterator[bytes]:
+    # `read` would drop what it had gathered when it meets damage.
+    return iter(partial(file.read1, HEAD_BYTES), b"")
+
+
+def _exactly(file: IO[bytes], size: int) -> Iterator[bytes]:
+    while size:
+        if not (block := file.read(min(size, HEAD_BYTES))):
+            raise EOFError
+        size -= len(block)
+        yield block
+
+
+def _zstd(stream: IO[bytes]) -> Iterator[bytes]:
+    """zstandard's own stream reader takes a file that is cut short for a whole one."""
+    # Reddit dumps use the largest window there is.
+    decompressor = zstandard.ZstdDecompressor(max_window_size=2**31)
+    frame = decompressor.decompressobj()
+    # Output can't be capped, but 2 KiB of input gives at most 64 MiB.
+    while data := stream.read(2048):
+        while data:
+            if frame.eof:
+                frame = decompressor.decompressobj()
+            yield frame.decompress(data)
+            data = frame.unused_data if frame.eof else b""
+    if not frame.eof:
+        raise EOFError
+
+
+def _zst_blocks(stream: Stream) -> Iterator[bytes]:
+    """Arctic Shift's container: sized frames, each a row count, offsets and sizes, then rows."""
+    while size := stream.read(4):
+        frame = stream_of(_exactly(stream, int.from_bytes(size, "little")))
+        block = stream_of(_zstd(frame))
+        (count,) = struct.unpack("<I", block.read(4))
+        for _, length in struct.iter_unpack("<II", block.read(min(8 * count, RECORD_BYTES))):
+            yield from _exactly(block, length)
+            yield b"\n"
+
+
+def _zip_without_index(file: IO[bytes]) -> Iterator[tuple[str, Iterator[bytes]]]:
+    """Walk the entries of a zip whose end is missing, which zipfile can't open at all."""
+    while len(header := file.read(_ZIP_ENTRY.size)) == _ZIP_ENTRY.size:
+        magic, flags, method, size, name_length, extra_length = _ZIP_ENTRY.unpack(header)
+        if magic != b"PK\x03\x04" or method not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            return
+        name = file.read(name_length + extra_length)[:name_length].decode(errors="replace")
+        blocks = _inflate(file) if method == zipfile.ZIP_DEFLATED else _exactly(file, size)
+        yield name, blocks
+        for _ in blocks:
+            pass
+        if flags & 8:
+            # The sizes follow the data, in 12 to 24 bytes.
+            after = file.read(28)
+            file.seek(max(after.find(b"PK\x03\x04"), 0) - len(after), io.SEEK_CUR)
+
+
+def _inflate(file: IO[bytes]) -> Iterator[bytes]:
+    inflater = zlib.decompressobj(-zlib.MAX_WBITS)
+    while not inflater.eof:
+        if not (data := file.read(2**14)):
+            raise EOFError
+        yield inflater.decompress(data)
+    file.seek(-len(inflater.unused_data), io.SEEK_CUR)
+
+
+def _join(outer: str, inner: str) -> str:
+    printable = "".join(letter if letter.isprintable() else "?" for letter in inner)
+    return f"{outer}/{printable}" if outer else printable

@@ -1,0 +1,190 @@
+"""Decide what is left to read, and commit the results, as the study's one writer."""
+
+import hashlib
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from stereometer.archive_records import Reading, Tally
+from stereometer.collector.archives.archive import Archive, UnreadableArchive, find_archives
+from stereometer.collector.archives.options import ReadOptions
+from stereometer.config.reading import CONFIG_NAME
+from stereometer.errors import UsageError
+from stereometer.jobs.folder import KEY_NAME, StudyFolder
+from stereometer.jobs.replaying.cluster import measure_on_cluster
+from stereometer.jobs.replaying.pool import measure_here
+from stereometer.jobs.replaying.work import Input, Measured
+from stereometer.records import Batch
+from stereometer.storage import inputs, posts
+from stereometer.storage.posts import Added
+
+# A commit has a fixed cost, so it waits for one of these. An interruption loses no more.
+_COMMIT_SECONDS = 3
+_COMMIT_RECORDS = 50_000
+
+
+class Progress(NamedTuple):
+    bytes_done: int
+    # None when reading from a pipe.
+    bytes_total: int | None
+    posts: int
+
+
+@dataclass(frozen=True)
+class InputResult:
+    name: str
+    # `skipped` was replayed before, and `refused` has its reason in the tally's faults.
+    state: Literal["read", "resumed", "skipped", "refused"]
+    # Of the whole input, including what an earlier replay read.
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class ReplayResult:
+    inputs: list[InputResult]
+    # What this replay changed in the study.
+    added: Added
+
+    @property
+    def clean(self) -> bool:
+        """Whether every line of every input could be read."""
+        return all(each.tally.clean for each in self.inputs)
+
+
+def replay(
+    folder: StudyFolder,
+    paths: Iterable[str | Path],
+    *,
+    workers: int | None = None,
+    cluster: str | None = None,
+    mapping: Mapping[str, str] | None = None,
+    source: str | None = None,
+    date: str | datetime | None = None,
+    date_order: str | None = None,
+    progress: Callable[[Progress], None] | None = None,
+) -> ReplayResult:
+    """Read files, folders or `-` (standard input) into a study, going on from any earlier try.
+
+    An input that can't be read at all is refused in the result; if all are, that is an error.
+    """
+    options = ReadOptions.checked(mapping=mapping, source=source, date=date, date_order=date_order)
+    archives = find_archives(paths, skip=lambda path: _is_part_of(folder, path))
+    if workers is not None and (workers < 1 or cluster):
+        raise UsageError("--workers takes a number from 1 up, and does not go with --cluster.")
+    if cluster and not all(archive.is_file for archive in archives):
+        raise UsageError("--cluster needs files, since its workers can't read a pipe.")
+    recipe = folder.recipe()
+    run = _Run(folder, archives, options, Batch(instruments=dict(recipe.instruments)))
+    if cluster:
+        results = measure_on_cluster(run.unfinished(), recipe, cluster)
+    else:
+        results = measure_here(run.unfinished(), recipe, workers)
+    with closing(results):
+        for each, measured in results:
+            run.take(each, measured)
+            if progress:
+                progress(run.progress())
+    run.commit()
+    return run.result()
+
+
+class _Run:
+    def __init__(
+        self, folder: StudyFolder, archives: list[Archive], options: ReadOptions, empty: Batch
+    ) -> None:
+        self._folder = folder
+        self._archives = archives
+        self._options = options
+        self._outcomes: list[InputResult] = []
+        self._added = Added()
+        self._batch = empty
+        self._changed: dict[Input, Reading] = {}
+        self._committed_at = time.monotonic()
+        self._positions: dict[Input, int] = {}
+        self._bytes_done = self._posts_read = 0
+        sizes = [archive.size for archive in archives]
+        self._bytes_total = None if None in sizes else sum(filter(None, sizes))
+
+    def unfinished(self) -> Iterator[Input]:
+        """Checksums are taken one by one, as the workers get to each input."""
+        with self._folder.store.read() as db:
+            readings = inputs.readings(db)
+        seen: set[str] = set()
+        for archive in self._archives:
+            reading = Reading("", Path(archive.name).name, "", 0)
+            if archive.is_file:
+                self._identify(reading, archive)
+                reading = readings.get(reading.key, reading)
+                if reading.complete or reading.key in seen:
+                    self._pass_over(archive, InputResult(archive.name, "skipped", reading.tally))
+                    continue
+            try:
+                options, chunks = archive.open(self._options)
+            except UnreadableArchive as error:
+                tally = Tally(faults=[error.cause])
+                self._pass_over(archive, InputResult(archive.name, "refused", tally))
+                continue
+            seen.add(reading.key)
+            state: Literal["read", "resumed"] = "resumed" if reading.chunks else "read"
+            self._outcomes.append(InputResult(archive.name, state, reading.tally))
+            yield Input(archive, options, reading, chunks)
+
+    def take(self, each: Input, measured: Measured | None) -> None:
+        reading, batch = each.reading, self._batch
+        before = self._positions.pop(each, 0)
+        if measured is None:
+            if not each.archive.is_file:
+                self._identify(reading, each.archive)
+            reading.complete = True
+            self._bytes_done += reading.size - before
+        else:
+            reading.chunks += 1
+            reading.tally.add(measured.tally)
+            batch.posts.extend(measured.batch.posts)
+            batch.deletions.extend(measured.batch.deletions)
+            self._positions[each] = measured.position
+            self._bytes_done += measured.position - before
+            self._posts_read += measured.tally.posts
+        if reading.key:
+            self._changed[each] = reading
+        is_due = time.monotonic() - self._committed_at > _COMMIT_SECONDS
+        if is_due or len(batch.posts) + len(batch.deletions) >= _COMMIT_RECORDS:
+            self.commit()
+
+    def commit(self) -> None:
+        if self._changed or self._batch.posts or self._batch.deletions:
+            with self._folder.store.write() as db:
+                added = posts.add(db, self._batch)
+                inputs.save(db, list({each.key: each for each in self._changed.values()}.values()))
+            self._added += added
+        self._batch, self._changed = replace(self._batch, posts=[], deletions=[]), {}
+        self._committed_at = time.monotonic()
+
+    def progress(self) -> Progress:
+        return Progress(self._bytes_done, self._bytes_total, self._posts_read)
+
+    def result(self) -> ReplayResult:
+        outcomes = self._outcomes
+        if outcomes and all(each.state == "refused" for each in outcomes):
+            raise UnreadableArchive(outcomes[0].name, outcomes[0].tally.faults[0])
+        return ReplayResult(outcomes, self._added)
+
+    def _pass_over(self, archive: Archive, outcome: InputResult) -> None:
+        self._outcomes.append(outcome)
+        self._bytes_done += archive.size or 0
+
+    def _identify(self, reading: Reading, archive: Archive) -> None:
+        reading.sha256, reading.size = archive.sha256(), archive.size or archive.position
+        parts = (reading.sha256, self._folder.terms_digest, self._options.digest)
+        reading.key = hashlib.sha256(" ".join(parts).encode()).hexdigest()[:32]
+
+
+def _is_part_of(folder: StudyFolder, path: Path) -> bool:
+    """A folder of archives may hold the study too, or be its folder."""
+    path = path.resolve()
+    own = path.name in (CONFIG_NAME, KEY_NAME) or path.name.startswith(f"{folder.store.path.stem}.")
+    return (own and path.parent == folder.path) or path.is_relative_to(folder.reports)

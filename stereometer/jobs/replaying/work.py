@@ -1,0 +1,43 @@
+"""The work on one chunk, which is the same wherever it runs."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from stereometer.archive_records import Reading, Tally
+from stereometer.collector.archives.archive import Archive
+from stereometer.collector.archives.chunks import Chunk
+from stereometer.collector.archives.decoding import Decoded
+from stereometer.collector.archives.options import ReadOptions
+from stereometer.pipeline.measuring import Recipe, measurer
+from stereometer.records import Batch
+
+
+@dataclass(eq=False)
+class Input:
+    """An archive that has chunks left to measure."""
+
+    archive: Archive
+    options: ReadOptions
+    reading: Reading
+    # All its chunks, those that `reading` has already got past included.
+    chunks: Generator[Chunk]
+
+
+class Measured(NamedTuple):
+    tally: Tally
+    batch: Batch
+    # How many bytes of the input had been read by the end of the chunk.
+    position: int
+
+
+# Each input's chunks come in order, and None marks its end.
+Results = Generator[tuple[Input, Measured | None]]
+
+
+def measure_chunk(
+    chunk: Chunk, position: int, options: ReadOptions, recipe: Recipe, threads: int = 1
+) -> Measured:
+    decoded = Decoded(chunk, options)
+    batch = measurer(recipe, threads).measure([*decoded.posts, *decoded.deletions])
+    return Measured(decoded.tally(), batch, position)

@@ -1,0 +1,59 @@
+"""The archives that a study was fed, and how far each was read."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, fields
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+
+from stereometer.archive_records import Reading, Tally
+from stereometer.storage.store import Db
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def readings(db: Db) -> dict[str, Reading]:
+    found = {}
+    for row in db.sql("SELECT * EXCLUDE (serial) FROM readings").to_arrow_table().to_pylist():
+        row |= {"formats": set(row["formats"]), "sources": set(row["sources"])}
+        tally = Tally(**{column.name: row.pop(column.name) for column in fields(Tally)})
+        found[row["key"]] = Reading(**row, tally=tally)
+    return found
+
+
+def save(db: Db, changed: Sequence[Reading]) -> None:
+    rows = []
+    for reading in changed:
+        row = asdict(reading)
+        row |= row.pop("tally")
+        rows.append(row | {"formats": sorted(row["formats"]), "sources": sorted(row["sources"])})
+    if not rows:
+        return
+    db.register("changed", pa.Table.from_pylist(rows))
+    db.execute(
+        """
+        DELETE FROM readings WHERE key IN (SELECT key FROM changed);
+        INSERT INTO readings BY NAME
+        SELECT *, (SELECT coalesce(max(serial), 0) + 1 FROM readings) AS serial FROM changed;
+        """
+    )
+
+
+def inputs(db: Db) -> "pd.DataFrame":
+    """A row for each distinct input, from its latest reading.
+
+    `partial` says that the archive is cut short or damaged, and `complete` that the replay of it
+    was not interrupted. `first` and `last` span all its posts, whether they name a group or not.
+    """
+    return db.execute(
+        """
+        SELECT name, sha256, size AS bytes,
+               array_to_string(sources, ', ') AS source, array_to_string(formats, ', ') AS format,
+               posts, reposts, deletions, bad_lines, len(faults) > 0 AS partial, complete,
+               first, last
+        FROM readings
+        QUALIFY row_number() OVER (PARTITION BY sha256 ORDER BY serial DESC, key) = 1
+        ORDER BY name, sha256
+        """
+    ).df()
