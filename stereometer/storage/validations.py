@@ -1,0 +1,116 @@
+"""Samples for coders, and what their coding showed."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from stereometer.records import Instrument
+from stereometer.storage.store import Db
+
+# The unit is a term in a sentence, since that is what a coder can be shown. A sentence that was
+# posted many times is one unit, so that a copy campaign cannot fill the sample.
+_SENTENCES = """
+    SELECT DISTINCT ON (instrument, term, sentence) * FROM (
+        SELECT instrument, "group", term, sentence, source, post_id,
+               md5(concat_ws(' ', $seed, source, post_id, term, sentence)) AS lot,
+               bool_or(passed) AS kept,
+               if(kept, '', min(reason)) AS reason,
+               list_avg(list(warmth ORDER BY position) FILTER (passed)) AS warmth,
+               list_avg(list(competence ORDER BY position) FILTER (passed)) AS competence,
+               arg_min(aspect, position) FILTER (passed) AS aspect
+        FROM (SELECT *, is_statement AND stance IN $stances AS passed FROM candidates)
+        WHERE instrument IN $instruments
+        GROUP BY instrument, "group", term, sentence, source, post_id
+    ) ORDER BY lot
+"""
+
+
+def draw(
+    db: Db, instrument_ids: Sequence[str], *, stances: Sequence[str], size: int, seed: int
+) -> pd.DataFrame:
+    """Sentences in a random order, half kept and half dropped unless one kind runs out.
+
+    Each half is every k-th of its stratum, lined up by group and by reason. So those appear in
+    proportion, and every sentence of a stratum has the same chance.
+    """
+    query = f"""
+        WITH lined AS (
+            SELECT *, count(*) OVER (PARTITION BY kept) AS population,
+                   count(*) OVER () - population AS others,
+                   least(population, greatest(($size + kept::INT) // 2, $size - others)) AS wanted,
+                   row_number() OVER (PARTITION BY kept ORDER BY "group", reason, lot) AS place,
+                   md5_number_lower(concat($seed, kept)) % population AS start
+            FROM ({_SENTENCES})
+        )
+        SELECT "group", term, sentence, text, kept, population, warmth, competence, aspect
+        FROM lined JOIN posts ON (posts.source, posts.id) = (lined.source, lined.post_id)
+        WHERE (place * wanted + start) % population < wanted
+        -- Not by the lot itself: the first and last lots of a stratum would give it away.
+        ORDER BY md5(lot)
+    """
+    given = {"instruments": list(instrument_ids), "stances": list(stances)}
+    return db.execute(query, given | {"size": size, "seed": seed}).df()
+
+
+def add_sample(
+    db: Db, sample: str, items: pd.DataFrame, *, seed: int, instruments: Sequence[Instrument]
+) -> None:
+    """Drawing the same sample again changes nothing."""
+    if db.execute("FROM samples WHERE sample = ?", [sample]).fetchall():
+        return
+    groups, ids = [each.group for each in instruments], [each.id for each in instruments]
+    db.execute("INSERT INTO samples VALUES (?, ?, ?, ?)", [sample, seed, groups, ids])
+    db.register("items", items)
+    db.execute(
+        """
+        INSERT INTO sample_items
+        SELECT ?, item, kept, population, warmth, competence, aspect FROM items
+        """,
+        [sample],
+    )
+
+
+def items(db: Db) -> pd.DataFrame:
+    """The items of every sample, indexed by their ids."""
+    return db.execute("FROM sample_items ORDER BY item").df().set_index("item")
+
+
+def add_results(db: Db, sample: str, results: pd.DataFrame, *, coders: int) -> None:
+    """These take the place of the sample's earlier results."""
+    db.register("results", results.assign(position=range(len(results))))
+    db.execute("DELETE FROM validations WHERE sample = ?", [sample])
+    db.execute(
+        """
+        INSERT INTO validations BY NAME
+        SELECT *, ? AS sample, ? AS coders,
+               (SELECT coalesce(max(reading), 0) + 1 FROM validations) AS reading
+        FROM results
+        """,
+        [sample, coders],
+    )
+
+
+def current_samples(db: Db) -> list[str]:
+    """Samples whose instruments are all still in use."""
+    query = """
+        SELECT sample FROM samples
+        WHERE list_has_all((SELECT list(id) FROM instruments WHERE NOT retired), instruments)
+    """
+    return [sample for (sample,) in db.execute(query).fetchall()]
+
+
+def latest(db: Db) -> pd.DataFrame:
+    """The last results read for the instruments in use; empty if there are none.
+
+    Columns: measure, value, low, high, n, and on every row alike coders, groups, instruments and
+    seed.
+    """
+    query = """
+        SELECT measure, value, low, high, n, coders, array_to_string(groups, ', ') AS groups,
+               array_to_string(instruments, ', ') AS instruments, seed
+        FROM validations JOIN samples USING (sample)
+        WHERE list_contains(?::VARCHAR[], sample)
+        QUALIFY reading = max(reading) OVER ()
+        ORDER BY position
+    """
+    return db.execute(query, [current_samples(db)]).df()
