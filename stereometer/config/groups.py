@@ -1,6 +1,7 @@
 """A group's settings, and the groups that a new study starts with."""
 
 import tomllib
+from collections.abc import Mapping
 from importlib.resources import files
 from typing import Annotated
 
@@ -10,6 +11,13 @@ from stereometer.config.section import AnyCase, Section
 from stereometer.records import Pattern
 
 MAX_TERM_LENGTH = 100
+MAX_HISTORY_LABELS = 200
+# The groups of Charlesworth et al. (2022), as its tables name them.
+BASELINES = (
+    *("White", "Black", "Asian", "Irish", "Hispanic", "Native American"),
+    *("Men", "Women", "Old", "Young", "Fat", "Thin", "Rich", "Poor"),
+)
+NO_BASELINE = "none"
 
 
 class Group(Section):
@@ -25,8 +33,16 @@ class Group(Section):
     drop_contrast: bool = Field(
         default=False, description="Drop sentences that also name the `versus` group."
     )
+    history_baseline: str | None = Field(
+        default=None,
+        description="The group of Charlesworth et al. (2022) whose published traits reports show "
+        f"beside it: {', '.join(BASELINES)} or {NO_BASELINE}. Unset, it goes by the group's name.",
+    )
     history_labels: tuple[str, ...] = Field(
-        default=(), description="Single words that stand for the group in historical embeddings."
+        default=(),
+        max_length=MAX_HISTORY_LABELS,
+        description="Single words that stand for the group in historical embeddings. The default "
+        "lists are Stereometer's, not the paper's.",
     )
 
     @field_validator("terms")
@@ -42,7 +58,38 @@ class Group(Section):
                 raise ValueError(f"A term is at most {MAX_TERM_LENGTH} characters. Shorten it")
         return tuple(dict.fromkeys(tidy))
 
+    @field_validator("history_baseline")
+    @classmethod
+    def _name_baseline(cls, name: str | None) -> str | None:
+        if name is None:
+            return None
+        for known in (*BASELINES, NO_BASELINE):
+            if known.lower() == name.strip().lower():
+                return known
+        raise ValueError(f"It must be one of {', '.join(BASELINES)} or {NO_BASELINE}")
+
+    @field_validator("history_labels")
+    @classmethod
+    def _tidy_labels(cls, labels: tuple[str, ...]) -> tuple[str, ...]:
+        # Embeddings that hold phrases join their words with underscores.
+        tidy = ["_".join(label.lower().split()) for label in labels]
+        for label in tidy:
+            if not label or "," in label or ";" in label:
+                raise ValueError(f'{label!r} is not one label. Quote each: ["a", "b"]')
+        return tuple(dict.fromkeys(tidy))
+
 
 def default_groups() -> dict[str, Group]:
     tables = tomllib.loads(files(__package__).joinpath("groups.toml").read_text(encoding="utf-8"))
     return {name: Group.model_validate(table) for name, table in tables.items()}
+
+
+def baselines(groups: Mapping[str, Group]) -> dict[str, str]:
+    """The paper's name for each group that has one."""
+    by_name = {name.lower().replace(" ", "_"): name for name in BASELINES}
+    by_name |= {name: group.history_baseline or "" for name, group in default_groups().items()}
+    named = {
+        name: group.history_baseline or by_name.get(name.lower(), "")
+        for name, group in groups.items()
+    }
+    return {name: baseline for name, baseline in named.items() if baseline in BASELINES}

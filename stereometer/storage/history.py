@@ -1,0 +1,94 @@
+"""What was found in each series of embeddings, and the texts to train one on."""
+
+from collections.abc import Mapping
+from typing import Literal, get_args
+
+import pandas as pd
+import pyarrow as pa
+
+from stereometer.storage import meta
+from stereometer.storage.store import Db
+
+Table = Literal[
+    "corpora",
+    "periods",
+    "groups",
+    "profiles",
+    "associates",
+    "overlap",
+    "valence",
+    "slopes",
+    "stability",
+    "similarity",
+]
+TABLES: tuple[Table, ...] = get_args(Table)
+
+_REVISION = "history_revision"
+
+
+def replace(db: Db, corpus: str, tables: Mapping[str, pd.DataFrame]) -> bool:
+    """Put these tables in the place of a corpus's, and say whether it had any."""
+    existed = corpus in corpora(db)
+    for table in TABLES:
+        db.execute(f"DELETE FROM history_{table} WHERE corpus = ?", [corpus])
+        if table in tables and len(tables[table]):
+            # Arrow turns NaN into NULL, inside lists too.
+            db.register("fresh", pa.Table.from_pandas(tables[table], preserve_index=False))
+            db.execute(
+                f"INSERT INTO history_{table} BY NAME SELECT ? AS corpus, * FROM fresh", [corpus]
+            )
+    meta.put(db, _REVISION, str(revision(db) + 1))
+    return existed
+
+
+def revision(db: Db) -> int:
+    """Goes up whenever a corpus is stored or removed."""
+    return int(meta.get(db, _REVISION) or 0)
+
+
+def corpora(db: Db) -> list[str]:
+    rows = db.execute("SELECT corpus FROM history_corpora ORDER BY corpus").fetchall()
+    return [corpus for (corpus,) in rows]
+
+
+def read(db: Db, corpus: str) -> dict[str, pd.DataFrame]:
+    """All its tables. `words` and `macs` are cut to the traits."""
+    traits = "(SELECT traits FROM history_corpora WHERE corpus = $corpus)"
+    cuts = {
+        "corpora": "REPLACE (words[1:traits] AS words)",
+        "profiles": f"REPLACE (macs[1:{traits}] AS macs)",
+    }
+    return {
+        table: _frame(
+            db,
+            f"SELECT * {cuts.get(table, '')} FROM history_{table} WHERE corpus = $corpus "
+            "ORDER BY rowid",
+            {"corpus": corpus},
+        )
+        for table in TABLES
+    }
+
+
+def mac(db: Db) -> pd.DataFrame:
+    """The raw MAC of every word and group that have vectors in a period."""
+    return _frame(db, 'FROM mac ORDER BY corpus, period, "group", word', {})
+
+
+def post_periods(db: Db) -> list[tuple[str, str]]:
+    """Each source and period of which the study holds text."""
+    return db.execute(
+        "SELECT DISTINCT source, period FROM posts WHERE text <> '' ORDER BY ALL"
+    ).fetchall()
+
+
+def post_texts(db: Db, *, source: str, period: str) -> pd.DataFrame:
+    query = """
+        SELECT id, created_at, text, author, lang FROM posts
+        WHERE source = $source AND period = $period AND text <> ''
+    """
+    return _frame(db, query, {"source": source, "period": period})
+
+
+def _frame(db: Db, query: str, parameters: dict[str, str]) -> pd.DataFrame:
+    frame: pd.DataFrame = db.execute(query, parameters).to_arrow_table().to_pandas()
+    return frame
