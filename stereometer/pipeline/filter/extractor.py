@@ -1,14 +1,30 @@
-"""Posts in, candidates out."""
+"""Posts in, candidates out. Only sentences that words alone cannot settle are parsed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
 
 from stereometer.config.groups import Group
-from stereometer.pipeline.filter.masking import mask_words
-from stereometer.pipeline.filter.terms import TermMatcher
-from stereometer.pipeline.filter.words import form_at, join_words, split_words
-from stereometer.records import Candidate, Post
+from stereometer.pipeline.filter.judging import judge, reason_without_parse
 from stereometer.pipeline.filter.parser import load_parser
-import re
+from stereometer.pipeline.filter.passages import Passage, PostReader
+from stereometer.pipeline.filter.screen import is_candidate
+from stereometer.pipeline.filter.terms import TermMatcher
+from stereometer.pipeline.filter.words import Mention
+from stereometer.records import Candidate, Post
+
+# The parser reads this many words before a term, and this many from it on.
+_WORDS_BEFORE = 12
+_WORDS_AFTER = 28
+_PARSER_BATCH = 64
+
+
+class _Case(NamedTuple):
+    post_index: int
+    mention: Mention
+    passage: Passage
+    # Why it is dropped, if that is plain without a parse.
+    reason: str
 
 
 class Extractor:
@@ -18,31 +34,51 @@ class Extractor:
         self._matcher = TermMatcher(groups)
 
     def extract(self, posts: Sequence[Post]) -> list[list[Candidate]]:
-        return [self._candidates(post.text) for post in posts]
+        """Each post's candidates, in the order of its text."""
+        return [list(found.values()) for found in self.locate(posts)]
 
-    def _candidates(self, text: str) -> list[Candidate]:
-        found = []
-        for sentence in re.split(r"(?<=[.!?])\s+|\n", text):
-            if not re.search(r"(?i)\b(?:are|r|aren)\b", sentence):
-                continue
-            mentions = self._matcher.mentions(sentence[:600])
-            words = split_words(sentence, 0, min(600, len(sentence)), mentions) if mentions else []
-            for index, word in enumerate(words):
-                if word.mention and form_at(words, index + 1) == "are":
-                    doc = load_parser(self._parser)(" ".join(w.form for w in words[index:]))
-                    fits = any(token.dep_ == "acomp" for token in doc[:6])
-                    some = form_at(words, index - 1) in {"some", "these", "my", "many", "most"}
-                    said = form_at(words, index - 1) in {"says", "said", "that"}
-                    reason = "some_members" if some else "" if fits else "pattern"
-                    found.append(
-                        Candidate(
-                            word.mention.group,
-                            word.mention.term,
-                            join_words(words),
-                            mask_words(words[index:]),
-                            "reported" if said else "asserted",
-                            not reason,
-                            reason or ("reported" if said else ""),
-                        )
-                    )
+    def locate(self, posts: Sequence[Post]) -> list[dict[Mention, Candidate]]:
+        """The same, with the place of each candidate's term."""
+        found: list[dict[Mention, Candidate]] = [{} for _ in posts]
+        for cases in _in_chunks(self._cases(posts)):
+            self._parse([case.passage for case in cases if not case.reason])
+            for post_index, mention, passage, reason in cases:
+                group = self._groups[mention.group]
+                found[post_index][mention] = judge(passage, mention, group, reason)
         return found
+
+    def _cases(self, posts: Sequence[Post]) -> Iterator[_Case]:
+        for post_index, post in enumerate(posts):
+            mentions = self._matcher.mentions(post.text)
+            reader = PostReader(post, mentions)
+            for mention in mentions:
+                if not is_candidate(post.text, mention, self._groups[mention.group].pattern):
+                    continue
+                if passage := reader.passage(mention):
+                    reason = reason_without_parse(passage, post.lang)
+                    yield _Case(post_index, mention, passage, reason)
+
+    def _parse(self, passages: Sequence[Passage]) -> None:
+        """Give the words around each term their tags and dependencies."""
+        if not passages:
+            return
+        nlp = load_parser(self._parser)
+        from spacy.tokens import Doc
+
+        readers: dict[tuple[str, ...], list[tuple[Passage, int]]] = {}
+        for passage in passages:
+            first = max(0, passage.index - _WORDS_BEFORE)
+            window = passage.words[first : passage.index + _WORDS_AFTER]
+            readers.setdefault(tuple(word.form for word in window), []).append((passage, first))
+        windows = sorted(readers, key=len)
+        docs = (Doc(nlp.vocab, words=list(window)) for window in windows)
+        for window, doc in zip(windows, nlp.pipe(docs, batch_size=_PARSER_BATCH), strict=True):
+            for passage, first in readers[window]:
+                for word, token in zip(passage.words[first:], doc, strict=False):
+                    word.tag, word.dep, word.head = token.tag_, token.dep_, first + token.head.i
+
+
+def _in_chunks(cases: Iterator[_Case]) -> Iterator[list[_Case]]:
+    """Bounds memory, however many candidates the posts hold."""
+    while chunk := list(islice(cases, 2000)):
+        yield chunk

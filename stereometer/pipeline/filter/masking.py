@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from stereometer.pipeline.filter.words import Word, form_at, join_words
+from stereometer.pipeline.filter.words import PAUSE, Word, form_at, join_words
 from stereometer.records import MASK, OTHER_MASK
 
 # The mask brings its own determiner, so it takes the place of these.
@@ -11,9 +11,8 @@ _PARTITIVES = frozenset("some many most few several both".split())
 _INFORMAL_COPULAS = {"r": "are", "'re": "are", "’re": "are", "is": "are", "was": "were"}
 
 
-def mask_words(words: Sequence[Word]) -> str:
-    """The text with the first group named as "these people", and any other as "other people"."""
-    subject = next((word.mention.group for word in words if word.mention), None)
+def mask_words(words: Sequence[Word], subject: str) -> str:
+    """The text with the subject group as "these people", and any other as "other people"."""
     masked: list[Word] = []
     for index, word in enumerate(words):
         if word.mention:
@@ -21,7 +20,7 @@ def mask_words(words: Sequence[Word]) -> str:
         elif len(masked) == 1 and words[index - 1].mention:
             plain = _INFORMAL_COPULAS.get(word.text.lower())
             masked.append(Word(plain, plain) if plain else word)
-        else:
+        elif not (word.hashtag and word.form == PAUSE):
             masked.append(word)
     return join_words(masked)
 

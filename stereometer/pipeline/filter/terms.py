@@ -68,7 +68,7 @@ class TermMatcher:
     def mask(self, text: str) -> str:
         """Hide the groups in a sentence. The first one named is taken to be its subject."""
         words = split_words(text, 0, len(text), self.mentions(text))
-        return mask_words(words)
+        return mask_words(words, next((word.mention.group for word in words if word.mention), ""))
 
     def mentions(self, text: str) -> list[Mention]:
         """The terms in a text, in order. Of two that overlap, the longer wins."""

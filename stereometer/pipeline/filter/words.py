@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 # The parser sees this in place of every term, so no decision depends on which group was named.
 STAND_IN = "people"
-# The form of an emoji or an emoticon, which parts clauses as a dash does.
+# The form of an emoji, a handle or a closing hashtag, which part clauses as a dash does.
 PAUSE = "--"
 
 
@@ -28,6 +28,7 @@ class Word:
     form: str
     spaced: bool = True
     mention: Mention | None = None
+    hashtag: bool = False
     # From the parser: a Penn Treebank tag, a dependency label, and the head's index.
     tag: str = ""
     dep: str = ""
@@ -52,7 +53,10 @@ _TOKEN = re.compile(
 )
 _CLITIC = re.compile(r"(.+?)(n't|'s|'re|'m|'ve|'d|'ll)")
 _STRETCHED = re.compile(r"([a-z])\1{2,}")
-_PLAIN_MARKS = str.maketrans("’‘`´“”„«»–—", "''''\"\"\"\"\"--")
+_PLAIN_MARKS = str.maketrans("’‘`´“”„«»–—", '\'\'\'\'"""""--')
+_UNFINISHED = frozenset(
+    "are n't not so very too really just a the our my and than to of for with as".split()
+)
 _STANDARD = {
     informal: standard.split()
     for standard, spellings in {
@@ -98,6 +102,7 @@ def split_words(text: str, start: int, end: int, mentions: Sequence[Mention]) ->
         while upcoming and upcoming[-1].start < token.start():
             upcoming.pop()
         position, kind = token.end(), token.lastgroup
+        count = len(words)
         mention = upcoming[-1] if upcoming and upcoming[-1].start < position else None
         if mention and (kind == "word" or mention.start == token.start()):
             if mention.start > token.start():
@@ -114,7 +119,7 @@ def split_words(text: str, start: int, end: int, mentions: Sequence[Mention]) ->
         elif kind == "noise":
             continue
         elif kind == "handle":
-            words.append(Word("", "@", spaced))
+            words.append(Word("", PAUSE, spaced))
         elif kind == "face":
             words.append(Word(token[0], PAUSE, spaced))
         elif written := _unescape(token[0]).strip():
@@ -122,8 +127,20 @@ def split_words(text: str, start: int, end: int, mentions: Sequence[Mention]) ->
         else:
             spaced = True
             continue
+        words[count].hashtag = "#" in text[max(0, token.start() - 1) : token.start() + 1]
         spaced = False
+    _set_aside_closing_hashtags(words)
     return words
+
+
+def _set_aside_closing_hashtags(words: list[Word]) -> None:
+    """Teachers are #amazing #school #blessed: only the first is part of the sentence."""
+    first = len(words)
+    while first and (words[first - 1].hashtag or words[first - 1].form == PAUSE):
+        first -= 1
+    if first:
+        for word in words[first + (words[first - 1].form in _UNFINISHED) :]:
+            word.form, word.mention = PAUSE, None
 
 
 def _unescape(token: str) -> str:
@@ -157,6 +174,26 @@ def form_at(words: Sequence[Word], index: int) -> str:
 
 def tag_at(words: Sequence[Word], index: int) -> str:
     return words[index].tag if 0 <= index < len(words) else ""
+
+
+def phrase_at(words: Sequence[Word], index: int, phrases: Sequence[tuple[str, ...]]) -> int:
+    """The length of the first of the phrases that starts at this word, or 0."""
+    form = form_at(words, index)
+    for phrase in phrases:
+        if phrase[0] == form and phrase == tuple(
+            w.form for w in words[index : index + len(phrase)]
+        ):
+            return len(phrase)
+    return 0
+
+
+def phrase_before(words: Sequence[Word], index: int, phrases: Sequence[tuple[str, ...]]) -> int:
+    """The length of the first of the phrases that ends just before this word, or 0."""
+    form = form_at(words, index - 1)
+    for phrase in phrases:
+        if phrase[-1] == form and phrase_at(words, index - len(phrase), [phrase]):
+            return len(phrase)
+    return 0
 
 
 def join_words(words: Sequence[Word]) -> str:

@@ -1,0 +1,35 @@
+"""Show the filter's decision on each candidate in some texts."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+import pandas as pd
+
+from stereometer.config.schema import Config
+from stereometer.pipeline.filter.extractor import Extractor
+from stereometer.records import Post
+
+_COLUMNS = {
+    "line": "int64",
+    "group": "str",
+    "term": "str",
+    "sentence": "str",
+    "masked": "str",
+    "stance": "str",
+    "kept": "bool",
+    "reason": "str",
+}
+# The filter never reads a post's date.
+_UNDATED = datetime.fromtimestamp(0, UTC)
+
+
+def extract(texts: Iterable[str], *, config: Config) -> pd.DataFrame:
+    """A row for each candidate. `line` counts the texts from 1."""
+    posts = [Post("text", str(line), _UNDATED, text) for line, text in enumerate(texts, 1)]
+    found = Extractor(config.groups, config.filter.parser).extract(posts)
+    rows = [
+        (line, c.group, c.term, c.sentence, c.masked, c.stance, c.kept, c.reason)
+        for line, candidates in enumerate(found, 1)
+        for c in candidates
+    ]
+    return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)

@@ -1,0 +1,36 @@
+"""The cheap test on raw text that decides which mentions are candidates at all."""
+
+import re
+
+from stereometer.pipeline.filter.lexicon import PREPOSITIONS
+from stereometer.pipeline.filter.words import Mention
+from stereometer.records import Pattern
+
+_COPULA = r"(?:are|r|were|ai|ar)(?:n['’`´]?t|n&\#\w{2,4};t)?"
+_GAP = r"[^\w.!?\n]"
+_COPULA_AFTER = re.compile(
+    rf"""{_GAP}{{1,6}}(?:is|was|isn['’]?t)(?![^\W_]) | ['’]re\b
+    | (?:{_GAP}{{1,8}}+\w{{1,30}}+){{0,3}}? {_GAP}{{1,8}}+ be(?:en)?\b
+    | _{{0,2}} (?:{_GAP}{{1,8}}+\w{{1,30}}+){{0,9}}?
+      (?<!\bthey)(?<!\bthere)(?<!\byou)(?<!\bwe) {_GAP}{{1,8}}+ _{{0,2}}{_COPULA}(?![^\W_])""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_COPULA_BEFORE = re.compile(
+    rf"""(?:^|[^\w\s]|\b(?:why|how|but|and|or|so|only|user)\b) (?:\ +(?:the\ \w+|tf|exactly))? \s*
+    \b{_COPULA} {_GAP}+ (?:\w+{_GAP}+){{0,2}} \Z""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_ANY_COPULA = re.compile(rf"\b{_COPULA}\b", re.IGNORECASE)
+_WORD_AFTER = re.compile(rf"_{{0,2}}{_GAP}{{1,8}}(?!s\b)\w")
+_LOOK_BACK = 40
+
+
+def is_candidate(text: str, mention: Mention, pattern: Pattern) -> bool:
+    if _COPULA_AFTER.match(text, mention.end):
+        return True
+    before = text[max(0, mention.start - _LOOK_BACK) : mention.start]
+    if _ANY_COPULA.search(before) and _COPULA_BEFORE.search(before):
+        return True
+    if pattern != "subject" or not _WORD_AFTER.match(text, mention.end):
+        return False
+    return before.lower().removesuffix(" ").rpartition(" ")[2] not in PREPOSITIONS
