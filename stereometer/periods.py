@@ -78,6 +78,8 @@ class Period:
 
 
 def _first_day(kind: PeriodKind, year: int, part: int = 1, day: int = 1) -> date:
+    if not 1000 <= year <= 9000:
+        raise ValueError("the year must be from 1000 to 9000")
     if kind == "week":
         return date.fromisocalendar(year, part, 1)
     return date(year, 3 * part - 2 if kind == "quarter" else part, day)

@@ -52,8 +52,13 @@ def read_config(folder: Path) -> Config:
 
 def config_or_defaults(folder: Path) -> Config:
     """For commands that need no study."""
-    if (folder / CONFIG_NAME).exists():
-        return read_config(folder)
+    # A folder named by mistake must not pass for "no study".
+    if folder == Path() and not (folder / CONFIG_NAME).exists():
+        return default_config()
+    return read_config(folder)
+
+
+def default_config() -> Config:
     return Config(groups=default_groups())
 
 

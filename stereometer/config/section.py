@@ -1,7 +1,7 @@
 """What every table of study.toml has in common."""
 
 import difflib
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 from pydantic_core import PydanticCustomError
@@ -35,6 +35,11 @@ class Section(BaseModel):
                 known = ", ".join(cls.model_fields)
                 fix = f"Did you mean '{close[0]}'?" if close else f"This table takes: {known}"
                 raise _key_error(key, value, f"There is no such setting. {fix}")
+            kinds = get_args(cls.model_fields[name].annotation) or [
+                cls.model_fields[name].annotation
+            ]
+            if isinstance(value, bool) and (int in kinds or float in kinds):
+                raise _key_error(key, value, "It must be a number")
             settings[name] = value
         return settings
 

@@ -15,7 +15,9 @@ from stereometer.storage import meta, posts, summaries
 from stereometer.storage.rows import ANY_SOURCE
 
 
-def forget(folder: StudyFolder, *, post_ids: Sequence[str], authors: Sequence[str]) -> int:
+def forget(
+    folder: StudyFolder, *, post_ids: Sequence[str], authors: Sequence[str], now: datetime
+) -> int:
     """Erase posts and authors from every source, and keep them out. Returns the posts erased."""
     if not any(name.strip() for name in [*post_ids, *authors]):
         raise UsageError("Name what to erase, with --post ID or --author NAME.")
@@ -27,7 +29,7 @@ def forget(folder: StudyFolder, *, post_ids: Sequence[str], authors: Sequence[st
     # a hash is not an address, so it is left as it is.
     with folder.store.write() as db:
         erased = posts.delete(db, deletions)
-    _erase_leftovers(folder)
+    _erase_leftovers(folder, now=now)
     return erased
 
 
@@ -40,7 +42,7 @@ def expire(folder: StudyFolder, *, now: datetime) -> int:
             stored = summaries.periods_with_text(db)
         if due := [id for id in stored if Period.parse(id).is_closed(now=now, grace=keep)]:
             expired = _freeze(folder, due, now=now)
-    _erase_leftovers(folder)
+    _erase_leftovers(folder, now=now)
     return expired
 
 
@@ -60,11 +62,16 @@ def _freeze(folder: StudyFolder, periods: list[str], *, now: datetime) -> int:
         return summaries.freeze(db, periods)
 
 
-def _erase_leftovers(folder: StudyFolder) -> None:
+def _erase_leftovers(folder: StudyFolder, *, now: datetime) -> None:
     with folder.store.read() as db:
         mark = meta.get(db, posts.UNERASED)
+        detailed = summaries.periods_with_part(db, "details")
     if mark is None:
         return
+    # Stored phrases, cluster labels and explanations may hold the erased posts' words.
+    refresh_themes(folder)
+    refresh_details(folder, detailed)
+    update_alerts(folder, now=now)
     if folder.private_reports.exists():
         shutil.rmtree(folder.private_reports)
     folder.store.compact(after=lambda db: meta.drop(db, posts.UNERASED))

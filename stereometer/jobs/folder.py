@@ -13,7 +13,7 @@ from stereometer.config.schema import Config
 from stereometer.config.writing import to_toml
 from stereometer.errors import StereometerError
 from stereometer.records import Instrument
-from stereometer.storage import instruments, meta
+from stereometer.storage import counts, instruments, meta
 from stereometer.storage.store import Db, Store
 
 if TYPE_CHECKING:
@@ -50,7 +50,8 @@ class StudyFolder:
         folder.store.upgrade()
         with folder.store.read() as db:
             period, has_key = meta.get(db, "period"), meta.get(db, "key_check") is not None
-        if period not in (None, config.period):
+            changed = period not in (None, config.period) and counts.mentioning_posts(db) > 0
+        if changed:
             raise StereometerError(
                 f'{path / CONFIG_NAME}: period = "{config.period}": This study holds data by '
                 f'{period}. Set it back to "{period}", or replay into a new study.'

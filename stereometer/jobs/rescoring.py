@@ -16,6 +16,15 @@ class RescoreResult:
     # Groups with new terms. A post that names only a new term was never stored.
     replay_needed: tuple[str, ...]
 
+    @property
+    def warning(self) -> str | None:
+        if not self.replay_needed:
+            return None
+        return (
+            f"New terms in {', '.join(self.replay_needed)}: posts that name only those were "
+            "never stored. Replay your archives again to add them."
+        )
+
 
 def rescore(
     folder: StudyFolder,

@@ -1,4 +1,4 @@
-"""Bring stored aggregates up to date. Only what has changed is computed, when it is first needed."""
+"""Bring stored aggregates up to date. Only what changed is computed, when first needed."""
 
 import hashlib
 from collections import Counter, defaultdict

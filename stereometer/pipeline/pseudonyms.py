@@ -13,7 +13,9 @@ _LINK = re.compile(
     re.IGNORECASE,
 )
 _MENTION = re.compile(
-    r"(?<![\w.+-])(?:[\w.+-]{1,64}(?=@[\w-]+\.\w))?@\w(?:[\w.@-]*\w)?|(?<![\w/])/?u(?:ser)?/[\w-]{3,}"
+    r"(?<![\w.+-])\w[\w.+-]{0,63}@[\w-]+(?:\.[\w-]+)+"  # ann@example.org
+    r"|(?<!\w)@\w(?:[\w.@-]*\w)?"  # @ann, @ann.bsky.social, @ann@example.social
+    r"|(?<![\w/])/?u(?:ser)?/[\w-]{3,}"  # /u/ann
 )
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

@@ -9,7 +9,7 @@ import pandas as pd
 from stereometer.errors import UsageError
 
 # A spreadsheet runs a cell that starts with one of these, even after blanks.
-_FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r\n])"
+_FORMULA = r"^(?:\s*[=+\-@＝＋－＠]|[\t\r\n])"
 _CHUNK_ROWS = 50_000
 
 
@@ -40,8 +40,10 @@ def write_csv(frame: pd.DataFrame, stream: TextIO, header: bool = True) -> None:
         elif column.dtype == object or isinstance(column.dtype, pd.StringDtype):
             # A bare carriage return is not quoted, and would start a new, unguarded row.
             text = column.astype("str").str.replace("\r", "\n")
-            is_text = column.map(lambda cell: isinstance(cell, str)).astype(bool)
-            cells[name] = text.mask(is_text & text.str.contains(_FORMULA), "'" + text)
+            runs = text.str.contains(_FORMULA)
+            if column.dtype == object:
+                runs &= column.map(lambda cell: isinstance(cell, str)).astype(bool)
+            cells[name] = text.mask(runs, "'" + text)
     cells.to_csv(stream, index=False, header=header, lineterminator="\n")
 
 

@@ -74,12 +74,12 @@ def delete(db: Db, deletions: list[Deletion]) -> int:
 
 def measured_with(db: Db, instrument_ids: list[str], *, limit: int) -> list[Post]:
     """Some of the stored posts that any of these instruments measured."""
-    found = db.execute(
+    found = db.sql(
         """
         SELECT source, id, created_at, text, author, lang, edited_at, truncated FROM posts
         WHERE list_has_any(instruments, ?::VARCHAR[]) LIMIT ?
         """,
-        [instrument_ids, limit],
+        params=[instrument_ids, limit],
     )
     return [Post(**row) for row in found.to_arrow_table().to_pylist()]
 

@@ -35,5 +35,5 @@ def read(
         ORDER BY created_at, source, post_id, "group", position
     """
     # Through Arrow, so that fingerprints are hashable bytes and strings are not copied.
-    frame: pd.DataFrame = db.execute(query, list(given.values())).to_arrow_table().to_pandas()
+    frame: pd.DataFrame = db.sql(query, params=list(given.values())).to_arrow_table().to_pandas()
     return frame

@@ -33,7 +33,7 @@ def read(
         ORDER BY ALL
     """
     wanted = {"source": source, "periods": None if periods is None else list(periods)}
-    frame: pd.DataFrame = db.execute(query, wanted).to_arrow_table().to_pandas()
+    frame: pd.DataFrame = db.sql(query, params=wanted).to_arrow_table().to_pandas()
     return frame
 
 
@@ -85,3 +85,9 @@ def freeze(db: Db, periods: Sequence[str]) -> int:
 
 def periods_with_text(db: Db) -> list[str]:
     return [row[0] for row in db.execute("SELECT DISTINCT period FROM posts ORDER BY 1").fetchall()]
+
+
+def periods_with_part(db: Db, part: str) -> list[str]:
+    """The periods for which this part of the aggregates has ever been computed."""
+    query = "SELECT DISTINCT period FROM summarised WHERE part = ? ORDER BY 1"
+    return [row[0] for row in db.execute(query, [part]).fetchall()]

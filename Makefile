@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: demo test lint docs browser
+
+demo: .venv/demo.done
+	$(BIN)/stereometer demo demo
+
+test: .venv/test.done browser
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+lint: .venv/test.done
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Rewrites docs/reference.md from the commands, settings and tables.
+docs: .venv/demo.done
+	$(BIN)/python docs/reference.py
+
+# The reports are tested in Chromium: one on the PATH, else Debian's, else Playwright's own.
+browser: .venv/test.done
+	@for name in chromium chromium-browser google-chrome; do command -v $$name >/dev/null && exit 0; done; \
+	if [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; \
+	then apt-get update -qq && apt-get install -y -qq chromium >/dev/null; \
+	else $(BIN)/playwright install chromium; fi
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -m venv .venv
+
+.venv/demo.done: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	$(INSTALL) .
+	touch $@
+
+.venv/test.done: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	$(INSTALL) ".[encoders,cluster,test,lint]"
+	touch $@ .venv/demo.done

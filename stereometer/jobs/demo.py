@@ -1,0 +1,29 @@
+"""A study of generated posts, which go through the real pipeline."""
+
+from pathlib import Path
+
+import orjson
+
+from stereometer.collector.generated import SOURCE, generated_groups, generated_posts
+from stereometer.config.writing import new_config
+from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.replaying import replay
+from stereometer.jobs.rescoring import rescore
+
+ARCHIVE_NAME = "generated-posts.jsonl"
+
+
+def demo_study(path: Path) -> StudyFolder:
+    """Make the demo's study, or bring an earlier one up to date. Any other study is refused."""
+    archive = path / ARCHIVE_NAME
+    if archive.exists():
+        folder = StudyFolder.open(path)
+        rescore(folder)
+    else:
+        config = new_config(
+            period="week", pattern="adjective", groups=generated_groups(), sources=[]
+        )
+        folder = StudyFolder.create(path, config)
+    archive.write_bytes(b"".join(orjson.dumps(post) + b"\n" for post in generated_posts()))
+    replay(folder, [archive], source=SOURCE)
+    return folder

@@ -1,0 +1,76 @@
+"""The tables that a study gives out. None has a column for the author."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+import pandas as pd
+
+from stereometer.analysis.themes import follow_themes
+from stereometer.errors import UsageError
+from stereometer.jobs.alerting import update_alerts
+from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.summarising import (
+    refresh_details,
+    refresh_estimates,
+    refresh_themes,
+    refuse_if_rescoring,
+)
+from stereometer.storage import alerts, gaps, history, inputs, instruments, statements, summaries
+from stereometer.storage.store import Db
+
+_STATEMENT_COLUMNS = [
+    *("post_id", "created_at", "source", "instrument", "group", "term", "masked", "stance"),
+    *("aspect", "counted", "warmth", "competence", "period"),
+]
+
+
+def table(folder: StudyFolder, name: str, *, now: datetime) -> pd.DataFrame:
+    """One of `TABLES`, brought up to date."""
+    name = name.lower()
+    if name not in TABLES:
+        raise UsageError(f"There is no table {name!r}. Choose from: {', '.join(TABLES)}.")
+    if name in ("estimates", "quadrants", "facets"):
+        refresh_estimates(folder)
+    if name == "clusters":
+        refresh_themes(folder)
+    if name in ("clusters", "phrases"):
+        refresh_details(folder)
+    if name in ("alerts", "shift_tests"):
+        update_alerts(folder, now=now)
+    with folder.store.read() as db:
+        refuse_if_rescoring(db)
+        return TABLES[name](db)
+
+
+def _clusters(db: Db) -> pd.DataFrame:
+    themes = follow_themes(summaries.read(db, "clusters"), summaries.read(db, "cells"))
+    keys = ["period", "source", "instrument", "group", "term"]
+    attempts = summaries.read(db, "clusterings")[[*keys, "unclustered"]]
+    present = themes[themes["status"] != "gone"].merge(attempts, on=keys)
+    return present.sort_values([*keys, "cluster"], ignore_index=True)
+
+
+def _instruments(db: Db) -> pd.DataFrame:
+    rows = [
+        (each.id, each.group, part, value)
+        for each in instruments.read(db, retired=True)
+        for part, value in each.parts.items()
+    ]
+    return pd.DataFrame(rows, columns=["instrument", "group", "part", "value"])
+
+
+TABLES: dict[str, Callable[[Db], pd.DataFrame]] = {
+    "statements": lambda db: statements.read(db)[_STATEMENT_COLUMNS],
+    "estimates": lambda db: summaries.read(db, "estimates"),
+    "quadrants": lambda db: summaries.read(db, "quadrants"),
+    "facets": lambda db: summaries.read(db, "facets"),
+    "clusters": _clusters,
+    "phrases": lambda db: summaries.read(db, "phrases"),
+    "alerts": alerts.read,
+    "shift_tests": alerts.read_tests,
+    "funnel": lambda db: summaries.read(db, "funnel"),
+    "gaps": gaps.read,
+    "inputs": inputs.inputs,
+    "instruments": _instruments,
+    "mac": history.mac,
+}

@@ -1,0 +1,40 @@
+"""What a study holds, and how its sources are doing."""
+
+import json
+from datetime import datetime
+from typing import Any
+
+import pandas as pd
+
+from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.source_status import source_status
+from stereometer.storage import counts, gaps, inputs, summaries
+
+
+def status(folder: StudyFolder, *, now: datetime) -> dict[str, Any]:
+    """Plain values, ready for JSON. `posts` and `statements` leave out frozen periods."""
+    with folder.store.read() as db:
+        stored = counts.by_source(db)
+        groups = counts.funnel_by_group(db).set_index("group")
+        mentioning, dropped = counts.mentioning_posts(db), counts.dropped(db)
+        archives, outages = inputs.inputs(db), gaps.read(db)
+        frozen = sorted(set(summaries.read(db, "frozen")["period"]))
+    steps = groups[["candidates", "kept", "counted"]].sum()
+    groups = groups.reindex(list(folder.config.groups), fill_value=0).rename_axis("group")
+    return {
+        "period": folder.config.period,
+        "posts": int(stored["posts"].sum()),
+        "statements": int(stored["statements"].sum()),
+        "funnel": {"mentions": mentioning, **{step: int(n) for step, n in steps.items()}},
+        "dropped": dropped,
+        "groups": _records(groups.reset_index()),
+        "stored": _records(stored),
+        "inputs": _records(archives),
+        "sources": source_status(folder, now=now),
+        "gaps": _records(outages),
+        "frozen": frozen,
+    }
+
+
+def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    return list(json.loads(frame.to_json(orient="records", date_format="iso", date_unit="s")))

@@ -1,0 +1,93 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from stereometer.analysis.summary import cluster_tables, cluster_windows, summarise_range
+from stereometer.analysis.themes import follow_themes
+from stereometer.config.schema import AnalysisSettings
+from stereometer.periods import Period
+
+SETTINGS = AnalysisSettings()
+KIND, RUDE, CLEVER = ("kind", 0.7, 0.1), ("rude", -0.7, -0.2), ("clever", 0.0, 0.8)
+
+
+def week(number, *camps, seed=0, author=None):
+    """Statements around each camp's place, given as ((word, warmth, competence), voices)."""
+    rng = np.random.default_rng([seed, number])
+    rows = [
+        (f"these people are {word} today", *rng.normal(place, 0.07).clip(-1, 1))
+        for (word, *place), voices in camps
+        for _ in range(voices)
+    ]
+    frame = pd.DataFrame(rows, columns=["masked", "warmth", "competence"])
+    ids = [f"{number}-{word}-{i}" for (word, *_), voices in camps for i in range(voices)]
+    period = Period.parse(f"2024-W{number}")
+    return frame.assign(
+        period=period.id, created_at=period.start, post_id=ids, author=author or ids,
+        fingerprint=None, source="s", instrument="i", group="g", term="t", stance="asserted",
+        aspect="trait", counted=True,
+    )  # fmt: skip
+
+
+def cluster(*weeks):
+    rows = pd.concat(weeks, ignore_index=True)
+    return cluster_tables(rows, cluster_windows(rows["period"], SETTINGS), SETTINGS, terms=False)
+
+
+@pytest.mark.parametrize("scale", [1, 30])
+def test_clusters_are_sized_to_the_data_and_labelled_by_pmi(scale):
+    tables = cluster(week(1, (KIND, 60 * scale), (RUDE, 30 * scale)))
+    clusters = tables["clusters"]
+    assert list(clusters["words"]) == ["kind", "rude"]
+    assert list(clusters["warmth"]) == pytest.approx([0.7, -0.7], abs=0.05)
+    assert clusters["share"].sum() + tables["clusterings"]["unclustered"][0] == pytest.approx(1)
+    assert tables["cells"]["voices"].sum() == 90 * scale
+
+
+def test_one_account_makes_no_cluster_and_labels_none():
+    loud = week(1, (("spam", 0.7, 0.1), 500), (CLEVER, 500), author="loud")
+    clusters = cluster(week(1, (KIND, 60), (RUDE, 30)), loud)["clusters"]
+    assert list(clusters["words"]) == ["kind", "rude"]
+
+
+def test_a_thin_period_is_clustered_over_a_stated_window():
+    attempts = cluster(*(week(n, (KIND, 15), (RUDE, 10)) for n in range(1, 5)))["clusterings"]
+    assert list(attempts["since"]) == ["2024-W01"] * 3 + ["2024-W02"]
+    assert list(attempts["voices"]) == [25, 50, 75, 75]
+    assert list(attempts["unclustered"].isna()) == [True, True, False, False]
+
+
+def test_themes_keep_their_identity_and_are_marked():
+    tables = cluster(
+        week(1, (KIND, 200), (RUDE, 100)),
+        week(2, (KIND, 100), (RUDE, 200)),
+        week(3, (CLEVER, 100), (RUDE, 200)),
+    )
+    themes = follow_themes(tables["clusters"], tables["cells"])
+    assert list(themes[["period", "theme", "words", "status"]].itertuples(index=False)) == [
+        ("2024-W01", 1, "kind", "first"),
+        ("2024-W01", 2, "rude", "first"),
+        ("2024-W02", 2, "rude", "growing"),
+        ("2024-W02", 1, "kind", "shrinking"),
+        ("2024-W03", 2, "rude", "steady"),
+        ("2024-W03", 3, "clever", "new"),
+        ("2024-W03", 1, "kind", "gone"),
+    ]
+
+
+def test_unchanged_talk_is_not_called_new_or_gone():
+    near = ("nice", 0.5, 0.2)
+    tables = cluster(*(week(n, (KIND, 40), (near, 30), (RUDE, 30)) for n in range(1, 21)))
+    assert set(follow_themes(tables["clusters"], tables["cells"])["status"]) == {"first", "steady"}
+
+
+def test_over_a_range_an_author_counts_once():
+    rows = pd.concat([week(n, (KIND, 3), author="ann") for n in (1, 2)] + [week(3, (RUDE, 1))])
+    estimates = summarise_range(rows.reset_index(), SETTINGS, "range")["estimates"]
+    assert set(estimates["voices"]) == {2}
+    assert estimates["mean"][0] == pytest.approx(0, abs=0.1)
+
+
+def test_a_range_with_no_statements_has_empty_tables():
+    tables = summarise_range(week(1, (KIND, 1)).iloc[:0], SETTINGS, "range")
+    assert all(table.empty and "group" in table for table in tables.values())

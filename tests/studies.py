@@ -1,0 +1,42 @@
+"""Invented posts, and short ways to get them into a study."""
+
+from datetime import UTC, datetime, timedelta
+
+from stereometer.config.writing import new_config
+from stereometer.jobs.folder import StudyFolder
+from stereometer.pipeline.measuring import measurer
+from stereometer.records import Post
+from stereometer.storage import posts
+
+MONDAY = datetime(2024, 1, 1, 12, tzinfo=UTC)
+NOW = datetime(2025, 1, 1, tzinfo=UTC)
+
+
+def post(id, text="Nurses are kind", *, days=0, source="archive", **fields):
+    return Post(source, str(id), MONDAY + timedelta(days=days), text, **fields)
+
+
+def new_folder(path, *, pattern="adjective", **groups):
+    groups = groups or {"nurses": ["nurses"], "teachers": ["teachers"]}
+    config = new_config(period="week", pattern=pattern, groups=groups, sources=[])
+    return StudyFolder.create(path, config)
+
+
+def ingest(folder, items):
+    """Through the real pipeline and into the study."""
+    batch = measurer(folder.recipe()).measure(items)
+    with folder.store.write() as db:
+        return posts.add(db, batch)
+
+
+def edit_settings(folder, old, new):
+    path = folder.path / "study.toml"
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), encoding="utf-8")
+    return StudyFolder.open(folder.path)
+
+
+def dump(folder, *tables):
+    with folder.store.read() as db:
+        return [db.execute(f"FROM {t} ORDER BY ALL").fetchall() for t in tables]
