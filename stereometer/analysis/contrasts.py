@@ -1,0 +1,89 @@
+"""Set a series' latest periods against those before them.
+
+A period's value is the series' level, plus ordinary variation from period to period, plus the
+error of sampling its voices. How large ordinary variation is has to be learnt from the baseline,
+and a short one says little. So each result is averaged over all its plausible sizes, weighted by
+how well each fits the baseline: a Bayesian random-effects model, worked out on a grid.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import optimize, special
+
+Floats = NDArray[np.float64]
+
+# Sizes of ordinary variation, as a standard deviation, in units of the spread between voices.
+_VARIATION = np.geomspace(0.01, 3, 32)
+# Half-t with 4 degrees of freedom: usually under 0.1, but a baseline can show that it is far more.
+_PRIOR_SCALE = 0.05
+LOG_PRIOR = np.log(_VARIATION) - 2.5 * np.log1p((_VARIATION / _PRIOR_SCALE) ** 2 / 4)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One period's value, whose sampling variance is `noise / voices`."""
+
+    period: str
+    value: float
+    noise: float
+    voices: int
+
+
+@dataclass(frozen=True, slots=True)
+class Contrast:
+    """The last `window` readings against the rest."""
+
+    window: int
+    before: float
+    change: float
+    # The root of the baseline's pooled noise. For means, the standard deviation between voices.
+    unit: float
+    # For each size of ordinary variation: its log likelihood, its weight and the change's error.
+    evidence: Floats
+    weights: Floats
+    errors: Floats
+
+    def p_value(self, change: float | None = None) -> float:
+        size = abs(self.change if change is None else change)
+        return float(2 * self.weights @ special.ndtr(-size / self.errors))
+
+    def reach(self, level: float) -> float:
+        """The change whose two-sided p-value is `level`."""
+        most = 10 * self.errors[-1]
+        return float(optimize.brentq(lambda size: self.p_value(size) - level, 0, most, xtol=1e-9))
+
+
+def contrasts(readings: Sequence[Reading], windows: Sequence[int], prior: Floats) -> list[Contrast]:
+    """A contrast for each window. Each must leave at least one reading as its baseline."""
+    values, noise, voices = np.array([(r.value, r.noise, r.voices) for r in readings]).T
+    # Axes: window, size of ordinary variation, reading.
+    recent = np.arange(len(readings)) >= len(readings) - np.array(windows)[:, None]
+    earlier = ~recent
+    pooled = earlier @ (noise * (voices - 1)) / (earlier @ (voices - 1))
+    # Voices that have spread out make a noisier mean, but a few that agree earn no confidence.
+    lately = np.maximum(recent @ (noise * (voices - 1)) / (recent @ (voices - 1)), pooled)
+    sampling = np.where(recent, lately[:, None], pooled[:, None]) / voices
+    precision = 1 / (sampling[:, None] + pooled[:, None, None] * _VARIATION[:, None] ** 2)
+
+    old, new = precision * earlier[:, None], precision * recent[:, None]
+    old_total, new_total = old.sum(axis=2), new.sum(axis=2)
+    before, after = old @ values / old_total, new @ values / new_total
+    misfit = (old * (values - before[..., None]) ** 2).sum(axis=2)
+    evidence = ((np.log(precision) * earlier[:, None]).sum(axis=2) - np.log(old_total) - misfit) / 2
+    weights = special.softmax(prior + evidence, axis=1)
+    errors = np.sqrt(1 / old_total + 1 / new_total)
+    return [
+        Contrast(
+            window,
+            before=float(weights[at] @ before[at]),
+            change=float(weights[at] @ (after[at] - before[at])),
+            unit=float(np.sqrt(pooled[at])),
+            evidence=evidence[at],
+            weights=weights[at],
+            errors=errors[at],
+        )
+        for at, window in enumerate(windows)
+    ]

@@ -1,0 +1,101 @@
+"""Follow one series from period to period, and tell a new shift from more of the last one."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from stereometer.analysis.contrasts import LOG_PRIOR, Contrast, Reading, contrasts
+
+Status = Literal["shift", "continuing", "returned"]
+
+# These count periods that have data.
+_MAX_BASELINE = 52
+# So soon after a shift, more of it or a return from it is the same event.
+SETTLING = 4
+# A drift that rests this long has ended.
+_DRIFT_REST = 26
+# A jump is at least this share of its size above the periods just before it. A drift is not.
+_SUDDEN_SHARE = 0.75
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A change of level. Only a `shift` is news."""
+
+    status: Status
+    contrast: Contrast
+    sudden: bool
+    baseline: list[Reading]
+    window: list[Reading]
+
+
+class Level:
+    """The readings since a series last moved. `alphas` has each window's significance level."""
+
+    def __init__(
+        self,
+        alphas: Mapping[int, float],
+        *,
+        is_baseline: Callable[[list[Reading]], bool],
+        matters: Callable[[Contrast], bool],
+    ) -> None:
+        self.readings: list[Reading] = []
+        self._alphas = alphas
+        self._is_baseline = is_baseline
+        self._matters = matters
+        self._shift: Move | None = None
+        self._periods_shifted = 0
+
+    def add(self, reading: Reading) -> list[Contrast]:
+        """Returns its contrasts, for each window that leaves enough baseline."""
+        self.readings = [*self.readings[-_MAX_BASELINE:], reading]
+        self._periods_shifted += 1
+        # After a shift, the old baseline still tells how much periods vary, so one period will do.
+        enough = bool if self._shift else self._is_baseline
+        windows = [each for each in self._alphas if enough(self.readings[:-each])]
+        return self._contrasts(self.readings, windows) if windows else []
+
+    def test(self, found: list[Contrast]) -> Move | None:
+        """If one of the latest reading's contrasts shows a move, take up the new level."""
+        passed = [each for each in found if self._is_significant(each)]
+        if not passed:
+            return None
+        best = min(passed, key=Contrast.p_value)
+        baseline, window = self.readings[: -best.window], self.readings[-best.window :]
+        [step] = self._contrasts(baseline[-SETTLING:] + window, [best.window])
+        sudden = best.window <= 2 and step.change / best.change > _SUDDEN_SHARE
+        status = self._status(best, is_jump=sudden and self._is_significant(step))
+        move = Move(status, best, sudden, baseline, window)
+        # A window may begin before the move did, and would drag the new level back.
+        self.readings = window[-1:]
+        if status == "shift":
+            self._shift, self._periods_shifted = move, 1
+        elif status == "returned" and self._shift:
+            self.readings = self._shift.baseline + self.readings
+            self._shift = None
+        return move
+
+    def _contrasts(self, readings: list[Reading], windows: list[int]) -> list[Contrast]:
+        prior = LOG_PRIOR
+        if self._shift:
+            fading = max(0, 1 - len(self.readings) / _MAX_BASELINE)
+            prior = prior + fading * self._shift.contrast.evidence
+        return contrasts(readings, windows, prior)
+
+    def _is_significant(self, contrast: Contrast) -> bool:
+        return contrast.p_value() < self._alphas[contrast.window] and self._matters(contrast)
+
+    def _status(self, contrast: Contrast, *, is_jump: bool) -> Status:
+        if self._shift is None:
+            return "shift"
+        window, direction = contrast.window, self._shift.contrast.change
+        if contrast.change * direction > 0:
+            rested = len(self.readings) - window
+            anew = rested > _DRIFT_REST or (rested > SETTLING and is_jump)
+            return "shift" if anew else "continuing"
+        if self._periods_shifted - window > SETTLING:
+            return "shift"
+        [overall] = contrasts(self._shift.baseline + self.readings[-window:], [window], LOG_PRIOR)
+        if not self._is_significant(overall):
+            return "returned" if abs(overall.change) < abs(contrast.change) else "continuing"
+        return "continuing" if overall.change * direction > 0 else "shift"

@@ -1,0 +1,187 @@
+"""Test each period of a series against its past, from the stored estimates alone."""
+
+import math
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, Literal
+
+import pandas as pd
+
+from stereometer.analysis.contrasts import Contrast, Reading
+from stereometer.analysis.levels import SETTLING, Level, Move
+from stereometer.config.alerts import AlertSettings
+from stereometer.periods import PeriodKind
+from stereometer.records import AXES, Axis
+
+# How the allowance of false alerts is shared among windows, by their length in periods. Jumps get
+# the most, since a longer window has more voices to make up for less.
+_MEAN_SHARES = {1: 0.6, 2: 0.08, 4: 0.08, 8: 0.06, 13: 0.03}
+_SPREAD_SHARES = {1: 0.06, 2: 0.03, 4: 0.03, 8: 0.03}
+# Fewer groups or longer periods do not loosen the test: a small study's alerts should be as sure.
+_LEAST_GROUPS = 20
+_LEAST_PERIODS_A_YEAR = 52
+# Voices that all chose the same words do not show that nobody would choose others.
+_LEAST_SD = 0.05
+# The estimate from a few dozen voices falls this low by chance, and would make a spread look sure.
+_LEAST_KURTOSIS = 2.0
+# A split must change the standard deviation by this factor.
+_LEAST_SPLIT = 1.25
+_Z80 = 0.8416
+
+
+@dataclass(frozen=True, slots=True)
+class Shift:
+    """For a split, the figures are of the standard deviation between voices, not of the mean."""
+
+    axis: Axis
+    shape: Literal["jump", "drift", "split"]
+    before: float
+    change: float
+    low: float
+    high: float
+    effect: float
+    voices: int
+    baseline: tuple[str, ...]
+    window: tuple[str, ...]
+
+    @property
+    def period(self) -> str:
+        return self.window[-1]
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """A row of `shift_tests`: what came of one period's test on one axis."""
+
+    period: str
+    axis: Axis
+    status: str
+    voices: int
+    baseline_periods: int
+    baseline: float = math.nan
+    change: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
+    smallest: float = math.nan
+
+
+def significance(settings: AlertSettings, *, groups: int, kind: PeriodKind) -> float:
+    """The chance of a false alert that one group may run, on one axis, in one period."""
+    periods = 365 if kind == "day" else _LEAST_PERIODS_A_YEAR
+    return settings.false_alerts_per_year / (max(groups, _LEAST_GROUPS) * len(AXES) * periods)
+
+
+def find_shifts(
+    estimates: pd.DataFrame, settings: AlertSettings, *, alpha: float, spoiled: Collection[str] = ()
+) -> tuple[list[Outcome], list[Shift]]:
+    """Go through the whole-group estimates of one series, each period seeing only its past.
+
+    Periods `spoiled` by gaps are neither tested nor kept as baseline.
+    """
+    watches = {axis: _Watch(axis, settings, alpha) for axis in AXES}
+    outcomes, shifts = [], []
+    steady_periods = math.inf
+    for period, rows in _by_period(estimates):
+        results = [watches[row.axis].mean(row, spoiled=period in spoiled) for row in rows]
+        steady_periods = 0 if any(move for _, move in results) else steady_periods + 1
+        for row, (outcome, move) in zip(rows, results, strict=True):
+            split = None if period in spoiled else watches[row.axis].split(row)
+            if move and move.status == "shift":
+                shifts.append(_mean_shift(row.axis, move))
+            # When some voices move, the spread changes with the mean. That is one shift.
+            elif split and steady_periods >= len(split.window) + SETTLING:
+                shifts.append(_split(row.axis, split))
+                outcome = replace(outcome, status="shift")
+            outcomes.append(outcome)
+    return outcomes, shifts
+
+
+def _by_period(estimates: pd.DataFrame) -> Iterator[tuple[str, list[Any]]]:
+    rows = estimates.sort_values(["period", "axis"], ascending=[True, False]).itertuples()
+    for period, same in groupby(rows, key=attrgetter("period")):
+        yield period, list(same)
+
+
+class _Watch:
+    """The mean and the spread of one axis."""
+
+    def __init__(self, axis: Axis, settings: AlertSettings, alpha: float) -> None:
+        self._axis = axis
+        self._settings = settings
+        self._jump_alpha = alpha * _MEAN_SHARES[1]
+        self._means = Level(
+            {window: alpha * share for window, share in _MEAN_SHARES.items()},
+            is_baseline=self._is_baseline,
+            matters=lambda found: abs(found.change) >= settings.min_effect * found.unit,
+        )
+        self._spreads = Level(
+            {window: alpha * share for window, share in _SPREAD_SHARES.items()},
+            is_baseline=self._is_baseline,
+            matters=lambda found: abs(found.change) >= _least_split(settings),
+        )
+
+    def mean(self, row: Any, *, spoiled: bool) -> tuple[Outcome, Move | None]:
+        known = (row.period, self._axis)
+        past = len(self._means.readings)
+        if spoiled or row.voices < 2:
+            return Outcome(*known, "gap" if spoiled else "few_voices", row.voices, past), None
+        noise = max(row.sd, _LEAST_SD) ** 2
+        found = self._means.add(Reading(row.period, row.mean, noise, row.voices))
+        past = len(self._means.readings) - 1
+        status, move = "steady" if found else "short_baseline", None
+        if row.voices < self._settings.min_voices:
+            status = "few_voices"
+        elif move := self._means.test(found):
+            status = move.status
+        figures = self._figures(found[0]) if found else ()
+        return Outcome(*known, status, row.voices, past, *figures), move
+
+    def split(self, row: Any) -> Move | None:
+        if row.voices < self._settings.min_voices:
+            return None
+        kurtosis = row.kurtosis if row.kurtosis > _LEAST_KURTOSIS else _LEAST_KURTOSIS
+        # The sampling variance of a log standard deviation, by the delta method.
+        noise = (kurtosis - (row.voices - 3) / (row.voices - 1)) / 4
+        reading = Reading(row.period, math.log(max(row.sd, _LEAST_SD)), noise, row.voices)
+        move = self._spreads.test(self._spreads.add(reading))
+        return move if move and move.status == "shift" and move.contrast.change > 0 else None
+
+    def _is_baseline(self, readings: list[Reading]) -> bool:
+        periods = self._settings.min_baseline
+        voices = sum(each.voices for each in readings)
+        return len(readings) >= periods and voices >= periods * self._settings.min_voices
+
+    def _figures(self, jump: Contrast) -> tuple[float, float, float, float, float]:
+        reach = jump.reach(0.05)
+        threshold = max(jump.reach(self._jump_alpha), self._settings.min_effect * jump.unit)
+        smallest = threshold + _Z80 * float(jump.weights @ jump.errors)
+        return jump.before, jump.change, jump.change - reach, jump.change + reach, smallest
+
+
+def _least_split(settings: AlertSettings) -> float:
+    """Two camps, each `min_effect` from the mean, add its square to the variance."""
+    return math.log(max(_LEAST_SPLIT, math.hypot(1, settings.min_effect)))
+
+
+def _mean_shift(axis: Axis, move: Move) -> Shift:
+    found, reach = move.contrast, move.contrast.reach(0.05)
+    changes = (found.change, found.change - reach, found.change + reach)
+    shape: Literal["jump", "drift"] = "jump" if move.sudden else "drift"
+    return Shift(axis, shape, found.before, *changes, found.change / found.unit, *_extent(move))
+
+
+def _split(axis: Axis, move: Move) -> Shift:
+    found, reach = move.contrast, move.contrast.reach(0.05)
+    before = math.exp(found.before)
+    change, low, high = (before * math.expm1(found.change + by) for by in (0, -reach, reach))
+    return Shift(axis, "split", before, change, low, high, change / before, *_extent(move))
+
+
+def _extent(move: Move) -> tuple[int, tuple[str, ...], tuple[str, ...]]:
+    return (
+        sum(each.voices for each in move.window),
+        tuple(each.period for each in move.baseline),
+        tuple(each.period for each in move.window),
+    )
