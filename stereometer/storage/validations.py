@@ -114,3 +114,7 @@ def latest(db: Db) -> pd.DataFrame:
         ORDER BY position
     """
     return db.execute(query, [current_samples(db)]).df()
+
+
+def instruments_with_candidates(db: Db) -> set[str]:
+    return {id for (id,) in db.execute("SELECT DISTINCT instrument FROM candidates").fetchall()}

@@ -1,0 +1,74 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stereometer.cli.app import StudyOption, app, console
+
+validate = typer.Typer(
+    help="Check the filter and the scores against your own coders: draw a sheet, then read it.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+app.add_typer(validate, name="validate")
+
+
+@validate.command()
+def draw(
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="FILE", help="The sheet: .xlsx or .csv.")
+    ] = Path("coding-sheet.xlsx"),
+    size: Annotated[int, typer.Option(help="How many sentences.")] = 300,
+    seed: Annotated[int, typer.Option(help="Another seed draws another sample.")] = 0,
+    group: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Draw only from this group. Repeatable."),
+    ] = None,
+    study: StudyOption = Path(),
+) -> None:
+    """Write a blind, stratified sample of the study's sentences as a sheet for coders.
+
+    Example: stereometer validate draw -o sheet.xlsx --size 200
+    """
+    from stereometer.jobs.folder import StudyFolder
+    from stereometer.jobs.validation import draw_sample
+    from stereometer.reports.wording import counted, listed
+
+    sample = draw_sample(StudyFolder.open(study), output, size=size, seed=seed, groups=group or ())
+    all_there = ", all that there are" if sample.sentences < size else ""
+    console.print(
+        f"Wrote {listed(map(str, sample.files))}: {counted(sample.sentences, 'sentence')}"
+        f"{all_there}. The sheet quotes posts, so keep it private. Give each coder a copy, then "
+        f"run: stereometer validate read FILE... --study {study}"
+    )
+
+
+@validate.command()
+def read(
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Every coder's copy: .xlsx or .csv.")
+    ],
+    study: StudyOption = Path(),
+) -> None:
+    """Read coded sheets, and give precision, recall and agreement as CSV, with 95% intervals.
+
+    Example: stereometer validate read first-coder.xlsx second-coder.csv
+    """
+    from stereometer.jobs.folder import StudyFolder
+    from stereometer.jobs.validation import read_coding
+    from stereometer.reports.exports import write_csv
+    from stereometer.reports.wording import counted
+
+    validation = read_coding(StudyFolder.open(study), files)
+    write_csv(validation.results, sys.stdout)
+    sys.stdout.flush()
+    for note in validation.notes:
+        console.print(note)
+    outcome = (
+        "The next `stereometer report` and `stereometer cite` include these results."
+        if validation.current
+        else "The sample tested an instrument that this study no longer uses, so reports leave "
+        "these results out. To test the present one, run: stereometer validate draw"
+    )
+    console.print(f"Read {counted(validation.coders, 'coder')}. {outcome}")
