@@ -24,7 +24,7 @@ _SPECIAL_TOKENS = ["[PAD]", "[CLS]", "[SEP]", "[UNK]"]
 # Text is put in lower case, so half the vocabulary can go. Emoji stay; other scripts do not.
 _KEPT_TOKEN = re.compile(r"▁?([a-z]+|[!-@\[-`{-~]{1,2}|[à-ÿ£€—–]|[☀-➿⭐\U0001f300-\U0001faff])?")
 
-# The 16 levels that best stand for a standard normal variable (Max 1960, Table I).
+# The 16 levels that best stand for a standard normal variable: its Lloyd-Max quantiser.
 _POSITIVE_LEVELS = torch.tensor([0.1284, 0.3881, 0.6568, 0.9424, 1.256, 1.618, 2.069, 2.733])
 LEVELS = torch.cat([-_POSITIVE_LEVELS.flip(0), _POSITIVE_LEVELS])
 

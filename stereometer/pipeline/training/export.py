@@ -18,6 +18,11 @@ from stereometer.pipeline.training.base_model import LEVELS, Student
 # The name of a value in the graph, or a constant.
 Value = str | np.ndarray | torch.Tensor
 
+# The byte that stands for 0.
+_CENTRE = np.array(128, dtype=np.uint8)
+# The domain of onnxruntime's own operators.
+_RUNTIME = "com.microsoft"
+
 
 class _Graph:
     def __init__(self) -> None:
@@ -65,7 +70,8 @@ def export(student: Student, folder: Path) -> None:
         [helper.make_tensor_value_info(result, TensorProto.FLOAT, [*sizes, head.out_features])],
         graph.constants,
     )
-    model = helper.make_model(body, ir_version=9, opset_imports=[helper.make_opsetid("", 20)])
+    versions = [helper.make_opsetid("", 20), helper.make_opsetid(_RUNTIME, 1)]
+    model = helper.make_model(body, ir_version=9, opset_imports=versions)
     onnx.save(model, folder / GRAPH_FILE)
     student.tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
 
@@ -85,11 +91,10 @@ def _norm(graph: _Graph, rows: str, norm: torch.nn.LayerNorm) -> str:
 
 
 def _quantised(graph: _Graph, rows: str) -> tuple[str, str]:
-    """Bytes centred on 128, and the size of each row's step."""
+    """Bytes, and the size of each row's step."""
     peak = graph("ReduceMax", graph("Abs", rows), _ints(1))
     step = graph("Add", graph("Div", peak, _float(127)), _float(1e-12))
-    centre = np.array(128, dtype=np.uint8)
-    return graph("QuantizeLinear", graph("Div", rows, step), _float(1), centre), step
+    return graph("QuantizeLinear", graph("Div", rows, step), _float(1), _CENTRE), step
 
 
 def _linear(graph: _Graph, rows: str, linear: torch.nn.Linear) -> str:
@@ -97,8 +102,9 @@ def _linear(graph: _Graph, rows: str, linear: torch.nn.Linear) -> str:
     codes, row_step = _quantised(graph, rows)
     column_step = linear.weight.abs().amax(dim=1) / 127
     weight = (linear.weight.T / column_step).round().to(torch.int8)
-    sums = graph("MatMulInteger", codes, weight, np.array(128, dtype=np.uint8))
-    product = graph("Mul", graph("Cast", sums, to=TensorProto.FLOAT), column_step)
+    product = graph(
+        "MatMulIntegerToFloat", codes, weight, _float(1), column_step, _CENTRE, domain=_RUNTIME
+    )
     return graph("Add", graph("Mul", product, row_step), linear.bias)
 
 
