@@ -90,7 +90,7 @@ class Archive:
             if not chunk.faults or len(head) == _FILES_TRIED:
                 break
         if head and head[-1].faults:
-            raise UnreadableArchive(self.name, Decoded(head[0], options).tally().faults[0])
+            raise UnreadableArchive(self.name, Decoded(head[0], options).tally.faults[0])
         for sample in (Decoded(chunk, options) for chunk in head[-1:]):
             if sample.undated and not sample.posts and not sample.dates.evidence:
                 if not allow_undated:
@@ -188,7 +188,7 @@ def read_posts(
             continue
         for chunk in chunks:
             decoded = Decoded(chunk, settled)
-            found = decoded.tally()
+            found = decoded.tally
             found.problems = [prefix + problem for problem in found.problems]
             found.faults = [prefix + fault for fault in found.faults]
             tally.add(found)
@@ -202,7 +202,7 @@ def _recognised(chunks: Iterator[Chunk], options: ReadOptions) -> Iterator[Chunk
     for first in chunks:
         # The first line nearly always tells, and there may be thousands of files.
         opening = replace(first, lines=first.lines.lstrip().partition(b"\n")[0])
-        if not Decoded(opening, options).tally().formats and (
+        if not Decoded(opening, options).tally.formats and (
             error := Decoded(first, options).unknown_shape()
         ):
             raise error

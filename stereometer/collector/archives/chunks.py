@@ -62,7 +62,7 @@ def member_chunks(
         yield from _gather(enumerate(values, 1), name, "item")
         if values.ended_early:
             unpacker.faults.append((name, "it ends early, or is broken from the last bad item on"))
-    elif b"\0" in head[:1024]:
+    elif head.count(b"\0") > len(head) / 10:
         raise UnknownShape("it is not UTF-8 text or a known container; save it as UTF-8")
     else:
         table = Table(stream, wanted=known_names(options))
@@ -117,7 +117,7 @@ def _rows(table: Table, unpacker: Unpacker, options: ReadOptions) -> Numbered:
             yield line, BadRecord(problem or "it is cut short")
             continue
         try:
-            yield line, orjson.dumps({name: cells[place] for name, place in used})
+            yield line, orjson.dumps({name: cells[place].strip() for name, place in used})
         except orjson.JSONEncodeError:
             yield line, BadRecord("it is not UTF-8; save the file as CSV UTF-8")
 

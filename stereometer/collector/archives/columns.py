@@ -12,6 +12,7 @@ from stereometer.collector.archives.options import ReadOptions
 from stereometer.collector.archives.tables import column_key
 from stereometer.collector.platforms.fields import BadRecord, Json, first_text, label, unescape
 from stereometer.collector.platforms.reddit import PLACEHOLDERS
+from stereometer.collector.platforms.twitter import REPOST_PREFIX
 from stereometer.records import Post
 
 SOURCE = "archive"
@@ -44,7 +45,7 @@ _SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d+")
 # A spreadsheet keeps 15 digits of a number.
 _ROUNDED = re.compile(r"\d{15}0+")
 # How people and programs keep an id from being rounded, and how pandas writes a whole number.
-_WRAPPED = re.compile(r"""="(\d+)"|'(\d+)|(\d{1,15})\.0""")
+_WRAPPED = re.compile(r"""="(\d+)"|'(\d+)|(\d+)\.0""")
 
 Getter = Callable[[Json], Any]
 
@@ -94,10 +95,20 @@ class Columns:
         self._options = options
         self._dates = dates
         self.has_text = bool(self._texts)
+        self.is_simple = len(self._texts) == len(self._times) == 1 and not any(
+            (self._titles, self._clocks, self._edits, self._reposts, self._is_escaped)
+        )
 
     def fits(self, row: Json) -> bool:
         """Whether text is where it should be. `post` or `content` may hold an object instead."""
         return self.has_text and (self._in_table or type(self._texts[-1](row)) is str)
+
+    def skim(self, rows: list[Json]) -> tuple[list[str], list[datetime]]:
+        """The texts and times that `read` would give, if `is_simple`. Raises on any flaw."""
+        texts = list(map(self._texts[0], rows))
+        if set(map(type, texts)) != {str}:
+            raise BadRecord("it has no text")
+        return texts, list(map(self._dates.read, map(self._times[0], rows)))
 
     def read(self, row: Json) -> Post:
         text = self._text(row)
@@ -117,7 +128,7 @@ class Columns:
             text,
             author,
             label(_first(self._langs, row)) if self._langs else None,
-            text.startswith("RT @") or (bool(self._reposts) and _is_set(self._reposts, row)),
+            text.startswith(REPOST_PREFIX) or (bool(self._reposts) and _is_set(self._reposts, row)),
             self._dates.read(edited) if edited else None,
             bool(self._cuts) and _is_set(self._cuts, row),
         )

@@ -2,8 +2,11 @@
 
 import codecs
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from datetime import datetime
+from itertools import compress
+from operator import methodcaller, or_
 from typing import Any
 
 import orjson
@@ -11,22 +14,31 @@ import orjson
 from stereometer.archive_records import MAX_PROBLEMS, Tally
 from stereometer.collector.archives import formats
 from stereometer.collector.archives.chunks import Chunk
-from stereometer.collector.archives.columns import Columns, NoDate
+from stereometer.collector.archives.columns import SOURCE, Columns, NoDate
 from stereometer.collector.archives.dates import DateReader
 from stereometer.collector.archives.limits import TOO_DEEP
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.collector.archives.shapes import UnknownShape, unknown_shape
 from stereometer.collector.platforms.fields import BadRecord, Json
+from stereometer.collector.platforms.twitter import REPOST_PREFIX
 from stereometer.records import Deletion, Post
 
 # A listing of Reddit's API, the deepest that is known, has four wrappers.
 _WRAPPERS = 8
+_PLAIN = "plain"
+
+# Says of each text whether its post is wanted.
+Screen = Callable[[list[str]], list[bool]]
 
 
 class Decoded:
-    """What one chunk holds."""
+    """What one chunk holds.
 
-    def __init__(self, chunk: Chunk, options: ReadOptions) -> None:
+    With a `screen`, `posts` has only edits and the posts that pass it, in no particular order.
+    The tally is the same either way.
+    """
+
+    def __init__(self, chunk: Chunk, options: ReadOptions, screen: Screen | None = None) -> None:
         self.posts: list[Post] = []
         self.deletions: list[Deletion] = []
         self.dates = DateReader(options.date_order)
@@ -37,20 +49,110 @@ class Decoded:
         self._layouts: dict[tuple[str, ...], formats.Format | Columns] = {}
         self._bad = list(chunk.rejects)
         self._unknown: Json | None = None
-        self._number = 0
-        self._read_lines()
+        if screen is None or not self._skim(screen):
+            self._read_lines()
+            self.tally = self._tally([post.created_at for post in self.posts])
+            if screen:
+                passed = zip(self.posts, screen([post.text for post in self.posts]), strict=True)
+                self.posts = [post for post, wanted in passed if wanted or post.edited_at]
         if source := options.source:
             self.posts = [replace(post, source=source) for post in self.posts]
             self.deletions = [replace(deletion, source=source) for deletion in self.deletions]
+            self.tally.sources = {source} if self.tally.sources else set()
 
-    def tally(self) -> Tally:
+    def unknown_shape(self) -> UnknownShape | None:
+        """The complaint to make, if the chunk has objects and none of them is understood."""
+        if self._unknown is None or self.tally.formats:
+            return None
+        columns = Columns(list(self._unknown), self._options, self.dates, in_table=False)
+        return unknown_shape(self._unknown, columns.unmatched)
+
+    def _skim(self, screen: Screen) -> bool:
+        """Read a flawless chunk of one plain layout by columns, and build only the wanted posts.
+
+        Such lines are so short that building a post from each would take most of the time.
+        """
+        lines = self._chunk.lines.strip().split(b"\n")
+        try:
+            first = orjson.loads(lines[0])
+            layout = self._layout(tuple(first)) if type(first) is dict else None
+            if not isinstance(layout, Columns) or not layout.is_simple:
+                return False
+            rows = list(map(orjson.loads, lines))
+            if set(map(type, rows)) != {dict} or len(set(map(tuple, rows))) > 1:
+                return False
+            texts, times = layout.skim(rows)
+        except (orjson.JSONDecodeError, BadRecord):
+            return False
+        # Reposts are built too, to be counted.
+        wanted = map(or_, screen(texts), map(methodcaller("startswith", REPOST_PREFIX), texts))
+        self.posts = list(map(layout.read, compress(rows, wanted)))
+        self._formats.add(self._chunk.table or _PLAIN)
+        self.tally = self._tally(times)
+        self.tally.sources = {SOURCE}
+        return True
+
+    def _read_lines(self) -> None:
+        lines = self._chunk.lines.split(b"\n")
+        for number, line in zip(self._chunk.numbers, lines, strict=False):
+            try:
+                value = orjson.loads(line)
+            except orjson.JSONDecodeError:
+                if not (line := line.replace(b"\0", b"").removeprefix(codecs.BOM_UTF8).strip()):
+                    continue
+                value = _loads_leniently(line)
+            self._take(value, number)
+
+    def _take(self, value: Any, number: int, depth: int = 0) -> None:
+        if isinstance(value, Post):
+            self.posts.append(value)
+        elif isinstance(value, Deletion):
+            self.deletions.append(value)
+        else:
+            try:
+                for inner in self._contents(value, depth):
+                    self._take(inner, number, depth + 1)
+            except BadRecord as error:
+                self.undated += isinstance(error, NoDate)
+                self._bad.append((number, str(error)))
+
+    def _contents(self, value: Any, depth: int) -> Iterable[Any]:
+        if isinstance(value, BadRecord):
+            raise value
+        if depth > _WRAPPERS:
+            raise BadRecord(f"its posts are inside more than {_WRAPPERS} wrappers")
+        if isinstance(value, list) and depth == 0 and (not value or isinstance(value[0], dict)):
+            return value
+        if not isinstance(value, dict):
+            raise BadRecord("it is not a JSON object")
+        layout = self._layout(tuple(value))
+        if isinstance(layout, Columns):
+            if layout.fits(value):
+                self._formats.add(self._chunk.table or _PLAIN)
+                return [layout.read(value)]
+            found = formats.unwrap(value)
+            if found is None or (found.name and self._options.mapping):
+                self._unknown = self._unknown or value
+                raise BadRecord("it has no text")
+            layout = found
+        self._formats.add(layout.name)
+        return layout.read(value)
+
+    def _layout(self, keys: tuple[str, ...]) -> formats.Format | Columns:
+        if (layout := self._layouts.get(keys)) is None:
+            in_table = self._chunk.table is not None
+            known = None if in_table or self._options.mapping else formats.recognise(set(keys))
+            layout = known or Columns(keys, self._options, self.dates, in_table=in_table)
+            self._layouts[keys] = layout
+        return layout
+
+    def _tally(self, times: list[datetime]) -> Tally:
         chunk = self._chunk
-        times = [post.created_at for post in self.posts]
         inside = f"{chunk.member}, " if chunk.member else ""
         return Tally(
             formats=self._formats - {""},
             sources={post.source for post in self.posts} | {gone.source for gone in self.deletions},
-            posts=len(self.posts),
+            posts=len(times),
             reposts=sum([post.repost for post in self.posts]),
             deletions=sum(type(gone) is Deletion for gone in self.deletions),
             bad_lines=len(self._bad),
@@ -62,72 +164,6 @@ class Decoded:
             ],
             faults=[f"{name}: {cause}" if name else cause for name, cause in chunk.faults],
         )
-
-    def unknown_shape(self) -> UnknownShape | None:
-        """The complaint to make, if the chunk has objects and none of them is understood."""
-        if self._unknown is None or self._formats - {""}:
-            return None
-        columns = Columns(list(self._unknown), self._options, self.dates, in_table=False)
-        return unknown_shape(self._unknown, columns.unmatched)
-
-    def _read_lines(self) -> None:
-        lines = self._chunk.lines.split(b"\n")
-        for number, line in zip(self._chunk.numbers, lines, strict=False):
-            self._number = number
-            try:
-                value = orjson.loads(line)
-            except orjson.JSONDecodeError:
-                if not (line := line.replace(b"\0", b"").removeprefix(codecs.BOM_UTF8).strip()):
-                    continue
-                value = _loads_leniently(line)
-            self._take(value)
-
-    def _take(self, value: Any, depth: int = 0) -> None:
-        kind = type(value)
-        try:
-            if kind is dict:
-                self._read_object(value, depth)
-            elif kind is Post:
-                self.posts.append(value)
-            elif isinstance(value, Deletion):
-                self.deletions.append(value)
-            elif kind is list and depth == 0 and (not value or type(value[0]) is dict):
-                self._take_all(value, depth)
-            else:
-                raise (
-                    value if isinstance(value, BadRecord) else BadRecord("it is not a JSON object")
-                )
-        except BadRecord as error:
-            self.undated += isinstance(error, NoDate)
-            self._bad.append((self._number, str(error)))
-
-    def _take_all(self, values: Iterable[Any], depth: int) -> None:
-        if depth > _WRAPPERS:
-            raise BadRecord(f"its posts are inside more than {_WRAPPERS} wrappers")
-        for value in values:
-            self._take(value, depth + 1)
-
-    def _read_object(self, item: Json, depth: int) -> None:
-        keys = tuple(item)
-        layout = self._layouts.get(keys) or self._layouts.setdefault(keys, self._layout(keys))
-        if type(layout) is Columns:
-            if layout.fits(item):
-                self._formats.add(self._chunk.table or "plain")
-                self.posts.append(layout.read(item))
-                return
-            found = formats.unwrap(item)
-            if found is None or (found.name and self._options.mapping):
-                self._unknown = self._unknown or item
-                raise BadRecord("it has no text")
-            layout = found
-        assert isinstance(layout, formats.Format)
-        self._formats.add(layout.name)
-        self._take_all(layout.read(item), depth)
-
-    def _layout(self, keys: tuple[str, ...]) -> formats.Format | Columns:
-        in_table = self._chunk.table is not None
-        known = None if in_table or self._options.mapping else formats.recognise(set(keys))
-        return known or Columns(keys, self._options, self.dates, in_table=in_table)
 
 
 def _loads_leniently(line: bytes) -> Any:

@@ -41,6 +41,7 @@ class Table:
         lines = _numbered_lines(stream)
         head = list(islice(_until_long(lines), _HEADER_LINES))
         keys = {column_key(name) for name in wanted}
+        self.columns: list[str]
         _, place, self.separator, self.columns = max(
             _headers(head, keys), key=lambda header: header[0], default=((), 0, ",", [])
         )

@@ -25,5 +25,5 @@ def reddit_post(data: Json) -> Post:
         author=None if author in PLACEHOLDERS else author,
         repost=bool(data.get("crosspost_parent")),
         # Old dumps say only true or false.
-        edited_at=moment(edited) if type(edited) in (int, float) and edited > 1e9 else None,
+        edited_at=moment(edited) if isinstance(edited, int | float) and edited > 1e9 else None,
     )

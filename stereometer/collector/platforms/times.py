@@ -49,6 +49,8 @@ def plausible(found: datetime) -> datetime:
     """The same time in UTC, unless no post could have it."""
     if not _FIRST_YEAR <= found.year <= _LAST_YEAR:
         raise BadRecord(f"its date, {found.date()}, is not plausible")
+    if found.tzinfo is UTC:
+        return found
     return found.astimezone(UTC) if found.tzinfo else found.replace(tzinfo=UTC)
 
 

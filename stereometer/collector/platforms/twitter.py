@@ -17,6 +17,8 @@ from stereometer.collector.platforms.times import EPOCH, moment
 from stereometer.records import Post
 
 SOURCE = "x"
+# Default API fields don't mark a repost, and before 2010 people typed this by hand.
+REPOST_PREFIX = "RT @"
 
 # Since November 2010 an id holds its time: milliseconds from this one, above 22 other bits.
 _ID_EPOCH = EPOCH + timedelta(milliseconds=1288834974657)
@@ -125,8 +127,7 @@ def _post(
         text=unescape(text),
         author=label(author),
         lang=label(lang),
-        # Default API fields don't mark a repost, and before 2010 people typed the prefix by hand.
-        repost=repost or text.startswith("RT @"),
+        repost=repost or text.startswith(REPOST_PREFIX),
         edited_at=edited_at,
         truncated=truncated,
     )

@@ -14,7 +14,7 @@ from joblib.externals import loky
 
 from stereometer.collector.archives.chunks import CHUNK_BYTES, Chunk
 from stereometer.errors import StereometerError
-from stereometer.jobs.replaying.work import Input, Measured, Results, measure_chunk
+from stereometer.jobs.workers.work import Input, Measured, Results, measure_chunk
 from stereometer.pipeline.measuring import Recipe
 
 # Each process takes seconds to load its models, which less input than this would not repay.
@@ -40,7 +40,7 @@ def measure_here(inputs: Iterable[Input], recipe: Recipe, workers: int | None) -
             yield from _in_pool(chain(head, tasks), recipe, workers)
             return
     for each, chunk, position in chain(head, tasks):
-        yield each, chunk and measure_chunk(chunk, position, each.options, recipe, workers)
+        yield each, measure_chunk(chunk, position, each.options, recipe, workers) if chunk else None
 
 
 def _tasks(inputs: Iterable[Input]) -> _Tasks:
@@ -59,12 +59,12 @@ def _in_pool(tasks: _Tasks, recipe: Recipe, workers: int) -> Results:
     def finished(*, leave: int) -> Results:
         while queued and (len(queued) > leave or not queued[0][1] or queued[0][1].done()):
             each, future = queued.popleft()
-            yield each, future and future.result()
+            yield each, future.result() if future else None
 
     try:
         for each, chunk, position in tasks:
-            future = chunk and pool.submit(measure_chunk, chunk, position, each.options, recipe)
-            queued.append((each, future))
+            arguments = (chunk, position, each.options, recipe)
+            queued.append((each, pool.submit(measure_chunk, *arguments) if chunk else None))
             yield from finished(leave=workers * _QUEUED_PER_WORKER)
         yield from finished(leave=0)
     except BrokenExecutor:

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from stereometer.archive_records import Reading, Tally
@@ -9,6 +10,7 @@ from stereometer.collector.archives.archive import Archive
 from stereometer.collector.archives.chunks import Chunk
 from stereometer.collector.archives.decoding import Decoded
 from stereometer.collector.archives.options import ReadOptions
+from stereometer.jobs.workers.screen import Screen
 from stereometer.pipeline.measuring import Recipe, measurer
 from stereometer.records import Batch
 
@@ -38,6 +40,11 @@ Results = Generator[tuple[Input, Measured | None]]
 def measure_chunk(
     chunk: Chunk, position: int, options: ReadOptions, recipe: Recipe, threads: int = 1
 ) -> Measured:
-    decoded = Decoded(chunk, options)
+    decoded = Decoded(chunk, options, _screen(recipe, threads))
     batch = measurer(recipe, threads).measure([*decoded.posts, *decoded.deletions])
-    return Measured(decoded.tally(), batch, position)
+    return Measured(decoded.tally, batch, position)
+
+
+@lru_cache(maxsize=2)
+def _screen(recipe: Recipe, threads: int) -> Screen:
+    return Screen(recipe.config.groups, measurer(recipe, threads).matcher)

@@ -19,7 +19,7 @@ from stereometer.collector.archives.archive import Archive
 from stereometer.collector.archives.chunks import Chunk
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.errors import StereometerError, require_extra
-from stereometer.jobs.replaying.work import Input, Measured, Results, measure_chunk
+from stereometer.jobs.workers.work import Input, Measured, Results, measure_chunk
 from stereometer.pipeline.instruments import instruments_of
 from stereometer.pipeline.measuring import Recipe
 
@@ -61,7 +61,7 @@ def measure_on_cluster(inputs: Iterable[Input], recipe: Recipe, address: str) ->
     from distributed import Client, KilledWorker
 
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise StereometerError(
             f"--cluster {address}: no Dask scheduler answers there ({error}). Give the address "
@@ -93,7 +93,7 @@ class _Dispatcher:
         while self._active or self._open_next():
             self._hand_out()
             try:
-                done = wait(list(self._running), _POLL_SECONDS, "FIRST_COMPLETED").done
+                done = wait(list(self._running), _POLL_SECONDS, "FIRST_COMPLETED").done  # type: ignore[no-untyped-call]
             except TimeoutError:
                 continue
             for future in done:
@@ -173,6 +173,7 @@ class _Cursor:
     def __init__(self) -> None:
         self.lock = threading.Lock()
         self._file: _File | None = None
+        self._next = 0
 
     def read(self, file: _File, index: int, recipe: Recipe) -> tuple[Chunk | None, int]:
         if file != self._file or index < self._next:
@@ -193,7 +194,7 @@ _cursor = _Cursor()
 def _measure(file: _File, index: int, recipe: Recipe) -> Measured | None:
     with _cursor.lock:
         chunk, position = _cursor.read(file, index, recipe)
-        return chunk and measure_chunk(chunk, position, file.options, recipe)
+        return measure_chunk(chunk, position, file.options, recipe) if chunk else None
 
 
 def _check_worker(file: _File, recipe: Recipe) -> None:

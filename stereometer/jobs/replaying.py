@@ -15,9 +15,9 @@ from stereometer.collector.archives.options import ReadOptions
 from stereometer.config.reading import CONFIG_NAME
 from stereometer.errors import UsageError
 from stereometer.jobs.folder import KEY_NAME, StudyFolder
-from stereometer.jobs.replaying.cluster import measure_on_cluster
-from stereometer.jobs.replaying.pool import measure_here
-from stereometer.jobs.replaying.work import Input, Measured
+from stereometer.jobs.workers.cluster import measure_on_cluster
+from stereometer.jobs.workers.pool import measure_here
+from stereometer.jobs.workers.work import Input, Measured
 from stereometer.records import Batch
 from stereometer.storage import inputs, posts
 from stereometer.storage.posts import Added

@@ -1,0 +1,45 @@
+"""Set aside the texts that can't name a group, a whole chunk at a time.
+
+In an unfiltered archive that is 98 texts in 100, and one pass of RE2 over them costs a quarter
+of the term matcher. It reads decoded text, so that no JSON escape can hide a term.
+"""
+
+import re
+from collections.abc import Mapping
+from itertools import accumulate
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from stereometer.config.groups import Group
+from stereometer.pipeline.filter.terms import TermMatcher
+
+_NOT_IN_A_WORD = "[^a-z0-9]"
+_GAP = f"(?:{_NOT_IN_A_WORD}|nbsp)*"
+# Past this, RE2's automaton outgrows its memory and the matcher alone is quicker.
+_MOST_LETTERS = 10_000
+
+
+class Screen:
+    def __init__(self, groups: Mapping[str, Group], matcher: TermMatcher) -> None:
+        terms = [term for group in groups.values() for term in group.terms]
+        self._pattern = None
+        if sum(map(len, terms)) > _MOST_LETTERS:
+            return
+        spellings = {spelling for term in terms for spelling in matcher.spellings(term)}
+        phrases = sorted({_GAP.join(re.findall(r"[^\W_]+", spelling)) for spelling in spellings})
+        # The matcher takes İ for I, which RE2 does not.
+        self._pattern = f"İ|(?:^|{_NOT_IN_A_WORD})(?:{'|'.join(phrases)})(?:{_NOT_IN_A_WORD}|$)"
+
+    def __call__(self, texts: list[str]) -> list[bool]:
+        """True for every text that names a group, and for a few that don't."""
+        if self._pattern is None:
+            return [True] * len(texts)
+        # `pa.array` would import pandas, which takes a worker longer than 100,000 posts do.
+        data = [text.encode(errors="replace") for text in texts]
+        offsets = np.fromiter(accumulate(map(len, data), initial=0), np.int64)
+        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(data))]
+        array = pa.Array.from_buffers(pa.large_string(), len(data), buffers)
+        found = pc.match_substring_regex(array, self._pattern, ignore_case=True)
+        return list(found.to_pylist())
