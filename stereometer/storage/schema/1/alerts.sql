@@ -2,14 +2,14 @@
 CREATE TABLE alerts (
     period VARCHAR NOT NULL,
     source VARCHAR NOT NULL,
-    instrument VARCHAR NOT NULL DEFAULT '',
-    "group" VARCHAR NOT NULL DEFAULT '',
+    instrument VARCHAR NOT NULL,
+    "group" VARCHAR NOT NULL,
     kind VARCHAR NOT NULL,  -- shift, campaign or source
-    axis VARCHAR NOT NULL DEFAULT '',
+    axis VARCHAR NOT NULL,
     change DOUBLE,  -- of the mean or, for a split, of the standard deviation between voices
     low DOUBLE,
     high DOUBLE,
-    shape VARCHAR NOT NULL DEFAULT '',  -- jump, drift or split
+    shape VARCHAR NOT NULL,  -- jump, drift or split
     effect DOUBLE,  -- the change, in the baseline's standard deviations
     before DOUBLE,
     after DOUBLE,
@@ -18,8 +18,8 @@ CREATE TABLE alerts (
     accounts BIGINT,  -- that pasted a campaign's text
     summary VARCHAR NOT NULL,
     explanation VARCHAR NOT NULL,
-    words_up VARCHAR NOT NULL DEFAULT '',  -- separated by ', '
-    words_down VARCHAR NOT NULL DEFAULT '',
+    words_up VARCHAR NOT NULL,  -- separated by ', '
+    words_down VARCHAR NOT NULL,
     event VARCHAR NOT NULL  -- alerts that share it go out as one message
 );
 
@@ -49,3 +49,6 @@ CREATE TABLE deliveries (
     failures BIGINT NOT NULL,
     retry_at TIMESTAMPTZ  -- NULL once delivered
 );
+
+-- Periods whose alerts the monitor has queued. Recomputing one notifies nobody.
+CREATE TABLE announced (source VARCHAR NOT NULL, period VARCHAR NOT NULL);

@@ -1,0 +1,152 @@
+"""Bring the alerts up to date. Only what a change can have touched is tested again."""
+
+import hashlib
+from collections import defaultdict
+from dataclasses import asdict
+from datetime import datetime, timedelta
+from typing import Any
+
+import pandas as pd
+
+from stereometer.analysis.campaigns import campaign_alerts
+from stereometer.analysis.explanations import Alert, periods_to_explain, shift_alert
+from stereometer.analysis.shifts import Shift, find_shifts, significance
+from stereometer.analysis.troubles import source_alerts, spoiled_periods
+from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.notifying import deliver, queue_news
+from stereometer.jobs.summarising import refresh_estimates
+from stereometer.periods import Period
+from stereometer.storage import alerts, gaps, statements, summaries
+from stereometer.storage.store import Db
+
+__all__ = ["deliver", "list_alerts", "update_alerts"]
+
+_PART = "alerts"
+_STAMP_COLUMNS = ["source", "period", "group", "part", "stamp"]
+
+SourcePeriods = set[tuple[str, str]]
+
+
+def list_alerts(folder: StudyFolder, *, now: datetime) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The `alerts` and `shift_tests` tables, brought up to date."""
+    update_alerts(folder, now=now)
+    with folder.store.read() as db:
+        return alerts.read(db), alerts.read_tests(db)
+
+
+def update_alerts(folder: StudyFolder, *, now: datetime, notify: bool = False) -> None:
+    """Test the closed periods that are new or have changed. Only the monitor may `notify`."""
+    config = folder.config
+    # Stamps are read before anything is computed, so a post that arrives meanwhile is not missed.
+    with folder.store.read() as db:
+        stored, known_gaps = alerts.read(db), gaps.read(db)
+        spoiled = spoiled_periods(
+            known_gaps, now=now, kind=config.period, max_share=config.alerts.max_gap_share
+        )
+        stale = _out_of_date(db, folder, now, spoiled)
+    if len(stale):
+        _test_again(folder, stale, stored, spoiled)
+
+    min_lost = timedelta(minutes=config.alerts.gap_minutes)
+    troubles = source_alerts(known_gaps, now=now, kind=config.period, min_lost=min_lost)
+    if _wording(troubles) != _wording(stored[stored["kind"] == "source"].to_dict("records")):
+        with folder.store.write() as db:
+            alerts.replace_source_alerts(db, alerts.as_frame(troubles))
+    if notify:
+        queue_news(folder, now=now, unsettled=spoiled)
+
+
+def _out_of_date(
+    db: Db, folder: StudyFolder, now: datetime, spoiled: SourcePeriods
+) -> pd.DataFrame:
+    """New rows for `summarised`, and whether each period's own statements are `revised`.
+
+    A stamp has two halves: one for the period itself, and one for it and all before it.
+    """
+    config = folder.config
+    done = {row[:3]: row[4] for row in _rows(db, "summarised") if row[3] == _PART}
+    frozen = set(_rows(db, "frozen"))
+    first_open = Period.containing(now - config.grace, config.period).id
+    settings = _digest(config.alerts, config.analysis, _alpha(folder))
+    history: defaultdict[tuple[str, str], str] = defaultdict(str)
+    stale = []
+    for source, period, group, revision in _rows(db, "revisions"):
+        own = f"{settings}:{revision}"
+        chain = _digest(history[source, group], period, revision, (source, period) in spoiled)
+        history[source, group] = chain
+        stamp, last = f"{own} {chain}", done.get((source, period, group), "")
+        if period < first_open and (source, period) not in frozen and stamp != last:
+            stale.append((source, period, group, _PART, stamp, not last.startswith(f"{own} ")))
+    return pd.DataFrame(stale, columns=[*_STAMP_COLUMNS, "revised"])
+
+
+def _test_again(
+    folder: StudyFolder, stale: pd.DataFrame, stored: pd.DataFrame, spoiled: SourcePeriods
+) -> None:
+    refresh_estimates(folder)
+    with folder.store.read() as db:
+        estimates = summaries.read(db, "estimates")
+    estimates = estimates[estimates["term"] == ""]
+    keys = ["source", "period", "group"]
+    unrevised = stored.merge(stale.loc[~stale["revised"], keys])
+    found: list[Alert] = unrevised[unrevised["kind"] == "campaign"].to_dict("records")
+    tests = []
+    for (source, group), periods in stale.groupby(["source", "group"]):
+        place = {"source": str(source), "group": str(group)}
+        found += _campaigns(folder, place, periods.loc[periods["revised"], "period"].tolist())
+        past = estimates[
+            (estimates["source"] == source)
+            & (estimates["group"] == group)
+            & (estimates["period"] <= periods["period"].max())
+        ]
+        for instrument, series in past.groupby("instrument"):
+            outcomes, shifts = find_shifts(
+                series,
+                folder.config.alerts,
+                alpha=_alpha(folder),
+                spoiled={period for each, period in spoiled if each == source},
+            )
+            labels = place | {"instrument": str(instrument)}
+            tests += [labels | asdict(outcome) for outcome in outcomes]
+            wanted = set(periods["period"])
+            found += [_explain(folder, labels, each) for each in shifts if each.period in wanted]
+    for alert in found:
+        alert["event"] = "/".join(alert[name] for name in ("kind", "source", "group", "period"))
+    tables = {"alerts": [alerts.as_frame(found)], "shift_tests": [pd.DataFrame(tests)]}
+    with folder.store.write() as db:
+        summaries.replace(db, stale[_STAMP_COLUMNS], tables)
+
+
+def _campaigns(folder: StudyFolder, place: dict[str, str], periods: list[str]) -> list[Alert]:
+    with folder.store.read() as db:
+        rows = statements.read(db, source=place["source"], group=place["group"], periods=periods)
+    found = campaign_alerts(
+        rows,
+        min_accounts=folder.config.alerts.campaign_accounts,
+        min_word_voices=folder.config.analysis.min_word_voices,
+    )
+    return [alert | place | {"instrument": rows["instrument"].iloc[0]} for alert in found]
+
+
+def _explain(folder: StudyFolder, labels: dict[str, str], shift: Shift) -> Alert:
+    source, group, periods = labels["source"], labels["group"], periods_to_explain(shift)
+    with folder.store.read() as db:
+        rows = statements.read(db, source=source, group=group, periods=periods, counted_only=True)
+    return shift_alert(shift, rows, folder.config.analysis, group=group) | labels
+
+
+def _alpha(folder: StudyFolder) -> float:
+    config = folder.config
+    return significance(config.alerts, groups=len(config.groups), kind=config.period)
+
+
+def _rows(db: Db, table: summaries.Table) -> list[tuple[Any, ...]]:
+    return list(summaries.read(db, table).itertuples(index=False, name=None))
+
+
+def _wording(found: list[Alert]) -> set[tuple[str, str, str]]:
+    return {(alert["event"], alert["summary"], alert["explanation"]) for alert in found}
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
