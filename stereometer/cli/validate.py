@@ -17,7 +17,7 @@ app.add_typer(validate, name="validate")
 @validate.command()
 def draw(
     output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="FILE", help="The sheet: .xlsx or .csv.")
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The sheet: .xlsx or .csv.")
     ] = Path("coding-sheet.xlsx"),
     size: Annotated[int, typer.Option(help="How many sentences.")] = 300,
     seed: Annotated[int, typer.Option(help="Another seed draws another sample.")] = 0,

@@ -36,11 +36,11 @@ _PATTERNS = {
     "subject": "anything: Pilots are calm. Pilots are legends. Pilots work hard.",
 }
 _STANCES = {
-    "asserted": 'the author\'s own claim, also after "I think" and with "not" inside it',
-    "reported": "quoted, or given as someone else's view, or as a myth",
-    "denied": "denied or doubted: I don't think pilots are calm",
+    "asserted": 'the author\'s own claim, also after "I think" and with "not" inside it.',
+    "reported": "quoted, or given as someone else's view, or as a myth.",
+    "denied": "denied or doubted: I don't think pilots are calm.",
     "question": "asked: Why are pilots so calm?",
-    "conditional": "supposed or wished: If pilots are calm, we are safe",
+    "conditional": "supposed or wished: If pilots are calm, we are safe.",
 }
 _GRADING = f"""\
 # Step 2. Only where you wrote yes: warmth, competence and aspect
@@ -90,7 +90,7 @@ def write_sheet(sample: pd.DataFrame, path: Path, *, stances: Collection[str]) -
 def _instructions(patterns: Collection[str], stances: Collection[str]) -> list[str]:
     """Paragraphs. A heading starts with #."""
     stance_lines = [
-        f"    {'Yes' if stance in stances else 'No'}, if it is {meaning}."
+        f"    {'Yes' if stance in stances else 'No'}, if it is {meaning}"
         for stance, meaning in _STANCES.items()
     ]
     return [
@@ -119,7 +119,12 @@ def _context(sentence: str, text: str) -> str:
     match = SequenceMatcher(None, text, sentence, autojunk=False).find_longest_match()
     start = max(0, match.a - match.b - _CONTEXT_CHARACTERS)
     end = match.a - match.b + len(sentence) + _CONTEXT_CHARACTERS
-    return _one_line("…" * (start > 0) + text[start:end] + "…" * (end < len(text)))
+    shown = text[start:end]
+    if start > 0:
+        shown = "… " + shown.partition(" ")[2]
+    if end < len(text):
+        shown = shown.rpartition(" ")[0] + " …"
+    return _one_line(shown)
 
 
 def _one_line(text: str) -> str:
