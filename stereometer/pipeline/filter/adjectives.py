@@ -2,44 +2,52 @@
 
 from stereometer.pipeline.filter.lexicon import wordset
 
+# These stay adjectives before "by": "are annoyed by" names a feeling, "are oppressed by" an act.
+FEELINGS = wordset(
+    """amazed amused annoyed aroused attracted baffled bewildered bored confused disappointed
+    disgusted embarrassed excited exhausted fascinated frightened frustrated horrified impressed
+    intimidated irritated offended outraged overwhelmed pleased repulsed scared shocked stressed
+    surprised terrified threatened troubled worried"""
+)
 # After "are", these describe a quality or a state, and name no act.
-PARTICIPLES = wordset(
-    """accepting affirming alarming alluring amazing amusing annoying appalling appealing astonishing
-    astounding baffling bewildering boring calculating captivating caring challenging
-    charming comforting compelling condescending confusing conniving controlling convincing
-    cunning daring dashing dazzling degrading demanding demeaning depressing deserving disappointing
-    discerning disgusting distracting disturbing domineering draining easygoing embarrassing
-    empowering enchanting encouraging endearing engaging enraging enterprising entertaining
-    exasperating exciting exhausting fascinating forgiving frightening frustrating giving
-    hardworking heartwarming horrifying humiliating infuriating inspiring insulting interesting
-    intimidating intriguing irritating lacking loving maddening misleading mystifying nauseating
-    nurturing outgoing outstanding overbearing overwhelming patronizing patronising perplexing
-    pleasing promising puzzling ravishing refreshing relaxing repelling revolting rewarding
-    satisfying scheming shocking sickening striking stunning surprising terrifying threatening
-    tiring touching troubling trusting understanding unsettling upsetting welcoming willing
-    accomplished accustomed addicted advanced advantaged afraid amazed amused annoyed ashamed
-    attached attracted balanced based bewildered biased blessed bored brainwashed broken burned burnt
-    civilized civilised closed committed complicated composed conceited concerned conflicted
-    confused corrupted crazed cultured cursed damaged dedicated delighted deluded demented depraved
-    depressed deprived deranged determined devoted dignified disabled disadvantaged disappointed
-    disciplined disconnected disenfranchised disgusted disillusioned disorganized distinguished
-    disturbed divided doomed drained driven drunk educated embarrassed empowered enlightened
-    entitled evolved excited exhausted experienced fascinated fed flawed focused frightened
-    frustrated fucked gifted guarded horrified impoverished impressed inclined indoctrinated informed
-    inhibited interested intimidated invested involved irritated isolated jaded limited loaded lost
-    marginalized marginalised married messed misguided misinformed misunderstood motivated obsessed
-    offended opinionated oppressed organized organised oriented outraged pampered perverted pissed
-    pleased predisposed prejudiced preoccupied prepared privileged qualified refined relaxed
-    repressed reserved retarded retired satisfied scared screwed seasoned sheltered shocked skilled
-    sophisticated spoiled spoilt stressed stuck suited surprised talented terrified tired troubled
-    twisted warped wicked worn worried woke goated"""
+PARTICIPLES = FEELINGS | wordset(
+    """accepting accomplished accustomed addicted advanced advantaged affirming afraid alarming
+    alluring amazing amusing annoying appalling appealing appreciated ashamed astonishing
+    astounding attached baffling balanced based beloved bewildering biased bigoted blessed
+    blinded boring brainwashed broken burned burnt calculating captivating caring challenging
+    charming civilised civilized closed coddled comforting committed compelling complicated
+    composed conceited concerned condescending conflicted confusing conniving controlling
+    convincing corrupted crazed cultured cunning cursed damaged daring dashing daunting dazzling
+    deceiving dedicated degrading delighted deluded demanding demeaning demented depraved
+    depressed depressing deprived deranged deserving determined devoted dignified disabled
+    disadvantaged disappointing discerning disciplined disconnected discouraging disenfranchised
+    disgusting disillusioned disinterested disorganized distinguished distracted distracting
+    disturbed disturbing divided dominating domineering doomed drained draining driven drunk
+    easygoing educated embarrassing empowered empowering enchanting encouraging endearing engaged
+    engaging enlightened enraging enterprising entertaining entitled established evolved
+    exasperating exciting exhausting experienced fascinating fed flawed focused forgiving
+    frightening frustrating fucked gifted giving goated grounded guarded hardworking heartwarming
+    horrifying humiliating impoverished inclined indoctrinated infatuated informed infuriating
+    inhibited inspired inspiring insulting interested interesting intimidating intriguing
+    invested involved irritating isolated jaded lacking limited loaded lost loving maddening
+    marginalised marginalized married messed misguided misinformed misleading misunderstood
+    motivated mystifying nauseating neglected nurturing obsessed opinionated oppressed organised
+    organized oriented outgoing outstanding overbearing overwhelming pampered patronising
+    patronizing perplexing perverted pissed pleasing predisposed prejudiced preoccupied prepared
+    privileged promising puzzling qualified ravishing refined refreshing relaxed relaxing
+    repelling repressed reserved respected retarded retired revolting rewarding satisfied
+    satisfying scheming screwed seasoned settled sheltered shocking sickening skilled
+    sophisticated sparkling spoiled spoilt starved stuck stunning suited surprising
+    talented terrifying threatening tired tiring touching trapped troubling trusting twisted
+    understanding unionized unsettling upsetting warped welcoming wicked willing woke worn"""
 )
 # Tagged as adjectives at times, but after "are" they are passives, modals or places.
 NOT_ADJECTIVES = wordset(
     """allowed supposed expected required forced going gonna meant bound used paid treated seen
     viewed considered told taught raised born made given known held left taken called being having
     here there back out in on off up down over about around away gone done due like such other
-    either first next last absent present"""
+    either first next last hardwired hard-wired wired programmed preprogrammed conditioned
+    designed"""
 )
 # Words that the tagger takes for nouns, verbs or adverbs after "are".
 SLANG = wordset(

@@ -8,18 +8,18 @@ from stereometer.pipeline.filter.lexicon import (
     CONTRASTS,
     COORDINATORS,
     QUESTION_WORDS,
-    QUOTES,
     is_adverb,
     wordset,
 )
-from stereometer.pipeline.filter.words import PAUSE, Word, form_at, tag_at
+from stereometer.pipeline.filter.words import PAUSE, Word, form_at, forms, tag_at
 
 # Words after the predicate's head. The scorer is made for short statements.
-MAX_TAIL = 30
+MAX_TAIL = 25
 
 _JOINERS = BREAKS | CONTRASTS | COORDINATORS | {"so", "then"}
 _REASONS = wordset("because since as cause")
-_NEW_SUBJECTS = wordset("i we you he she it there")
+_SURE_SUBJECTS = wordset("i we he she")
+_LIKELY_SUBJECTS = wordset("you it there this that")
 _NOUN_PHRASE_TAGS = wordset("DT PRP$ JJ JJS NN NNS NNP NNPS CD POS")
 
 
@@ -28,77 +28,66 @@ def clause_end(words: Sequence[Word], start: int, head: int) -> int:
     limit = min(len(words), head + 1 + MAX_TAIL)
     for position in range(head + 1, limit):
         if _is_closer(words, start, position) or _starts_new_clause(words, position):
-            return position
-        if words[position].form == PAUSE and not words[position].text[:1].isascii():
-            # An emoji ends the clause, and belongs to it.
-            if words[position].text not in "–—" and form_at(words, position + 1) != PAUSE:
-                return position + 1
+            return position + _is_emoji(words[position])
+        if _is_emoji(words[position]) and form_at(words, position + 1).isalpha():
+            return position + 1
     return limit
+
+
+def _is_emoji(word: Word) -> bool:
+    return word.form == PAUSE and bool(word.text.strip("-–—")) and not word.hashtag
 
 
 def _is_closer(words: Sequence[Word], start: int, position: int) -> bool:
     """A semicolon, closing hashtags, or the end of a bracket or quotation that holds the clause."""
-    word = words[position]
-    inside = [earlier.form for earlier in words[start:position]]
+    word, inside = words[position], forms(words, start, position)
     if word.form == ")":
         return inside.count("(") == inside.count(")")
-    if word.form in QUOTES:
-        return (
-            not word.spaced
-            and inside.count(word.form) % 2 == 0
-            and not words[position - 1].form.endswith("s")
-            or (word.form == '"' and not word.spaced and inside.count('"') % 2 == 0)
-        )
-    return word.form == ";" or (word.form == PAUSE and word.hashtag)
+    if word.form in {'"', "'"} and not word.spaced and inside.count(word.form) % 2 == 0:
+        # Unless it is the apostrophe of "their parents' money".
+        return word.form == '"' or "'" in forms(words, 0, start)
+    return word.form in {";", "/s"} or (word.form == PAUSE and word.hashtag)
 
 
 def _starts_new_clause(words: Sequence[Word], position: int) -> bool:
     """Men are loud | and women are kind. A clause about "they" stays, as it says more of them."""
-    form = words[position].form
-    if words[position].mention and tag_at(words, position - 1).startswith("JJ"):
-        return form_at(words, position + 1) in AUXILIARIES
-    if form == "i" and tag_at(words, position - 1).startswith("JJ"):
-        return True
-    if form not in _JOINERS | _REASONS:
-        return False
+    word = words[position]
+    after_adjective = tag_at(words, position - 1).startswith("JJ")
+    if word.form not in _JOINERS and word.form not in _REASONS:
+        # Just because men are loud | doesn't mean...
+        cannot_continue = word.form in {"i", "does", "is"} or _is_group_and_verb(words, position)
+        return after_adjective and cannot_continue
     subject = position + 1
-    while form_at(words, subject) in _JOINERS | {"that", "all"} or is_adverb(
-        form_at(words, subject)
-    ):
+    while (form := form_at(words, subject)) in _JOINERS | {"that", "all"} or is_adverb(form):
+        if form == "that" and form_at(words, subject + 1) in AUXILIARIES:
+            break
         subject += 1
     if subject == len(words):
         return False
-    if form in _REASONS:
-        compares = form == "as" and any(word.form == "as" for word in words[:position])
-        return (
-            not compares and bool(words[subject].mention) and form_at(words, subject + 1) == "are"
-        )
-    if words[subject].mention and tag_at(words, position - 1).startswith("JJ"):
+    if word.form in _REASONS:
+        compares = word.form == "as" and "as" in forms(words, 0, position)
+        return not compares and _is_group_and_verb(words, subject)
+    if words[subject].mention and after_adjective:
         return True
-    if form in BREAKS and words[subject].form in QUESTION_WORDS | AUXILIARIES | {"right"}:
+    if word.form in BREAKS and form in QUESTION_WORDS | AUXILIARIES | {"right", "huh"}:
         return words[-1].form == "?"
     return _is_subject(words, subject)
 
 
-def _is_subject(words: Sequence[Word], position: int) -> bool:
-    if (
-        words[position].form in _NEW_SUBJECTS | {"this", "that"}
-        and form_at(words, position + 1) in AUXILIARIES
+def _is_group_and_verb(words: Sequence[Word], position: int) -> bool:
+    return bool(words[position].mention) and form_at(words, position + 1) in AUXILIARIES
+
+
+def _is_subject(words: Sequence[Word], start: int) -> bool:
+    form = words[start].form
+    if form in _SURE_SUBJECTS or (
+        form in _LIKELY_SUBJECTS and form_at(words, start + 1) in AUXILIARIES
     ):
         return True
-    if (
-        words[position].form in {"i", "we", "he", "she"}
-        or form_at(words, position - 1) == "that"
-        and words[position].form in {"'s", "is"}
-    ):
-        return True
-    while position < len(words) and words[position].form != "they":
-        word = words[position]
-        if word.dep in {"nsubj", "nsubjpass", "expl"} and word.tag[0] != "W":
-            return True
-        if word.mention and form_at(words, position + 1) in AUXILIARIES:
+    for position, word in enumerate(words[start:], start):
+        is_parsed_so = word.dep in {"nsubj", "nsubjpass", "expl"} and not word.tag.startswith("W")
+        if _is_group_and_verb(words, position) or (is_parsed_so and word.form != "they"):
             return True
         if word.tag not in _NOUN_PHRASE_TAGS:
             break
-        position += 1
     return False

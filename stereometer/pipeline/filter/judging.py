@@ -1,35 +1,51 @@
 """Put the rules together: from a passage to a candidate with its stance and its reason."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from stereometer.config.groups import Group
+from stereometer.pipeline.filter import frames
 from stereometer.pipeline.filter.clauses import clause_end
 from stereometer.pipeline.filter.language import is_foreign
-from stereometer.pipeline.filter.lexicon import BREAKS, is_adverb
+from stereometer.pipeline.filter.lexicon import NEGATIONS, PREPOSITIONS
 from stereometer.pipeline.filter.masking import mask_words
 from stereometer.pipeline.filter.passages import Passage
 from stereometer.pipeline.filter.predicate import (
+    Kind,
     Predicate,
     find_predicate,
+    fronted_start,
     is_inverted,
     narrows_subject,
     subject_end,
 )
 from stereometer.pipeline.filter.stance import find_stance
 from stereometer.pipeline.filter.subject import (
+    DETERMINERS,
     evident_reason,
     left_reason,
-    phrase_start,
     subject_start,
 )
-from stereometer.pipeline.filter.words import PAUSE, Mention, Word, form_at, join_words
-from stereometer.records import Candidate
+from stereometer.pipeline.filter.words import Mention, Word, form_at, forms, join_words
+from stereometer.records import Candidate, Pattern
 
-_KINDS = {
+_KINDS: dict[Pattern, set[Kind]] = {
     "adjective": {"adjective"},
     "copula": {"adjective", "noun"},
     "subject": {"adjective", "noun", "other"},
 }
+
+
+class _Clause(NamedTuple):
+    # Its place in the sentence, and the index of its predicate's head.
+    start: int
+    head: int
+    end: int
+    # The words to mask, which may leave out other subjects or be put in order.
+    words: Sequence[Word]
+    kind: Kind
+    # Why it is not about the whole group, if it is not.
+    reason: str = ""
 
 
 def reason_without_parse(passage: Passage, lang: str | None) -> str:
@@ -41,67 +57,87 @@ def reason_without_parse(passage: Passage, lang: str | None) -> str:
 def judge(passage: Passage, mention: Mention, group: Group, reason: str) -> Candidate:
     """The passage must have been parsed, unless there is already a reason to drop it."""
     words, index = passage.words, passage.index
-    start = subject_start(words, index)
-    predicate = None if reason else find_predicate(words, index, start)
-    reason = reason or _subject_reason(words, index, start, predicate)
-    if reason or predicate is None:
-        start = _modified_start(words, start)
-        end = clause_end(words, start, index)
-        clause = words[start:end]
-    else:
-        end = clause_end(words, start, predicate.head)
-        clause = _own_clause(words, index, start, end)
-        reason = _statement_reason(passage, group, predicate, end)
-    stance = find_stance(passage, start, end)
+    clause = _dropped_clause(words, index, reason) if reason else _read_clause(words, index)
+    reason = clause.reason or _statement_reason(passage, group, clause.kind)
+    stance = find_stance(passage, clause.start, clause.head, clause.end)
     return Candidate(
         group=mention.group,
         term=mention.term,
         sentence=join_words(words),
-        masked=mask_words(clause, mention.group),
+        masked=mask_words(clause.words, mention.group).rstrip(",:;(-–— "),
         stance=stance,
         is_statement=not reason,
         reason=reason or ("" if stance == "asserted" else stance),
     )
 
 
-def _subject_reason(
-    words: Sequence[Word], index: int, start: int, predicate: Predicate | None
-) -> str:
-    reason = left_reason(words, start)
-    if predicate is None:
-        return reason or ("subgroup" if narrows_subject(words, index) else "not_subject")
-    said = " ".join(word.form for word in words[index : predicate.head])
-    # Women are not all rude.
-    return reason or ("some_members" if "not all" in said or "n't all" in said else "")
-
-
-def _statement_reason(passage: Passage, group: Group, predicate: Predicate, end: int) -> str:
-    words = passage.words
+def _statement_reason(passage: Passage, group: Group, kind: Kind) -> str:
     if passage.cut_off:
         return "cut_off"
-    if predicate.kind not in _KINDS[group.pattern]:
-        return "pattern"
-    named = {word.mention.group for word in words if word.mention}
+    if kind not in _KINDS[group.pattern]:
+        return "incomplete" if kind == "none" else "pattern"
+    named = {word.mention.group for word in passage.words if word.mention}
     return "contrast" if group.drop_contrast and group.versus in named else ""
 
 
-def _modified_start(words: Sequence[Word], start: int) -> int:
-    """Take in the words that narrow a subject, so that its stance is read from before them."""
+def _read_clause(words: Sequence[Word], index: int) -> _Clause:
+    start = subject_start(words, index)
+    if (how := fronted_start(words, index, start)) is not None:
+        said = [words[index], Word("are", "are"), *words[how + 1 : start]]
+        return _Clause(how + 1, index, clause_end(words, start, index), said, "adjective")
+    predicate = find_predicate(words, index, start)
+    reason = left_reason(words, index, start)
+    if predicate is None:
+        narrowed = reason != "not_subject" and narrows_subject(words, index)
+        reason = "subgroup" if narrowed else "not_subject"
+    elif _excepts_some(words, index, start, predicate):
+        reason = reason or "some_members"
+    if reason or predicate is None:
+        return _dropped_clause(words, index, reason)
+    end = clause_end(words, start, predicate.head)
+    kind = "none" if _has_gap(words, start, predicate.head, end) else predicate.kind
+    said = [words[index], *_moved_words(words, start), *words[subject_end(words, index) : end]]
+    return _Clause(start, predicate.head, end, said, kind)
+
+
+def _excepts_some(words: Sequence[Word], index: int, start: int, predicate: Predicate) -> bool:
+    """Women are not all rude. All women aren't rude."""
+    said = forms(words, index, predicate.head)
+    negation = next((i for i, form in enumerate(said) if form in {"not", "n't"}), None)
+    if negation is None:
+        return False
+    after = forms(words, index + negation + 1, index + negation + 3)
+    return words[start].form == "all" or (after[:1] == ["all"] and after[1:] != ["that"])
+
+
+def _has_gap(words: Sequence[Word], start: int, head: int, end: int) -> bool:
+    """What women are good at; a subject that men are afraid of; the guys women want."""
+    link = form_at(words, start - 1)
+    if link in {"what", "who", "whom", "whatever"}:
+        return True
+    noun = start - 1 - (link == "that")
+    if noun < 0 or not words[noun].tag.startswith(("NN", "CD")):
+        return False
+    if words[noun].form in frames.GOVERNORS | frames.FACTS - {"thing"}:
+        return False
+    last = next(word.form for word in reversed(words[:end]) if word.form[0].isalnum())
+    return last in PREPOSITIONS or words[head].dep == "relcl"
+
+
+def _moved_words(words: Sequence[Word], start: int) -> list[Word]:
+    """What stands before the subject and belongs after it: aren't men..., neither men nor..."""
+    if not is_inverted(words, start):
+        return []
+    negated = words[start - 1].form in NEGATIONS
+    return [Word("are", "are"), *[Word("not", "not")] * negated]
+
+
+def _dropped_clause(words: Sequence[Word], index: int, reason: str) -> _Clause:
+    """The clause as written, with the words that narrow the term, for the user to look at."""
+    start = subject_start(words, index)
     while start and (
-        words[start - 1].dep in {"amod", "compound"}
-        or evident_reason(words, start) == "some_members"
+        words[start - 1].dep in {"amod", "compound"} or words[start - 1].form in DETERMINERS
     ):
         start -= 1
-    return start
-
-
-def _own_clause(words: Sequence[Word], index: int, start: int, end: int) -> list[Word]:
-    """The term alone as subject, then its predicate, in the order of a statement."""
-    rest = list(words[subject_end(words, index) : end])
-    if is_inverted(words, start):
-        copula = start - 1 - (words[start - 1].form not in {"are", "were"})
-        negation = [Word("not", "not")] * (copula < start - 1)
-        rest = [Word(words[copula].form, words[copula].form), *negation, *rest]
-    while rest and rest[-1].form in BREAKS - {".", "!", "?", "...", ")", PAUSE}:
-        rest.pop()
-    return [words[index], *rest]
+    end = clause_end(words, start, index)
+    return _Clause(start, index, end, words[start:end], "none", reason)

@@ -6,8 +6,8 @@ from stereometer.pipeline.filter.words import PAUSE, Word, form_at, join_words
 from stereometer.records import MASK, OTHER_MASK
 
 # The mask brings its own determiner, so it takes the place of these.
-_ABSORBED = frozenset("all the these those us we you my your his her our their other".split())
-_PARTITIVES = frozenset("some many most few several both".split())
+_ABSORBED = frozenset(["all", "the", "these", "those", "us", "we", "you", "my", "your", "his", "her", "our", "their", "other"])
+_PARTITIVES = frozenset(["some", "many", "most", "few", "several", "both"])
 _INFORMAL_COPULAS = {"r": "are", "'re": "are", "’re": "are", "is": "are", "was": "were"}
 
 

@@ -13,7 +13,9 @@ from stereometer.records import Post
 # with no punctuation grows only with its length.
 REACH = 300
 # How much of the neighbouring sentences the rules see.
-_CONTEXT = 80
+_CONTEXT = 100
+_LIST_REACH = 1500
+_LIST_ITEM = re.compile(r"\s*(?:[-*•]\s|\d{1,2}[.)])")
 
 _SENTENCE_END = re.compile(
     r"""\n | [.!?] (?<!\b[a-z]\.[a-z]\.)(?<!\b(?:mr|ms|dr|vs|st)\.)(?<!\b(?:mrs|etc)\.)(?<!\.\.)
@@ -21,11 +23,17 @@ _SENTENCE_END = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _QUOTATION = re.compile(
-    r"""(?:^|(?<=[.!?:]\ )) [ \t*]{0,8} (?:>|&(?:amp;)?gt;) (?![.:_<]) .*
-    | (?<![\w"]) (?:"|&quot;) (?=[^\s,;:)]|\ \w[^"\n]{0,200}\ ") .*? (?:["”]|&quot;|$)
-    | [“„«] .*? (?:[”“»"]|$)
+    r"""
+    # A quoted line, or a repost made by hand.
+    (?:^|(?<=[.!?:]\ )) [ \t*]{0,8} (?:>|&(?:amp;)?gt;) (?![.:_<]) .* | \bRT\ @\w .*
+    # A quotation runs over lines if it is closed, and to the end of its line if it is not.
+    | (?<![\w"]) (?:"|&quot;) (?=[^\s,;:)]|\ \w[^"\n]{0,200}\ "|\ [A-Z\[])
+      (?: [^"\n]*+ \n [^"]{0,1500}+ (?<=\S)"(?!\w) | .*? (?:["”]|&quot;|$) )
+    | [“„«] (?: [^“”"]{0,1500}+ ” | .*? (?:[”“»"]|$) )
     | (?<![\w'’]) (?:''?|‘|``?) (?=[a-z*\#])(?!(?:em|cause|til|tis|n|s)\b) .{1,300}? ['’`](?!\w)
-    | \bRT\ @\w .*""",
+    # A link that is a whole sentence carries the title of what it points to.
+    | (?:^|(?<=[.!?:]\ )) [ *]{0,8} \[ [^][\n]{1,300} \]\(
+    """,
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
 _ELLIPSIS_AT_END = re.compile(r"(?:…|\.\.\.)\]?(?:\s*https?://\S*)?\s*\Z")
@@ -41,8 +49,8 @@ class Passage:
     index: int
     quoted: bool
     cut_off: bool
-    # The raw text just before and just after the sentence.
-    before: str
+    # Raw text: what leads into the sentence or into the list that holds it, and what follows it.
+    introduction: str
     after: str
 
 
@@ -66,7 +74,7 @@ class PostReader:
             index,
             quoted=self._is_quoted(mention),
             cut_off=self._is_cut and len(text) - end < _CONTEXT and _runs_to_end(text, end),
-            before=text[max(0, start - _CONTEXT) : start],
+            introduction=_introduction(text, start),
             after=after,
         )
 
@@ -88,6 +96,14 @@ class PostReader:
         if ellipsis is None:
             return False
         return text.startswith("RT @") or (ellipsis[0][0] == "…" and len(text) in _CUT_LENGTHS)
+
+
+def _introduction(text: str, start: int) -> str:
+    lines = text[max(0, start - _LIST_REACH) : start + len("* x")].split("\n")
+    if len(lines) == 1 or not _LIST_ITEM.match(lines[-1]):
+        return text[max(0, start - _CONTEXT) : start]
+    prose = [line for line in lines if line.strip() and not _LIST_ITEM.match(line)]
+    return prose[-1][-_CONTEXT:] if prose else ""
 
 
 def _runs_to_end(text: str, end: int) -> bool:

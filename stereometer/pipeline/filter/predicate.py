@@ -21,20 +21,23 @@ from stereometer.pipeline.filter.lexicon import (
     phrases,
     wordset,
 )
-from stereometer.pipeline.filter.words import PAUSE, Word, form_at, phrase_at, tag_at
+from stereometer.pipeline.filter.words import PAUSE, Word, form_at, forms, phrase_at, tag_at
 
-Kind = Literal["adjective", "noun", "other"]
+Kind = Literal["adjective", "noun", "other", "none"]
 
-_PRESENT = wordset("are is")
-# Ways to say "are" with more or less force, once adverbs are left out.
+# Ways to say "are" with more or less force. "Can be" and "were" claim something else.
 _LONG_COPULAS = phrases(
-    "can be, ca be, will be, wo be, have been, tend to be, seem to be, appear to be, be"
+    """tend to be, seem to be, appear to be, have always been, have never been, will always be,
+    will never be"""
 )
+# Dialect, which counts only where nothing else can be the subject: "women be crazy".
+_DIALECT_COPULAS = wordset("is be")
 _DEGREES = phrases(
     """kind of, sort of, a bit, a little, a little bit, a lot, a tad, a whole lot, no more, no less,
-    no longer, not only, that much, all that, straight up, down right, flat out, hands down,
-    ten times, twice, as, that, plain, downright, real, dead, mad, crazy, stupid, wicked, like,
-    any, more and more, more or less, next level, low key, oh so, no, about as"""
+    no longer, that much, all that, straight up, down right, flat out, hands down, at all, oh so,
+    ten times, every bit, more than, more and more, more or less, next level, low key, about as,
+    nowhere near, you know, twice, as, that, plain, downright, real, dead, mad, crazy, stupid,
+    wicked, like, any, no, pretty, super, extra, under, over, beyond, well"""
 )
 _GRADERS = wordset("so very too more less most quite pretty super extremely incredibly as really")
 _NOUN_TAGS = wordset("NN NNS NNP NNPS")
@@ -42,13 +45,17 @@ _MODIFIER_TAGS = wordset("JJ JJR JJS VBN VBG RB RBR RBS")
 _OBJECT_TAGS = _NOUN_TAGS | wordset("DT PRP PRP$")
 _MULTIPLE = re.compile(r"[\d.,]+x?|%|times")
 _PARTICIPLE = re.compile(r".{2,}(?:ed|ing)")
-_ADJECTIVE_PREFIX = re.compile(r"un(?!der|it|ion|lo|do|v)|over|under|self-|ill-|well-|.+-")
+_ACTIVE_PREFIX = re.compile(r"un(?!der|it|ion|lo|do|veil)|.+-")
+_PASSIVE_PREFIX = re.compile(r"un(?!lo|veil)|over(?!see|hea|tak|thr)|.+-")
+_NEVER_ADJECTIVES = adjectives.NOT_ADJECTIVES | adjectives.MASS_NOUNS | AUXILIARIES
 _MAX_ASIDE = 8
+_INVERTERS = wordset("why how but and or so only fuck hell tf exactly")
+_OBJECTS = ARTICLES | POSSESSIVES | wordset("me us you him her them up it")
+_STATES = phrases("used to, the same, turned on, turned off, out of touch, full of, hard working")
 
 
 class Predicate(NamedTuple):
-    # The first word after the subject and its asides, and the word that says most.
-    verb: int
+    # The index of the word that says most.
     head: int
     kind: Kind
 
@@ -87,54 +94,69 @@ def _aside_length(words: Sequence[Word], position: int) -> int:
         return length
     if form == PAUSE and not words[position].text.startswith(("-", "–", "—")):
         return 1
-    if closer := {"(": ")", ",": ",", PAUSE: PAUSE}.get(form):
-        inside = [word.form for word in words[position + 1 : position + _MAX_ASIDE + 2]]
-        if closer in inside and (
-            form == "(" or not AUXILIARIES & set(inside[: inside.index(closer)])
+    closer = {"(": ")", ",": ",", PAUSE: PAUSE}.get(form)
+    inside = forms(words, position + 1, position + _MAX_ASIDE + 2)
+    if closer in inside:
+        inside = inside[: inside.index(closer)]
+        # Between commas, "who are often poor" is an aside, and "men are worse" is a new clause.
+        if (
+            form == "("
+            or RELATIVES.intersection(inside[:1])
+            or not AUXILIARIES.intersection(inside)
         ):
-            return inside.index(closer) + 2
+            return len(inside) + 2
     return int(is_adverb(form) or form == "...")
 
 
 def find_predicate(words: Sequence[Word], index: int, start: int) -> Predicate | None:
     """The predicate of the subject that runs from `start` to the term, if a verb follows it."""
-    verb = skip_asides(words, subject_end(words, index))
+    end = subject_end(words, index)
     if is_inverted(words, start):
-        return Predicate(verb, *_complement(words, subject_end(words, index)))
-    if after_copula := _copula_end(words, verb):
-        return Predicate(verb, *_complement(words, after_copula))
-    return Predicate(verb, verb, "other") if _is_verb_of(words, verb, index, start) else None
+        return _complement(words, end)
+    verb = skip_asides(words, end)
+    form = form_at(words, verb)
+    stands_first = start == 0 or (words[start - 1].form == "," and verb == index + 1)
+    if form == "are" or (form in _DIALECT_COPULAS and stands_first and verb == end):
+        return _complement(words, verb + 1)
+    if length := phrase_at(words, verb, _LONG_COPULAS):
+        return _complement(words, verb + length)
+    return Predicate(verb, "other") if _is_verb_of(words, verb, index, start) else None
 
 
 def is_inverted(words: Sequence[Word], start: int) -> bool:
     """Why are men so lazy?"""
     copula = start - 1 - (form_at(words, start - 1) in {"n't", "not"})
-    if form_at(words, copula) not in {"are", "were"}:
-        return False
     before = form_at(words, copula - 1)
-    return not before.isalnum() or before in wordset(
-        "why how but and or so only fuck hell tf exactly"
-    )
+    return form_at(words, copula) == "are" and (not before.isalnum() or before in _INVERTERS)
 
 
-def _copula_end(words: Sequence[Word], verb: int) -> int:
-    if form_at(words, verb) in _PRESENT:
-        return verb + 1
-    seen: tuple[str, ...] = ()
-    position = verb
-    while position < len(words) and len(seen) < 3:
-        seen += (words[position].form,)
-        if seen in _LONG_COPULAS:
-            return position + 1
-        position = skip_asides(words, position + 1)
-    return 0
+def fronted_start(words: Sequence[Word], index: int, start: int) -> int | None:
+    """The index of "how" in "how very kind nurses are", where the predicate comes first."""
+    verb = skip_asides(words, subject_end(words, index))
+    how = start - 2
+    while (
+        how >= 0
+        and words[how].form != "how"
+        and (is_adverb(words[how].form) or words[how].form == "and" or words[how].tag == "JJ")
+    ):
+        how -= 1
+    if (
+        form_at(words, how) != "how"
+        or form_at(words, verb) != "are"
+        or words[start - 1].form in {"many", "much"}
+    ):
+        return None
+    # "How young women are treated" has a predicate of its own.
+    following = tag_at(words, _skip_degree(words, verb + 1))
+    is_open = not following.startswith(("JJ", "VB", "NN", "DT"))
+    return how if is_open and _is_adjective(words, start - 1, graded=True) else None
 
 
 def _is_verb_of(words: Sequence[Word], verb: int, index: int, start: int) -> bool:
     """Women work hard, but not: women working hard, women drivers."""
     form, tag = form_at(words, verb), tag_at(words, verb)
     if form in AUXILIARIES:
-        return form not in {"has", "does", "'s"}
+        return form not in {"has", "does", "'s", "is", "was"}
     if tag == "VBD" and words[verb].dep in {"acl", "amod"}:
         return False
     if tag in {"VBP", "VBD"}:
@@ -155,115 +177,115 @@ def narrows_subject(words: Sequence[Word], index: int) -> bool:
     }
 
 
-def _complement(words: Sequence[Word], position: int) -> tuple[int, Kind]:
+def _complement(words: Sequence[Word], position: int) -> Predicate:
     head = _skip_degree(words, position)
     form, tag = form_at(words, head), tag_at(words, head)
     if not form[:1].isalnum():
-        return min(head, len(words) - 1), "other"
-    if form in ARTICLES | POSSESSIVES or form in {"such", "some", "one"} or words[head].mention:
-        return head, "noun"
-    if _is_adjective(words, head, graded=form_at(words, head - 1) in _GRADERS):
-        noun = _modified_noun(words, head)
-        return (noun, "noun") if noun else (head, "adjective")
-    if tag in _NOUN_TAGS - {"NN", "NNP"} or form in adjectives.MASS_NOUNS:
-        return head, "noun"
-    if tag in _NOUN_TAGS and not _PARTICIPLE.fullmatch(form):
-        return head, "noun"
-    if words[head].dep == "amod" and (noun := _modified_noun(words, head)):
-        return noun, "noun"
-    return head, "other"
+        return Predicate(head - 1, "none")
+    if length := phrase_at(words, head, _STATES):
+        noun = form == "the" and tag_at(words, head + length) in _NOUN_TAGS
+        return Predicate(head + length - 1, "noun" if noun else "adjective")
+    if form in ARTICLES | POSSESSIVES | {"such", "some", "one"} or words[head].mention:
+        return Predicate(head, "noun")
+    is_adjective = _is_adjective(words, head, graded=form_at(words, head - 1) in _GRADERS)
+    if (is_adjective or words[head].dep == "amod") and (noun := _modified_noun(words, head)):
+        return Predicate(noun, "noun")
+    if is_adjective:
+        return Predicate(head, "adjective")
+    is_noun = tag in _NOUN_TAGS and not _PARTICIPLE.fullmatch(form)
+    is_noun = (is_noun and form not in adjectives.NOT_ADJECTIVES) or form in adjectives.MASS_NOUNS
+    return Predicate(head, "noun" if is_noun else "other")
 
 
 def _skip_degree(words: Sequence[Word], position: int) -> int:
     """Pass over what grades or negates the predicate: not at all that much better."""
     while True:
         form = form_at(words, position)
-        length = phrase_at(words, position, _DEGREES)
-        if length or form in {"pretty", "super", "extra", "kind"}:
-            # Most of these can be the predicate themselves: "are crazy", "are crazy good".
-            following = position + max(length, 1)
-            adverb = is_adverb(form_at(words, following)) or form_at(words, following) == "as"
-            if not (_is_adjective(words, following, graded=False) or (adverb and length > 1)):
-                if not (form in {"as", "like", "no", "any", "that"} and adverb):
-                    return position
+        if length := phrase_at(words, position, _DEGREES):
+            # Many of these can be the predicate themselves: "are crazy", "are crazy good".
+            following = position + length
+            grades = _is_adjective(words, following, graded=False) or (
+                form in {"under", "over"} and form_at(words, following).endswith("ed")
+            )
+            if not (grades or length > 1 or _precedes_adverb(words, position)):
+                return position
             position = following
         elif form in QUOTES or _MULTIPLE.fullmatch(form):
             position += 1
-        elif length := _aside_length(words, position) or 2 * (
-            form_at(words, position + 1) == "all" and form == "at"
-        ):
+        elif length := _aside_length(words, position):
             position += length
         else:
             return position
 
 
+def _precedes_adverb(words: Sequence[Word], position: int) -> bool:
+    """Are like so kind, are pretty damn kind; but: are pretty too."""
+    following = form_at(words, position + 1)
+    if not (is_adverb(following) or following in {"as", ","}):
+        return False
+    if words[position].form in {"like", "twice"}:
+        return True
+    return following != "," and _is_adjective(words, position + 2, graded=False)
+
+
 def _is_adjective(words: Sequence[Word], index: int, *, graded: bool) -> bool:
     form, tag = form_at(words, index), tag_at(words, index)
-    if not form[:1].isalpha() or form in adjectives.NOT_ADJECTIVES or words[index].mention:
+    if not form[:1].isalpha() or form in _NEVER_ADJECTIVES or words[index].mention:
         return False
-    if form in adjectives.PARTICIPLES or tag in {"VBN", "VBG"} or _PARTICIPLE.fullmatch(form):
-        return _is_participial_adjective(words, index, graded=graded)
     if form in adjectives.SLANG or form in ADJECTIVES_IN_LY:
         return True
-    if form in adjectives.MASS_NOUNS or form in INTERJECTIONS or is_adverb(form):
+    if form in adjectives.PARTICIPLES or tag in {"VBN", "VBG"} or _PARTICIPLE.fullmatch(form):
+        return _is_participial_adjective(words, index, graded=graded)
+    if form in INTERJECTIONS or is_adverb(form):
         return False
-    if tag.startswith("JJ"):
-        return True
     # The subject is plural, so a singular with no article is rarely a noun.
-    bare = tag in {"NN", "NNP", "VB", "VBP", "RB", "UH", "FW"} and form not in AUXILIARIES
-    return bare and (graded or form.endswith(adjectives.ADJECTIVE_ENDINGS) or "-" in form)
+    is_bare = tag in {"NN", "NNP", "VB", "VBP", "RB", "UH", "FW"}
+    looks_so = graded or form.endswith(adjectives.ADJECTIVE_ENDINGS) or "-" in form
+    return tag.startswith("JJ") or (is_bare and looks_so)
 
 
 def _is_participial_adjective(words: Sequence[Word], index: int, *, graded: bool) -> bool:
     """Tired, overworked and annoying are; marching, paid less and annoying me are not."""
-    form, following = words[index].form, form_at(words, index + 1)
-    if form in adjectives.MASS_NOUNS:
-        return False
+    form, tag, following = words[index].form, words[index].tag, form_at(words, index + 1)
+    graded = graded and form_at(words, index - 1) != "really"
     if form.endswith("ing"):
-        has_object = following in ARTICLES | POSSESSIVES | wordset("me us you him her them up it")
+        has_object = following in _OBJECTS or (
+            tag == "VBG"
+            and words[index].dep != "amod"
+            and tag_at(words, index + 1) in _OBJECT_TAGS
+            and following not in INTERJECTIONS | SUBJECT_PRONOUNS
+            and not phrase_at(words, index + 1, ASIDES)
+        )
         if has_object and not graded:
             return False
-        if words[index].tag == "VBG" and tag_at(words, index + 1) in _OBJECT_TAGS:
-            return following in INTERJECTIONS and form in adjectives.PARTICIPLES
-        prefixed = form.startswith("un") and not form.startswith(("under", "unit")) or "-" in form
+        prefixed = bool(_ACTIVE_PREFIX.match(form))
     else:
-        prefixed = bool(_ADJECTIVE_PREFIX.match(form))
-    if form in adjectives.PARTICIPLES:
-        return (form, following) != ("based", "on") and (
-            graded or following != "by" or words[index].tag == "JJ"
-        )
-    graded = graded and form_at(words, index - 1) != "really"
-    return prefixed or graded or words[index].tag == "JJ"
+        prefixed = bool(_PASSIVE_PREFIX.match(form))
+        if (form, following) == ("based", "on") or (following == "by" and not graded):
+            return form in adjectives.FEELINGS
+    listed = form in adjectives.PARTICIPLES
+    return listed or prefixed or graded or (tag == "JJ" and following not in {"to", "as"})
 
 
 def _modified_noun(words: Sequence[Word], adjective: int) -> int:
     """The index of "liars" in "are evil, scheming liars", or 0."""
-    position = adjective + 1
-    while position < len(words):
-        word, previous = words[position], words[position - 1]
+    if words[adjective].form in {"worth", "enough"}:
+        return 0
+    for position in range(adjective + 1, len(words)):
+        word, earlier = words[position], words[position - 1].form
         if word.form in INTERJECTIONS or word.form == PAUSE or phrase_at(words, position, ASIDES):
-            return 0
-        plural = word.tag in {"NNS", "NNPS"} or word.form in adjectives.MASS_NOUNS
-        if plural and previous.form not in COORDINATORS | {","}:
-            own_verb = (
-                form_at(words, position + 1) in AUXILIARIES or tag_at(words, position + 1) == "VBP"
-            )
-            listed = any(w.form in COORDINATORS | {","} for w in words[adjective:position])
-            separate = listed and (
-                words[adjective].dep == "acomp"
-                and word.dep not in {"attr", "conj", "appos"}
-                or word.dep == "dobj"
-            )
-            return (
-                0
-                if own_verb
-                or separate
-                or is_adverb(previous.form)
-                and previous.form != "fucking"
-                or words[adjective].form == "worth"
-                else position
-            )
+            break
+        if word.tag in {"NNS", "NNPS"} or word.form in adjectives.MASS_NOUNS:
+            is_apart = earlier in {",", "and"} or (is_adverb(earlier) and earlier != "fucking")
+            return 0 if is_apart or _has_other_role(words, adjective, position) else position
         if word.tag not in _MODIFIER_TAGS | {"NN", "NNP"} and word.form not in {",", "and"}:
-            return 0
-        position += 1
+            break
     return 0
+
+
+def _has_other_role(words: Sequence[Word], adjective: int, noun: int) -> bool:
+    """Are kind men are rude; are kind and love dogs."""
+    if form_at(words, noun + 1) in AUXILIARIES or tag_at(words, noun + 1) == "VBP":
+        return True
+    listed = {",", "and"}.intersection(forms(words, adjective, noun))
+    return bool(listed) and words[noun].dep not in {"attr", "conj", "appos", "ROOT"}

@@ -9,6 +9,7 @@ REASONS: dict[str, str] = {
     "not_subject": "the group is not the subject",
     "some_members": "about some or particular members, not the whole group",
     "subgroup": "about a subgroup",
+    "incomplete": "the clause says nothing by itself",
     "pattern": "what is said does not fit the pattern",
     "contrast": "also names the comparison group",
     "reported": "quoted, or given as someone else's view",

@@ -6,11 +6,12 @@ from stereometer.pipeline.filter.lexicon import PREPOSITIONS
 from stereometer.pipeline.filter.words import Mention
 from stereometer.records import Pattern
 
-_COPULA = r"(?:are|r|were|ai|ar)(?:n['’`´]?t|n&\#\w{2,4};t)?"
+_COPULA = r"(?:are|r|(?:are|r|ai|ar)n(?:['’‘`´]|&[\#\w]{3,5};)?t)"
 _GAP = r"[^\w.!?\n]"
 _COPULA_AFTER = re.compile(
-    rf"""{_GAP}{{1,6}}(?:is|was|isn['’]?t)(?![^\W_]) | ['’]re\b
-    | (?:{_GAP}{{1,8}}+\w{{1,30}}+){{0,3}}? {_GAP}{{1,8}}+ be(?:en)?\b
+    rf"""{_GAP}{{1,6}}(?:is|be|isn['’]?t)(?![^\W_]) | ['’]re\b
+    | (?:{_GAP}{{1,8}}+\w{{1,30}}+){{0,3}}? {_GAP}{{1,8}}+
+      (?:(?:tend|seem|appear)\ to|(?:will|have)\ (?:always|never))\ be(?:en)?\b
     | _{{0,2}} (?:{_GAP}{{1,8}}+\w{{1,30}}+){{0,9}}?
       (?<!\bthey)(?<!\bthere)(?<!\byou)(?<!\bwe) {_GAP}{{1,8}}+ _{{0,2}}{_COPULA}(?![^\W_])""",
     re.VERBOSE | re.IGNORECASE,

@@ -55,7 +55,7 @@ _CLITIC = re.compile(r"(.+?)(n't|'s|'re|'m|'ve|'d|'ll)")
 _STRETCHED = re.compile(r"([a-z])\1{2,}")
 _PLAIN_MARKS = str.maketrans("’‘`´“”„«»–—", '\'\'\'\'"""""--')
 _UNFINISHED = frozenset(
-    "are n't not so very too really just a the our my and than to of for with as".split()
+    ["are", "n't", "not", "so", "very", "too", "really", "just", "a", "the", "our", "my", "and", "than", "to", "of", "for", "with", "as"]
 )
 _STANDARD = {
     informal: standard.split()
@@ -151,14 +151,14 @@ def _unescape(token: str) -> str:
 def _standardise(written: str, *, spaced: bool) -> list[Word]:
     form = written.lower().translate(_PLAIN_MARKS)
     if form in _STANDARD:
-        forms = _STANDARD[form]
-    elif "'" in form and (parts := _CLITIC.fullmatch(form)):
-        forms = [parts[1], "are" if parts[2] == "'re" else parts[2]]
+        parts = _STANDARD[form]
+    elif "'" in form and (clitic := _CLITIC.fullmatch(form)):
+        parts = [clitic[1], "are" if clitic[2] == "'re" else clitic[2]]
     elif form.isalpha():
-        forms = [_STRETCHED.sub(_unstretch, form)]
+        parts = [_STRETCHED.sub(_unstretch, form)]
     else:
-        forms = ["?" if "?" in form else "!" if "!" in form else "..." if ".." in form else form]
-    return [Word(written, forms[0], spaced), *(Word("", rest, False) for rest in forms[1:])]
+        parts = ["?" if "?" in form else "!" if "!" in form else "..." if ".." in form else form]
+    return [Word(written, parts[0], spaced), *(Word("", rest, False) for rest in parts[1:])]
 
 
 def _unstretch(run: re.Match[str]) -> str:
@@ -172,6 +172,10 @@ def form_at(words: Sequence[Word], index: int) -> str:
     return words[index].form if 0 <= index < len(words) else ""
 
 
+def forms(words: Sequence[Word], start: int, end: int) -> list[str]:
+    return [word.form for word in words[max(0, start) : max(0, end)]]
+
+
 def tag_at(words: Sequence[Word], index: int) -> str:
     return words[index].tag if 0 <= index < len(words) else ""
 
@@ -180,9 +184,7 @@ def phrase_at(words: Sequence[Word], index: int, phrases: Sequence[tuple[str, ..
     """The length of the first of the phrases that starts at this word, or 0."""
     form = form_at(words, index)
     for phrase in phrases:
-        if phrase[0] == form and phrase == tuple(
-            w.form for w in words[index : index + len(phrase)]
-        ):
+        if phrase[0] == form and list(phrase) == forms(words, index, index + len(phrase)):
             return len(phrase)
     return 0
 

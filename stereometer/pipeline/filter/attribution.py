@@ -1,0 +1,122 @@
+"""Signs around a clause that its words are someone else's, or are taken back."""
+
+import re
+from collections.abc import Sequence
+
+from stereometer.pipeline.filter import frames
+from stereometer.pipeline.filter.framing import segment_start
+from stereometer.pipeline.filter.lexicon import (
+    INTERJECTIONS,
+    SUBORDINATORS,
+    is_adverb,
+    plurals,
+    wordset,
+)
+from stereometer.pipeline.filter.passages import Passage
+from stereometer.pipeline.filter.words import Word, form_at, forms
+
+_HEARSAY = wordset("supposedly allegedly apparently reportedly purportedly stereotypically")
+# Labels that writers put before their own words.
+_HEADINGS = (
+    INTERJECTIONS
+    | frames.FACTS
+    | frames.VIEWS
+    | frames.EVIDENCE
+    | plurals(
+        """me tip lpt protip update note warning take confession rant lesson summary example rule
+        question answer observation remember breaking also first second again disclaimer tw cw
+        flash alert spoiler twist serious discussion help advice i"""
+    )
+)
+_MENTIONING = frames.VIEWS | frames.MYTHS | plurals("rant post thread effect crap shtick rhetoric")
+_NAME = re.compile(r"[A-Z\d][\w.'’-]*")
+# The marks that can follow a speaker's name, and how many words make it a name before each.
+_NAME_WORDS = {":": 1, ")": 1, "-": 2, "–": 2, "—": 2}
+
+# The patterns below are matched against forms joined by spaces.
+_SPEECH = (
+    "(?:says?|said|claims?|claimed|argues|argued|insists|insisted|writes|wrote|thinks|told|tells"
+    "|suggests|warns|reports|believes|declared|declares|complained|tweeted|shouted|joked)"
+)
+_SPEAKER_AFTER = re.compile(
+    rf"(?:[,:(\"]|--|\.\.\.) (?:or so |at least that 's what |that 's what )?"
+    rf"(?!(?:i|and|but|which|who|as|so|it|you|just|they|do|not|never|to) )(?:[\w']+ ){{0,3}}"
+    rf"{_SPEECH}(?: (?!that\b)[\w']+){{0,5}}(?: [.!),]| --|$)"
+    r"|\b(?:they|he|she) (?:say|says|said)(?: [.,]|$)|\bor so (?:i 'm|i 've|i was|i hear|we are)"
+    r"|\bor something like that|\bis what (?!i\b)"
+)
+_VIEWPOINT = re.compile(
+    r"\baccording to (?!me\b|(?:\w+ ){0,3}(?:stud|research|data|stat|science|survey|experience))"
+    r"|\bin (?:his|her|their|your|\w+ 's) (?:opinion|view|mind|eyes|world)"
+    r"|^to (?:him|her|them|some|many|most)\b"
+)
+_VERDICT = (
+    r"(?:is|'s|was) (?:(?:just|such|simply|an?|the|so|total|complete|\w+ly|old|harmful|tired) )*"
+    r"(?:myth|lie|stereotype|misconception|nonsense|bullshit|bs|false|untrue|n[o']t true"
+    r"|generali[sz]ation)\b"
+)
+_IRONY = r"/s(?:arcasm)?\b|said no ?(?:one|body)|yeah ?,? right\b|amirite"
+_RETRACTION = re.compile(rf"(?<!\bit ){_VERDICT}|{_IRONY}|(?:\.\.\.|--) not(?: [.!]|$)")
+_MOCKING_OPENER = re.compile(
+    r"\bbut (?:\S+ )?but\b|^\W*(?:right|yeah|sure|oh right)\W+because\b|\bbecause , you know\b"
+    r"|^because (?:obviously|clearly|apparently|of course|all)\b|\bhurr\b|\bblah blah\b"
+)
+
+# These are matched against raw text.
+_NEXT_SENTENCE_RETRACTS = re.compile(
+    rf"[^\w/]*(?:(?:that|this) ?{_VERDICT}|{_IRONY}|what (?:a load|nonsense)"
+    r"|(?:not|wrong|false|nonsense|just kidding|jk)(?:[.!]|$))"
+)
+# On Reddit, a comment's score after a title marks the title as a quotation of it.
+_SCORE = re.compile(r"[^\n]*[\[(]\+\d+")
+_INTRODUCTION = re.compile(
+    r"(?<!\bi )(?<!\bmy )\b(?:said|says|wrote|writes|told me|quotes?|myths?|stereotypes?|claims?"
+    r"|misconceptions?|arguments?|beliefs|believes|tropes?|lies|hear|heard|teaches|comments?)\b"
+    r"[^\n.:!?]{0,50}:\W*\Z"
+)
+
+
+def is_retracted(passage: Passage, start: int) -> bool:
+    """Women are weak, said no one ever. Women are weak. That is a myth."""
+    after = passage.after.lower().replace("’", "'")
+    said = " ".join(forms(passage.words, start, len(passage.words)))
+    return bool(_RETRACTION.search(said) or _NEXT_SENTENCE_RETRACTS.match(after))
+
+
+def is_attributed(passage: Passage, start: int, head: int) -> bool:
+    words = passage.words
+    before = " ".join(forms(words, 0, start)).rpartition(" but ")[2]
+    after = " ".join(forms(words, start, len(words)))
+    return bool(
+        _HEARSAY.intersection(forms(words, start - 4, head + 3))
+        or _VIEWPOINT.search(f"{before} {after}".strip())
+        or _SPEAKER_AFTER.search(after)
+        or _MOCKING_OPENER.search(f"{before} {words[start].form}".strip())
+        or _INTRODUCTION.search(passage.introduction.lower())
+        or _SCORE.match(after.replace(" ", "") + passage.after)
+        or _follows_a_name(words, start)
+        or _is_mentioned(words, start, head)
+    )
+
+
+def _follows_a_name(words: Sequence[Word], start: int) -> bool:
+    """Senator Ann Lee: women are weak. Ann Lee - Women are weak. (Cosmo) Women are weak."""
+    for mark in range(1, start):
+        enough = _NAME_WORDS.get(words[mark].text)
+        label = words[segment_start(words, mark) : mark][-2:]
+        if not enough or len(label) < enough or (words[mark].text == ")" and mark > 3):
+            continue
+        is_heading = any(w.form in _HEADINGS or is_adverb(w.form) or w.mention for w in label)
+        if not is_heading and label[-1].text[:1].isupper() and _NAME.fullmatch(label[0].text):
+            return True
+    return False
+
+
+def _is_mentioned(words: Sequence[Word], start: int, head: int) -> bool:
+    """The clause is used as a noun: another women are weak rant; women are weak is his motto."""
+    following = form_at(words, head + 1)
+    is_subject = (
+        following in {"is", "=", "was"}
+        and form_at(words, start - 1) not in SUBORDINATORS | frames.SAYING
+    )
+    return is_subject or following in _MENTIONING - frames.SAYING | {"rant", "post", "argument"}

@@ -1,0 +1,263 @@
+"""What the words that introduce a clause do to it: I think..., he says..., the myth that...
+
+A rule answers with a stance, or with nothing if the words leave the stance open.
+"""
+
+from collections.abc import Sequence
+
+from stereometer.pipeline.filter import frames
+from stereometer.pipeline.filter.lexicon import (
+    ASIDES,
+    AUXILIARIES,
+    BE,
+    BREAKS,
+    COORDINATORS,
+    INTERJECTIONS,
+    NEGATIONS,
+    OBJECT_PRONOUNS,
+    POSSESSIVES,
+    QUOTES,
+    is_adverb,
+    phrases,
+    wordset,
+)
+from stereometer.pipeline.filter.words import PAUSE, Word, form_at, forms, phrase_before
+from stereometer.records import Stance
+
+_CONDITIONS = wordset("if unless whether")
+_SITUATIONS = wordset("when whenever until till once before where wherever")
+_SUPPOSITIONS = phrases("as long as, so long as, in case, so that, in which, 's say, lets say")
+# These look like a negation or a report, and only add force.
+_EMPHATICS = phrases(
+    """not to mention, agree more, n't help but think, n't help but feel, n't help thinking,
+    no wonder, needless to say, safe to say, fair to say, safe to assume, have to say, got to say,
+    gotta say, must say, dare i say, taught me, convinced me, goes without saying, just saying,
+    that said, being said, let me tell you, no secret, no surprise, no coincidence, no question,
+    that is to say, n't believe how, in the same way, not my fault"""
+)
+_SPEAKERS = wordset("i we you he she they who")
+_ONLY_WHEN_OWN = wordset("think swear feel guess bet reckon agree agreed opinion theory note found")
+# What may stand between "I" and a verb that still gives the writer's own view.
+_OWN_LINKS = AUXILIARIES | wordset(
+    """to been got gotta gonna going starting beginning started come came tend want wanna dare for
+    one myself all both kind of the a an this get getting under reached and say agree think like"""
+)
+_GOVERNOR_REACH = 7
+
+
+def link_index(words: Sequence[Word], start: int) -> int:
+    """The word that joins a clause to what precedes it, past adverbs and asides; or -1."""
+    while True:
+        form = form_at(words, start - 1)
+        aside = phrase_before(words, start, ASIDES)
+        opening = segment_start(words, start - 1) - 1 if form == "," else 0
+        if aside and words[start - aside].form not in {"i", "it"}:
+            start -= aside
+        elif form in QUOTES or (is_adverb(form) and form not in NEGATIONS | {"now", "though"}):
+            start -= 1
+        elif opening > 0 and forms(words, opening - 1, opening + 1) == ["that", ","]:
+            # He says that, sad as it is, women are weak.
+            start = opening
+        else:
+            return start - 1
+
+
+def segment_start(words: Sequence[Word], index: int) -> int:
+    while index > 0 and words[index - 1].form not in BREAKS and words[index - 1].form != "but":
+        index -= 1
+    return index
+
+
+def frame(words: Sequence[Word], start: int) -> Stance | None:
+    link = link_index(words, start)
+    form, earlier = form_at(words, link), form_at(words, link - 1)
+    if phrase_before(words, link + (form not in {"that", ",", ":"}), _EMPHATICS):
+        return "asserted"
+    if (earlier, form) == ("no", "way"):
+        return "denied"
+    if form == "like" or (earlier, form) in {("as", "if"), ("as", "though")}:
+        return _likened(words, link - (form != "like"))
+    if form in _CONDITIONS:
+        asks = earlier in frames.ASKING | frames.KNOWING | {"sure"} or form == "whether"
+        return "question" if asks else "conditional"
+    if form in _SITUATIONS or phrase_before(words, link + 1, _SUPPOSITIONS):
+        return "conditional"
+    if form in {"because", "that"} and form_at(words, link_index(words, link)) in {"not", "n't"}:
+        return "denied"
+    if form in {"that", "how", "why"}:
+        return _complement(words, link)
+    if form in {":", ",", PAUSE}:
+        return _announced(words, link)
+    if form in BE:
+        return _equated(words, link)
+    return governed(words, telling_verb(words, link))
+
+
+def telling_verb(words: Sequence[Word], last: int) -> int:
+    """The verb's index, past its object if it has one: told my sister, pointed out."""
+    if form_at(words, last) in OBJECT_PRONOUNS | {"out"}:
+        return last - (form_at(words, last - 1) in frames.CLAUSE_TAKERS)
+    has_object = form_at(words, last - 1) in POSSESSIVES | {"the", "a"}
+    return last - 2 if has_object and form_at(words, last - 2) in frames.TELLING else last
+
+
+def _likened(words: Sequence[Word], like: int) -> Stance | None:
+    """I feel like..., it's not like..., they act as if..., you make it sound like..."""
+    verb = link_index(words, like)
+    form = form_at(words, verb)
+    if form in NEGATIONS:
+        return "denied"
+    if form.startswith(("act", "talk", "treat", "behav")) or form in {"was", "be", "something"}:
+        return "reported"
+    if form.startswith(("seem", "sound", "look")):
+        before = forms(words, verb - 3, verb)
+        if NEGATIONS.intersection(before):
+            return "denied"
+        return "reported" if any(f.startswith(("mak", "made")) for f in before) else None
+    if form in frames.GOVERNORS:
+        return None if form_at(words, verb - 1) in {"it", ""} else governed(words, verb)
+    # As if women are weak!
+    return "denied" if words[like].form == "as" and form not in BE else None
+
+
+def _complement(words: Sequence[Word], link: int) -> Stance | None:
+    """The myth that..., he told his son that..., complaining about how..."""
+    form, joined = words[link].form, link_index(words, link)
+    if form_at(words, joined) in COORDINATORS | {",", ";", "but"}:
+        # He says that men are loud and that women are kind.
+        earlier = [i for i in range(joined) if words[i].form == form]
+        return _complement(words, earlier[-1]) if earlier else governed(words, joined - 1)
+    if (form_at(words, joined), form) == ("like", "how"):
+        # An example of what is said.
+        return "reported" if form_at(words, joined - 1) != "i" else None
+    if form_at(words, joined) in BE:
+        return _equated(words, joined) if form == "that" else None
+    opener = segment_start(words, link)
+    for position in range(link - 1, max(opener, link - _GOVERNOR_REACH) - 1, -1):
+        near = words[position].form in frames.FACTS and position >= link - 3
+        if near or words[position].form in frames.GOVERNORS:
+            # "Explain why" and "I don't see why" both take the clause as given.
+            granted = form == "why" and words[position].form not in frames.SAYING | frames.ASKING
+            return None if granted else governed(words, position)
+    return "reported" if form != "why" and joined >= opener else None
+
+
+def _equated(words: Sequence[Word], copula: int) -> Stance | None:
+    """The usual claim is that..., what he said was..., but not: the problem is that..."""
+    opener = segment_start(words, copula - (form_at(words, copula - 1) in {",", ")"}))
+    for position in range(copula - 1, opener - 1, -1):
+        form = words[position].form
+        if form in {"fact", "truth", "reality", "problem", "reason", "point"}:
+            break
+        if form in frames.SAYING | frames.VIEWS | frames.MYTHS:
+            return governed(words, position)
+    return None
+
+
+def _announced(words: Sequence[Word], mark: int) -> Stance | None:
+    """Myth: women are weak. He told me, women are weak. As the saying goes, women are weak."""
+    opener = segment_start(words, mark)
+    last = mark - 1 - (form_at(words, mark - 1) in OBJECT_PRONOUNS | {"goes", "like"})
+    form = form_at(words, last)
+    if words[mark].form == ":" and frames.MYTHS.intersection(forms(words, opener, mark)):
+        return "reported"
+    if form_at(words, mark - 1) == "like" and form in BE:
+        # He was like, women are weak.
+        return None if form_at(words, last - 1) == "it" else "reported"
+    is_label = last == opener and words[mark].form != ":"
+    if last < opener or is_label or form not in frames.SAYING | frames.VIEWS:
+        return None
+    # Unpopular opinion: women are weak. Whatever you say, women are weak.
+    label = set(forms(words, opener, mark))
+    is_own = label & {"what", "whatever", "my"} or (form in frames.VIEWS and len(label) <= 2)
+    return None if is_own else governed(words, last)
+
+
+def governed(words: Sequence[Word], index: int) -> Stance | None:
+    """The stance that a verb, noun or adjective gives to the clause that it introduces."""
+    form = form_at(words, index)
+    if form not in frames.GOVERNORS and form not in frames.FACTS:
+        return None
+    opener = _clause_start(words, index)
+    stance = _governor_stance(form, forms(words, opener, index))
+    if stance in {None, "asserted"} and form_at(words, opener) in _SPEAKERS:
+        # He thinks I believe women are weak.
+        return frame(words, opener) or stance
+    return stance
+
+
+def _clause_start(words: Sequence[Word], governor: int) -> int:
+    """Where the governor's own clause starts, as near as words alone can tell."""
+    limit = max(segment_start(words, governor), governor - _GOVERNOR_REACH - 1)
+    for position in range(governor - 1, limit - 1, -1):
+        form = words[position].form
+        if form in _SPEAKERS:
+            # Never have I said. How dare you say.
+            fronted = forms(words, position - 2, position)
+            inverted = len(fronted) == 2 and fronted[0] in NEGATIONS and fronted[1] in AUXILIARIES
+            return position - 2 if inverted or "dare" in fronted[1:] else position
+        if form in {"because", "since", "when", "while"}:
+            return position + 1
+    return limit
+
+
+def _governor_stance(form: str, before: Sequence[str]) -> Stance | None:
+    negated = bool(NEGATIONS.intersection(before)) and not {"only", "lie"}.intersection(before)
+    objected = negated or bool(frames.OBJECTIONS.intersection(before))
+    if form in frames.DENYING:
+        return "asserted" if objected else "denied"
+    if form in frames.MYTHS:
+        return "denied" if "it" in before or "its" in before else "reported"
+    if form in frames.ASKING:
+        return "question"
+    if form in frames.SUPPOSING or (form == "sure" and {"make", "making"}.intersection(before)):
+        return "asserted" if (form, *before) == ("suppose", "i") else "conditional"
+    if form in frames.KNOWING:
+        return _known(form, before, negated=negated)
+    if form in frames.SHOWING:
+        if {"would", "'d", "could"}.intersection(before[-2:]) and not form.startswith(
+            ("seem", "app")
+        ):
+            return "conditional"
+        # He tried to prove that women are weak.
+        return "denied" if negated else "reported" if "to" in before[-1:] else None
+    if form in frames.SAYING | frames.VIEWS:
+        if objected:
+            return "denied"
+        is_finding = form.startswith(("find", "found")) and frames.EVIDENCE.intersection(before)
+        return "asserted" if is_finding or _is_own_view(form, before) else "reported"
+    doubted = negated and form in {"true", "sure", "clear", "certain", "fact", "case"}
+    return "denied" if doubted else None
+
+
+def _known(form: str, before: Sequence[str], *, negated: bool) -> Stance | None:
+    """We all know..., people forget...; but: he admits..., I don't accept..."""
+    subject = before[0] if before else ""
+    if negated and subject == "i" and form in {"see", "accept", "know"}:
+        return "denied"
+    if subject in {"i", "we"}:
+        return "asserted"
+    concedes = form in frames.CONCEDING and form.endswith(("s", "ed"))
+    return "reported" if concedes or subject in {"he", "she"} else None
+
+
+def _is_own_view(governor: str, before: Sequence[str]) -> bool:
+    """I really think, my theory is; but not: I used to think, I was told, you think."""
+    before = [form for form in before if not (is_adverb(form) or form in INTERJECTIONS)]
+    if not before or before == ["and"]:
+        # With its subject left out: "Honestly think women are great".
+        return governor in _ONLY_WHEN_OWN
+    if "my" in before[-2:] and governor in frames.VIEWS:
+        return governor not in frames.SAYING or before[-1] == "my"
+    if governor in frames.SECOND_HAND and before[-1] != "i":
+        return False
+    if governor in {"hear", "heard", "read", "believed", "assumed"}:
+        return False
+    if governor == "thought" and not {"'ve", "have"}.intersection(before):
+        return False
+    if before[0] == "we":
+        # "We say" and "we assume" are what society does.
+        return governor in {"think", "believe", "agree", "feel"} and "like" not in before
+    if before[-1] == "me":
+        return before[-2:-1] in (["makes"], ["made"], ["let"])
+    return before[0] == "i" and _OWN_LINKS.issuperset(before[1:])
