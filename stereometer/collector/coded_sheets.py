@@ -184,7 +184,7 @@ def _as_csv(path: Path, book: Workbook) -> Iterator[tuple[str, bytes]]:
     for sheet in book.worksheets:
         place, text = f"{path}, sheet {sheet.title!r}", io.StringIO()
         # The size that a sheet states is often wrong.
-        sheet.reset_dimensions()  # type: ignore[attr-defined]
+        sheet.reset_dimensions()
         writer = csv.writer(text)
         for number, row in enumerate(sheet.iter_rows(max_col=_MAX_COLUMNS, values_only=True)):
             writer.writerow("" if cell is None else " ".join(str(cell).split()) for cell in row)

@@ -1,13 +1,14 @@
 """A blind sample as a spreadsheet for coders, with their instructions."""
 
 import re
+import textwrap
 from collections.abc import Collection
 from difflib import SequenceMatcher
 from pathlib import Path
 
 import pandas as pd
 from openpyxl import Workbook
-from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.styles import DEFAULT_FONT, Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
@@ -19,14 +20,25 @@ from stereometer.validation_records import MAX_GRADE
 
 # Each column's width in characters.
 _WIDTHS = {
-    **{"item": 14, "term": 16, "pattern": 10, "sentence": 50, "context": 70},
-    **{"keep": 8, "warmth": 9, "competence": 13, "aspect": 14, "notes": 30},
+    "item": 15,
+    "term": 14,
+    "pattern": 10,
+    "sentence": 45,
+    "context": 60,
+    "keep": 8,
+    "warmth": 9,
+    "competence": 13,
+    "aspect": 14,
+    "notes": 30,
 }
-_CHOICES = {
+_CHOICES: dict[str, list[str]] = {
     "keep": ["yes", "no"],
     **{axis: [str(grade) for grade in range(-MAX_GRADE, MAX_GRADE + 1)] for axis in AXES},
     "aspect": list(ASPECTS),
 }
+_BOLD = Font("Calibri", 11, bold=True)
+# In points: a line of that font, and the tallest row that Excel allows.
+_LINE_HEIGHT, _MAX_HEIGHT = 15, 409
 _CONTEXT_CHARACTERS = 200
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
@@ -95,18 +107,17 @@ def _instructions(patterns: Collection[str], stances: Collection[str]) -> list[s
     ]
     return [
         "# Coding sheet",
-        "These are real posts, and some are offensive. Keep the file private, and delete it when "
-        "the work is done.",
-        "Work alone, in your own copy, from the top down. You may stop early. Leave the `item` "
-        "column as it is. `context` is the post around the sentence; ¶ is a line break.",
+        "Some posts may be offensive. Keep the file private, and delete it when the work is done.",
+        "Work alone, in your own copy, from the top down. You may stop early. Leave the item "
+        "column as it is. The context is the post around the sentence; ¶ is a line break.",
         "# Step 1. In every row: keep, yes or no",
         "Write yes if the sentence has a clause that passes all three tests. Otherwise write no: "
         "an empty cell means that you skipped the row.",
-        "1. The row's `term` is its subject, and stands for the whole group.",
+        "1. The row's term is its subject, and stands for the whole group.",
         "    Yes: Pilots are… / All pilots are… / We pilots are… / Pilots and chefs are…",
         "    No: Some, most, these or my pilots are… / Pilots who drink are… / Pilots in Peru are… "
         "/ Pilots' hats are… / another sense of the word.",
-        "2. What it says of them fits the row's `pattern`.",
+        "2. What it says of them fits the row's pattern.",
         *(f"    {name}: {rule}" for name, rule in _PATTERNS.items() if name in patterns),
         "3. The author's stance is one that this study counts.",
         *stance_lines,
@@ -136,26 +147,37 @@ def _write_workbook(sheet: pd.DataFrame, instructions: list[str], path: Path) ->
     book = Workbook()
     book.remove(book.worksheets[0])
     guide = book.create_sheet("Instructions")
-    guide.column_dimensions["A"].width = 120
+    guide.column_dimensions["A"].width = 110
     guide.sheet_view.showGridLines = False
     for row, line in enumerate(instructions, 1):
         cell = guide.cell(row, 1, line.lstrip("# "))
-        cell.font = Font(bold=line.startswith("#"), size=13 if line.startswith("#") else 11)
-        cell.alignment = Alignment(wrap_text=True, indent=2 * line.startswith(" "))
+        cell.font = _BOLD if line.startswith("#") else DEFAULT_FONT
+        cell.alignment = Alignment("left", "top", wrap_text=True, indent=2 * line.startswith(" "))
     coding = book.create_sheet("Coding")
     coding.freeze_panes = "A2"
     for number, name in enumerate(sheet.columns, 1):
         _write_column(coding, number, name, sheet[name])
+    for each in (guide, coding):
+        _fit_rows(each)
     book.save(path)
+
+
+def _fit_rows(sheet: Worksheet) -> None:
+    """Not every spreadsheet makes room for wrapped text when it opens a file."""
+    widths = [column.width for column in sheet.column_dimensions.values()]
+    for number, row in enumerate(sheet.values, 1):
+        cells = zip(row, widths, strict=True)
+        lines = max(len(textwrap.wrap(str(text), int(width))) for text, width in cells)
+        sheet.row_dimensions[number].height = min(_LINE_HEIGHT * (lines + 0.4), _MAX_HEIGHT)
 
 
 def _write_column(coding: Worksheet, number: int, name: str, values: pd.Series) -> None:
     letter = get_column_letter(number)
     coding.column_dimensions[letter].width = _WIDTHS[name]
     header = coding.cell(1, number, name)
-    header.font = Font(bold=True)
+    header.font = _BOLD
     header.fill = PatternFill("solid", fgColor="FFE9A8" if name in _CHOICES else "E2E0DB")
-    for row, text in values.set_axis(range(2, len(values) + 2)).dropna().items():
+    for row, text in enumerate(values.dropna(), 2):
         cell = coding.cell(row, number, text)
         # Text stays text, even if it starts with = and a coder clicks into it.
         cell.data_type, cell.quotePrefix = "s", True
