@@ -33,6 +33,13 @@ class Tally:
     def clean(self) -> bool:
         return not self.bad_lines and not self.faults
 
+    def warnings(self, name: str) -> list[str]:
+        """All that could not be read in the input of this name."""
+        lines = [f"{name}, {problem}" for problem in self.problems]
+        if self.bad_lines > len(self.problems):
+            lines.append(f"{name} has {self.bad_lines:,} bad lines in all")
+        return lines + [f"{name} is partial: {fault}" for fault in self.faults]
+
     def add(self, later: "Tally") -> None:
         self.formats |= later.formats
         self.sources |= later.sources

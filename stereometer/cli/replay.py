@@ -95,54 +95,39 @@ def replay(
 
 
 def show_problems(name: str, tally: "Tally") -> None:
-    for problem in tally.problems:
-        console.print(f"{name}, {problem}")
-    if more := tally.bad_lines - len(tally.problems):
-        console.print(f"{name}: and {_count(more, 'more bad line')}")
-    for fault in tally.faults:
-        console.print(f"{name} is partial: {fault}")
+    for warning in tally.warnings(name):
+        console.print(warning)
 
 
 def _describe(result: "ReplayResult") -> None:
-    for each in result.inputs:
-        tally = each.tally
-        if each.state == "refused":
-            console.print(f"{each.name} was not read: {tally.faults[0]}")
-        elif len(result.inputs) <= _INPUTS_LISTED or not tally.clean:
-            counts = [_count(tally.posts, "post")] + [
-                _count(number, noun)
-                for number, noun in (
-                    (tally.reposts, "repost"),
-                    (tally.deletions, "deletion"),
-                    (tally.bad_lines, "bad line"),
-                )
-                if number
-            ]
-            console.print(f"{each.name}{_STATES[each.state]}: {', '.join(counts)}")
-            show_problems(each.name, tally)
-    if len(result.inputs) > _INPUTS_LISTED:
-        posts = sum(each.tally.posts for each in result.inputs)
-        skipped = sum(each.state == "skipped" for each in result.inputs)
-        console.print(
-            f"{len(result.inputs):,} files ({skipped:,} already replayed): {posts:,} posts"
-        )
+    read = [each for each in result.inputs if each.state != "refused"]
+    if len(read) > _INPUTS_LISTED:
+        skipped = sum(each.state == "skipped" for each in read)
+        name = f"{len(read):,} files" + (f" ({skipped:,} already replayed)" if skipped else "")
+        console.print(f"{name}: {_counts([each.tally for each in read])}")
+    else:
+        for each in read:
+            console.print(f"{each.name}{_STATES[each.state]}: {_counts([each.tally])}")
+    for warning in result.warnings():
+        console.print(warning)
     added = result.added
     removed = f" Deletions removed {_count(added.removed, 'post')}." if added.removed else ""
     console.print(
         f"Stored {_count(added.posts, 'new post')} naming a group, with "
         f"{_count(added.statements, 'counted statement')}.{removed}"
     )
-    if added.conflicts:
-        console.print(
-            f"Warning: {_count(added.conflicts, 'post')} had the id of a different post, and one "
-            "of each pair was left out. If files number their posts separately, replay them into "
-            "a new study, each with its own --source."
-        )
-    if added.expired:
-        console.print(
-            f"Warning: left out {_count(added.expired, 'post')} from periods that are frozen, "
-            "because their text has expired."
-        )
+
+
+def _counts(tallies: "list[Tally]") -> str:
+    counts = {
+        "post": sum(tally.posts for tally in tallies),
+        "repost": sum(tally.reposts for tally in tallies),
+        "deletion": sum(tally.deletions for tally in tallies),
+        "bad line": sum(tally.bad_lines for tally in tallies),
+    }
+    return ", ".join(
+        _count(count, noun) for noun, count in counts.items() if count or noun == "post"
+    )
 
 
 def _count(number: int, noun: str) -> str:

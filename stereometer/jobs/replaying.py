@@ -26,6 +26,9 @@ from stereometer.storage.posts import Added
 _COMMIT_SECONDS = 3
 _COMMIT_RECORDS = 50_000
 
+# `skipped` was replayed before, and `refused` has its reason in the tally's faults.
+State = Literal["read", "resumed", "skipped", "refused"]
+
 
 class Progress(NamedTuple):
     bytes_done: int
@@ -37,8 +40,7 @@ class Progress(NamedTuple):
 @dataclass(frozen=True)
 class InputResult:
     name: str
-    # `skipped` was replayed before, and `refused` has its reason in the tally's faults.
-    state: Literal["read", "resumed", "skipped", "refused"]
+    state: State
     # Of the whole input, including what an earlier replay read.
     tally: Tally
 
@@ -53,6 +55,29 @@ class ReplayResult:
     def clean(self) -> bool:
         """Whether every line of every input could be read."""
         return all(each.tally.clean for each in self.inputs)
+
+    def warnings(self) -> list[str]:
+        """All that was left out, and why."""
+        lines = []
+        for each in self.inputs:
+            if each.state == "refused":
+                lines.append(f"{each.name} was not read: {each.tally.faults[0]}")
+            elif each.tally == Tally():
+                lines.append(f"{each.name} is empty")
+            else:
+                lines += each.tally.warnings(each.name)
+        if self.added.conflicts:
+            lines.append(
+                f"Posts left out for having the id of a different post: {self.added.conflicts:,}. "
+                "If files number their posts separately, replay them into a new study, each with "
+                "its own --source."
+            )
+        if self.added.expired:
+            lines.append(
+                "Posts left out because their period's text has expired and its figures are "
+                f"frozen: {self.added.expired:,}."
+            )
+        return lines
 
 
 def replay(
@@ -102,7 +127,7 @@ class _Run:
         self._outcomes: list[InputResult] = []
         self._added = Added()
         self._batch = empty
-        self._changed: dict[Input, Reading] = {}
+        self._changed: dict[str, Reading] = {}
         self._committed_at = time.monotonic()
         self._positions: dict[Input, int] = {}
         self._bytes_done = self._posts_read = 0
@@ -115,23 +140,28 @@ class _Run:
             readings = inputs.readings(db)
         seen: set[str] = set()
         for archive in self._archives:
-            reading = Reading("", Path(archive.name).name, "", 0)
-            if archive.is_file:
-                self._identify(reading, archive)
-                reading = readings.get(reading.key, reading)
-                if reading.complete or reading.key in seen:
-                    self._pass_over(archive, InputResult(archive.name, "skipped", reading.tally))
-                    continue
             try:
-                options, chunks = archive.open(self._options)
+                yield from self._start(archive, readings, seen)
             except UnreadableArchive as error:
-                tally = Tally(faults=[error.cause])
-                self._pass_over(archive, InputResult(archive.name, "refused", tally))
-                continue
-            seen.add(reading.key)
-            state: Literal["read", "resumed"] = "resumed" if reading.chunks else "read"
-            self._outcomes.append(InputResult(archive.name, state, reading.tally))
-            yield Input(archive, options, reading, chunks)
+                self._pass_over(archive, "refused", Tally(faults=[error.cause]))
+            except (PermissionError, FileNotFoundError) as error:
+                self._pass_over(archive, "refused", Tally(faults=[str(error.strerror)]))
+
+    def _start(
+        self, archive: Archive, readings: dict[str, Reading], seen: set[str]
+    ) -> Iterator[Input]:
+        reading = Reading("", Path(archive.name).name, "", 0)
+        if archive.is_file:
+            self._identify(reading, archive)
+            reading = readings.setdefault(reading.key, reading)
+            if reading.complete or reading.key in seen:
+                self._pass_over(archive, "skipped", reading.tally)
+                return
+        options, chunks = archive.open(self._options)
+        seen.add(reading.key)
+        state: State = "resumed" if reading.chunks else "read"
+        self._outcomes.append(InputResult(archive.name, state, reading.tally))
+        yield Input(archive, options, reading, chunks)
 
     def take(self, each: Input, measured: Measured | None) -> None:
         reading, batch = each.reading, self._batch
@@ -150,7 +180,7 @@ class _Run:
             self._bytes_done += measured.position - before
             self._posts_read += measured.tally.posts
         if reading.key:
-            self._changed[each] = reading
+            self._changed[reading.key] = reading
         is_due = time.monotonic() - self._committed_at > _COMMIT_SECONDS
         if is_due or len(batch.posts) + len(batch.deletions) >= _COMMIT_RECORDS:
             self.commit()
@@ -159,7 +189,7 @@ class _Run:
         if self._changed or self._batch.posts or self._batch.deletions:
             with self._folder.store.write() as db:
                 added = posts.add(db, self._batch)
-                inputs.save(db, list({each.key: each for each in self._changed.values()}.values()))
+                inputs.save(db, list(self._changed.values()))
             self._added += added
         self._batch, self._changed = replace(self._batch, posts=[], deletions=[]), {}
         self._committed_at = time.monotonic()
@@ -173,8 +203,8 @@ class _Run:
             raise UnreadableArchive(outcomes[0].name, outcomes[0].tally.faults[0])
         return ReplayResult(outcomes, self._added)
 
-    def _pass_over(self, archive: Archive, outcome: InputResult) -> None:
-        self._outcomes.append(outcome)
+    def _pass_over(self, archive: Archive, state: State, tally: Tally) -> None:
+        self._outcomes.append(InputResult(archive.name, state, tally))
         self._bytes_done += archive.size or 0
 
     def _identify(self, reading: Reading, archive: Archive) -> None:

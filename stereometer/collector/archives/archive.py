@@ -100,6 +100,10 @@ class Archive:
                         "2023-05-14 or, if a field holds it, name that with --map created_at=PATH",
                     )
                 options = replace(options, date=UNDATED)
+            if head[-1].table and sample.posts[1:] and not any(post.text for post in sample.posts):
+                raise UnreadableArchive(
+                    self.name, "its text column is empty. Name another with --map text=COLUMN"
+                )
             if sample.dates.evidence and options.date_order is None:
                 options = self._with_date_order(options, sample)
 
@@ -201,10 +205,9 @@ def _recognised(chunks: Iterator[Chunk], options: ReadOptions) -> Iterator[Chunk
     """Raises UnknownShape if nothing in the first chunk is understood."""
     for first in chunks:
         # The first line nearly always tells, and there may be thousands of files.
-        opening = replace(first, lines=first.lines.lstrip().partition(b"\n")[0])
-        if not Decoded(opening, options).tally.formats and (
-            error := Decoded(first, options).unknown_shape()
-        ):
+        opening = Decoded(replace(first, lines=first.lines.lstrip().partition(b"\n")[0]), options)
+        is_clear = opening.tally.formats and not opening.unknown_shape()
+        if not is_clear and (error := Decoded(first, options).unknown_shape()):
             raise error
         yield first
         yield from chunks

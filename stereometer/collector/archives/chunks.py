@@ -7,7 +7,7 @@ for all the workers.
 import codecs
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import orjson
 
@@ -42,7 +42,7 @@ class Chunk:
     # The place and cause of each record that could not be made a line.
     rejects: Sequence[tuple[int, str]] = ()
     # The names of files that could not be read to their end, each with the cause.
-    faults: Sequence[tuple[str, str]] = field(default=())
+    faults: Sequence[tuple[str, str]] = ()
 
 
 def member_chunks(
@@ -77,7 +77,7 @@ def _is_json_lines(head: bytes) -> bool:
     if len(lines) <= 1:
         return head[:1] in (b"{", b"") and not _RUN_TOGETHER.search(head)
     whole = sum(line.lstrip().startswith(b"{") and line.endswith(b"}") for line in lines)
-    if any(line.endswith(b"},") or line.startswith(b"]") for line in lines[:-1] + lines[-1:]):
+    if any(line.endswith(b"},") or line.startswith(b"]") for line in lines):
         return whole > 0.9 * len(lines) and not _ARRAY.match(head)
     return whole >= len(lines) / 2 or (lines[0].startswith(b'{"') and lines[1].startswith(b'{"'))
 
@@ -152,7 +152,9 @@ def _gather(records: Numbered, name: str, unit: str, table: str | None = None) -
     numbers: list[int] = []
     rejects: list[tuple[int, str]] = []
     size = 0
-    for number, record in records:
+    for number, found in records:
+        too_long = isinstance(found, bytes) and len(found) > RECORD_BYTES
+        record = BadRecord(TOO_LONG) if too_long else found
         if isinstance(record, BadRecord):
             rejects.append((number, str(record)))
             size += len(str(record))

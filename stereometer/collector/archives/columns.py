@@ -29,7 +29,7 @@ _NAMES = {
     "username author_name handle account",
     "lang": "lang language language_guess",
     "repost": "repost is_repost is_retweet referenced_tweets.retweeted.id retweeted_id "
-    "retweeted_status.id retweeted_status.id_str retweet_id crosspost_parent",
+    "retweeted_status.id retweeted_status.id_str retweet_id repost_by_user_did crosspost_parent",
     "full_text": "note_tweet.text extended_tweet.full_text full_text",
     "title": "title",
     "clock": "time",
@@ -39,7 +39,8 @@ _NAMES = {
 _KEYS = {field: [column_key(name) for name in names.split()] for field, names in _NAMES.items()}
 
 _ABSENT = frozenset({"", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"})
-_NOBODY = _ABSENT | set(PLACEHOLDERS)
+# None of these is one person. 4CAT writes REDACTED for every author when it anonymises.
+_NOBODY = _ABSENT | {*PLACEHOLDERS, "REDACTED", "Anonymous", "anonymous", "Unknown", "unknown"}
 _NO = frozenset({"false", "no", "n", "f", "0", "0.0", "falsch", "faux", "falso"})
 _SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d+")
 # A spreadsheet keeps 15 digits of a number.
@@ -76,8 +77,8 @@ class Columns:
         mapping = dict(options.mapping)
         for field, path in mapping.items():
             found[field] = list(_path_getter(path, by_key))
-        # The `--map` pairs that these keys can't satisfy.
-        self.unmatched = [f"{field}={path}" for field, path in options.mapping if not found[field]]
+        # The `--map` fields whose path starts with one of these keys.
+        self.mapped = {field: found[field][0] for field in mapping if found[field]}
         if "text" in mapping:
             found["full_text"] = []
         is_submission = "selftext" in by_key and "text" not in mapping

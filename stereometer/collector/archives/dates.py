@@ -1,14 +1,14 @@
 """Dates as people and spreadsheets spell them. Nothing that is missing or ambiguous is guessed."""
 
 import re
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta, timezone
 from functools import lru_cache
 from typing import Any, Literal
 
 from dateutil import parser
 
 from stereometer.collector.platforms.fields import BadRecord
-from stereometer.collector.platforms.times import plausible, standard_time
+from stereometer.collector.platforms.times import EPOCH, plausible, standard_time
 
 DateOrder = Literal["dmy", "mdy"]
 
@@ -25,19 +25,27 @@ _ZONES = {
 }
 _DEFAULTS = (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03"))
 _LONGEST = 80
+# Day zero of Unix and of spreadsheets.
+_PLACEHOLDERS = (EPOCH, datetime(1899, 12, 30, tzinfo=UTC), datetime(1900, 1, 1, tzinfo=UTC))
 
 
 class DateReader:
     """Reads dates, and notes what they show of the order of day and month."""
 
-    def __init__(self, order: DateOrder | None) -> None:
+    def __init__(self, order: DateOrder | None = None, *, historical: bool = False) -> None:
         self._order = order
-        # Each order that some date allowed alone, and "either" if one allowed both.
+        self._placeholders = () if historical else _PLACEHOLDERS
+        # An example of each kind of date met: "dmy" or "mdy" if only that order fits it, "either"
+        # if both do, and "neither" if it has nothing to show.
         self.evidence: dict[str, str] = {}
 
     def read(self, value: Any) -> datetime:
-        if found := standard_time(value):
-            return found
+        found = standard_time(value) or self._typed(value)
+        if found.year <= 1970 and found in self._placeholders:
+            raise BadRecord(f"its date, {found.date()}, is what programs write for no date")
+        return found
+
+    def _typed(self, value: Any) -> datetime:
         text = str(value).strip().lstrip("'") if type(value) in (str, int, float) else ""
         if not 0 < len(text) <= _LONGEST:
             raise _not_a_date("")
@@ -56,15 +64,20 @@ class DateReader:
         if year < 100:
             # The pivot of POSIX strptime.
             year += 2000 if year < 69 else 1900
-        shown = "dmy" if first > 12 else "mdy" if second > 12 else "either"
-        if first != second:
-            self.evidence.setdefault(shown, match[0][: match.end(4)])
-            if self._order is None and shown == "either":
-                raise BadRecord(
-                    f"its date, {match[0][: match.end(4)]}, may have the day or the month first; "
-                    "add --date-order dmy or --date-order mdy"
-                )
+        if first == second or not 0 < min(first, second) <= 12:
+            shown = "neither"
+        else:
+            shown = "dmy" if first > 12 else "mdy" if second > 12 else "either"
+        example = match[0][: match.end(4)]
+        self.evidence.setdefault(shown, example)
+        if self._order is None and shown == "either":
+            raise BadRecord(
+                f"its date, {example}, may have the day or the month first; add --date-order dmy "
+                "or --date-order mdy"
+            )
         day, month = (first, second) if (self._order or shown) == "dmy" else (second, first)
+        if month > 12 and self._order and shown != "neither":
+            raise BadRecord(f"its date, {example}, is not in the order {self._order}")
         if month <= 12 and (found := _spelled(f"{year}-{month:02}-{day:02}{match[5]}")):
             return found
         raise _not_a_date(match[0])
@@ -97,6 +110,10 @@ def _zone(name: str | None, offset: int | None) -> timezone | None:
 
 
 def _not_a_date(text: str) -> BadRecord:
+    if re.fullmatch(r"[345]\d{4}([.,]\d+)?", text):
+        return BadRecord(
+            f"its date, {text}, is a spreadsheet's day number; format that column as yyyy-mm-dd"
+        )
     # A shifted column puts names and text here, so only what looks like a date is shown.
     looks_like_one = len(text) <= 32 and (_CLOCK.search(text) or _NUMBER.fullmatch(text))
     shown = f", {text}," if looks_like_one and sum(map(str.isalpha, text)) <= 9 else ""

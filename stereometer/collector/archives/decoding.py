@@ -41,14 +41,16 @@ class Decoded:
     def __init__(self, chunk: Chunk, options: ReadOptions, screen: Screen | None = None) -> None:
         self.posts: list[Post] = []
         self.deletions: list[Deletion] = []
-        self.dates = DateReader(options.date_order)
+        self.dates = DateReader(options.date_order, historical=options.historical)
         self.undated = 0
         self._chunk = chunk
         self._options = options
         self._formats: set[str] = set()
         self._layouts: dict[tuple[str, ...], formats.Format | Columns] = {}
         self._bad = list(chunk.rejects)
-        self._unknown: Json | None = None
+        self._example: Json | None = None
+        # The `--map` fields that no record has had. An archive may well have no repost.
+        self._unmatched = {field: path for field, path in options.mapping if field != "repost"}
         if screen is None or not self._skim(screen):
             self._read_lines()
             self.tally = self._tally([post.created_at for post in self.posts])
@@ -62,10 +64,10 @@ class Decoded:
 
     def unknown_shape(self) -> UnknownShape | None:
         """The complaint to make, if the chunk has objects and none of them is understood."""
-        if self._unknown is None or self.tally.formats:
+        unmatched = [f"{field}={path}" for field, path in self._unmatched.items()]
+        if self._example is None or (self.tally.formats and not unmatched):
             return None
-        columns = Columns(list(self._unknown), self._options, self.dates, in_table=False)
-        return unknown_shape(self._unknown, columns.unmatched)
+        return unknown_shape(self._example, unmatched)
 
     def _skim(self, screen: Screen) -> bool:
         """Read a flawless chunk of one plain layout by columns, and build only the wanted posts.
@@ -95,6 +97,8 @@ class Decoded:
     def _read_lines(self) -> None:
         lines = self._chunk.lines.split(b"\n")
         for number, line in zip(self._chunk.numbers, lines, strict=False):
+            if not line:
+                continue
             try:
                 value = orjson.loads(line)
             except orjson.JSONDecodeError:
@@ -115,6 +119,8 @@ class Decoded:
             except BadRecord as error:
                 self.undated += isinstance(error, NoDate)
                 self._bad.append((number, str(error)))
+            except RecursionError:
+                self._bad.append((number, TOO_DEEP))
 
     def _contents(self, value: Any, depth: int) -> Iterable[Any]:
         if isinstance(value, BadRecord):
@@ -128,15 +134,24 @@ class Decoded:
         layout = self._layout(tuple(value))
         if isinstance(layout, Columns):
             if layout.fits(value):
+                if self._unmatched:
+                    self._note_mapped(value, layout)
                 self._formats.add(self._chunk.table or _PLAIN)
                 return [layout.read(value)]
             found = formats.unwrap(value)
             if found is None or (found.name and self._options.mapping):
-                self._unknown = self._unknown or value
+                self._note_mapped(value, layout)
                 raise BadRecord("it has no text")
             layout = found
         self._formats.add(layout.name)
         return layout.read(value)
+
+    def _note_mapped(self, item: Json, layout: Columns) -> None:
+        self._example = item if self._example is None else self._example
+        for field, get in layout.mapped.items():
+            # A null in a table or at the top of a record shows that the name is right.
+            if get(item) is not None or self._unmatched.get(field) in item:
+                self._unmatched.pop(field, None)
 
     def _layout(self, keys: tuple[str, ...]) -> formats.Format | Columns:
         if (layout := self._layouts.get(keys)) is None:

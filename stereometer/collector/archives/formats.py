@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Set
 from typing import Any, NamedTuple
 
 from stereometer.collector.platforms import bluesky, mastodon, reddit, twitter
-from stereometer.collector.platforms.fields import BadRecord, Json, at, listed, required_id
+from stereometer.collector.platforms.fields import BadRecord, Json, at, required_id
 from stereometer.records import Deletion, Post
 
 
@@ -48,30 +48,18 @@ def reads(name: str, *signatures: str) -> Callable[[Reader], Reader]:
 @reads("zeeschuimer", "source_platform data")
 def _zeeschuimer(capture: Json) -> Iterator[Found]:
     if not (at(capture, "data", "legacy") or at(capture, "data", "tweet")):
-        raise BadRecord("it is a capture of a platform other than X; name its fields with --map")
-    yield twitter.web_post(at(capture, "data", "tweet") or capture["data"])
+        raise BadRecord("it is not a post from X; for other platforms, name the fields with --map")
+    yield twitter.web_post(capture["data"])
 
 
 @reads("4cat", "__import_meta legacy", "__import_meta tweet", "rest_id legacy")
 def _four_cat(item: Json) -> Iterator[Found]:
-    yield twitter.web_post(item.get("tweet") or item)
+    yield twitter.web_post(item)
 
 
 @reads("twitter-v1", "id_str user text", "id_str user full_text")
 def _twitter_v1(item: Json) -> Iterator[Found]:
     yield twitter.v1_post(item)
-
-
-@reads("twitter-v1", "delete")
-def _twitter_v1_deletion(notice: Json) -> Iterator[Found]:
-    status = at(notice, "delete", "status")
-    yield Deletion(twitter.SOURCE, "post", required_id(at(status, "id_str") or at(status, "id")))
-
-
-@reads("twarc2", "id action reason")
-def _compliance_result(result: Json) -> Iterator[Found]:
-    if result["action"] == "delete":
-        yield Deletion(twitter.SOURCE, "post", required_id(result["id"]))
 
 
 @reads(
@@ -94,7 +82,12 @@ def _snscrape(item: Json) -> Iterator[Found]:
     yield twitter.snscrape_post(item)
 
 
-@reads("reddit", "id body created_utc", "id title selftext created_utc")
+@reads(
+    "reddit",
+    "id body created_utc",
+    "id title selftext created_utc",
+    "id title subreddit created_utc",
+)
 def _reddit(item: Json) -> Iterator[Found]:
     yield (post := reddit.reddit_post(item))
     # What moderators removed was still said, and leaving it out would make talk look kinder.
@@ -125,15 +118,21 @@ def unwrap(item: Json) -> Format | None:
     first = data[0] if isinstance(data, list) and data else data
     if "__twarc" in item or _is_x_post(first) or at(first, "tweet_count") is not None:
         return Format("twarc2", [], _x_page)
-    if at(item, "post", "record"):
+    if at(item, "post", "record") is not None:
         return Format("bluesky-postview", [], _post_view)
-    if item.keys() & _V1_NOTICES:
+    if "delete" in item:
+        return Format("twitter-v1", [], _v1_deletion)
+    if item.get("action") == "delete" and "id" in item:
+        return Format("twarc2", [], _compliance_result)
+    if item.keys() & _V1_NOTICES and len(item) <= 2:
         return Format("twitter-v1", [], _nothing)
     if str(item.get("_type")).startswith("snscrape."):
         return Format("snscrape", [], _nothing)
     if any(isinstance(item.get(key), list) for key in _LISTS) or item.keys() == {"kind", "data"}:
         return Format("", [], _wrapped)
-    if item.keys() <= {"meta", "errors"} and item:
+    if item.keys() <= {"meta", "errors"} and (
+        "errors" in item or at(item, "meta", "result_count") == 0
+    ):
         return Format("twarc2", [], _nothing)
     return None
 
@@ -162,9 +161,18 @@ def _x_page(page: Json) -> Iterator[Found]:
                 yield error
 
 
+def _v1_deletion(notice: Json) -> Iterator[Found]:
+    status = at(notice, "delete", "status")
+    yield Deletion(twitter.SOURCE, "post", required_id(at(status, "id_str") or at(status, "id")))
+
+
+def _compliance_result(result: Json) -> Iterator[Found]:
+    yield Deletion(twitter.SOURCE, "post", required_id(result["id"]))
+
+
 def _wrapped(wrapper: Json) -> Iterator[Found]:
     lists = [wrapper[key] for key in _LISTS if isinstance(wrapper.get(key), list)]
-    yield from listed(lists[0]) if lists else [wrapper["data"]]
+    yield from lists[0] if lists else [wrapper["data"]]
 
 
 def _nothing(_: Json) -> Iterator[Found]:

@@ -21,6 +21,8 @@ class ReadOptions:
     # The date of posts that have none.
     date: datetime | None = None
     date_order: DateOrder | None = None
+    # Texts from before the internet, for which 1 January 1970 is a date like any other.
+    historical: bool = False
 
     @property
     def digest(self) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -28,17 +29,21 @@ class UnknownShape(Exception):
 
 def check_header(names: Sequence[str], options: ReadOptions) -> None:
     """Refuse a table that has no text, lacks a mapped column, or has a column twice."""
-    columns = Columns(names, options, DateReader(None), in_table=True)
-    if columns.unmatched or not columns.has_text:
+    columns = Columns(names, options, DateReader(), in_table=True)
+    unmatched = [
+        f"{field}={path}" for field, path in options.mapping if field not in columns.mapped
+    ]
+    if unmatched or not columns.has_text:
         # These may be the cells of a post, which a message must not quote.
         if not all(re.fullmatch(r"(?!\d)(\w[\w.()#/ -]{0,39})?", name) for name in names):
             raise UnknownShape(
                 "it is not JSON, and has no header row; name its columns in its first line, such "
                 "as id,created_at,text"
             )
-        raise unknown_shape(dict.fromkeys(filter(None, names)), columns.unmatched, noun="columns")
-    keys = [key for key in map(column_key, names) if key in known_names(options)]
-    if twice := [name for name in names if keys.count(column_key(name)) > 1]:
+        raise unknown_shape(dict.fromkeys(filter(None, names)), unmatched, noun="columns")
+    known = known_names(options)
+    counts = Counter(name.casefold() for name in names if column_key(name) in known)
+    if twice := [name for name, count in counts.items() if count > 1]:
         raise UnknownShape(f"it has the column {twice[0]!r} twice; rename or remove one")
 
 

@@ -12,7 +12,8 @@ PLACEHOLDERS = ("[deleted]", "[removed]")
 def reddit_post(data: Json) -> Post:
     """Raises BadRecord."""
     if "title" in data:
-        prefix, parts = "t3_", [first_text(data["title"]), first_text(data.get("selftext"), "")]
+        body = first_text(data.get("selftext"), data.get("body"), "")
+        prefix, parts = "t3_", [first_text(data["title"]), body]
     else:
         prefix, parts = "t1_", [first_text(data.get("body"))]
     author = label(data.get("author"))

@@ -70,13 +70,15 @@ def v1_post(data: Json) -> Post:
 
 def web_post(data: Json) -> Post:
     """A post as the website loads it, which is what Zeeschuimer and 4CAT keep."""
+    if isinstance(data.get("tweet"), dict):
+        data = data["tweet"]
     legacy = data.get("legacy")
     note = at(data, "note_tweet", "note_tweet_results", "result", "text")
     return _post(
         post_id=data.get("rest_id") or at(legacy, "id_str"),
         first_id=at(data, "edit_control", "initial_tweet_id"),
         time=at(legacy, "created_at"),
-        text=first_text(note, at(legacy, "full_text")),
+        text=first_text(note, at(legacy, "full_text"), at(legacy, "text")),
         author=at(legacy, "user_id_str") or at(data, "core", "user_results", "result", "rest_id"),
         lang=at(legacy, "lang"),
         repost=any(at(legacy, f"retweeted_status_{key}") for key in ("result", "id_str")),

@@ -1,19 +1,22 @@
 """Measure on a Dask cluster, whose workers read the files themselves.
 
-A task is "chunk N of this file", so Dask can run it again anywhere when a worker dies. A worker
-keeps its file open from task to task, and skips the chunks that others take. Each worker has a
-file to itself while there are enough; after that, several share one.
+A task is "chunk N of this file". A worker keeps its file open from task to task, and skips the
+chunks that others take. Each has a file to itself while there are enough; then several share one.
+
+A compressed file can be read only from its start, so a task that moved between workers would cost
+a whole pass. Tasks are therefore pinned, and those of a worker that dies are handed out again here.
 """
 
+import heapq
 import logging
 import threading
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from stereometer.collector.archives.archive import Archive
 from stereometer.collector.archives.chunks import Chunk
@@ -33,6 +36,9 @@ _POLL_SECONDS = 1
 _QUEUED_PER_WORKER = 4
 # How far a file's tasks may run ahead of its slowest, which bounds the results that wait here.
 _AHEAD_PER_WORKER = 16
+# A chunk whose workers die this often is probably what kills them.
+_ATTEMPTS = 5
+_MOST_TASKS = 4096
 
 
 @dataclass(frozen=True)
@@ -54,6 +60,20 @@ class _Active:
     delivered: int
     waiting: dict[int, Measured | None] = field(default_factory=dict)
     end_seen: bool = False
+    # A heap of the chunks that were lost with a worker, and how often each has been.
+    lost: list[int] = field(default_factory=list)
+    losses: Counter[int] = field(default_factory=Counter)
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.lost) or not self.end_seen
+
+
+class _Task(NamedTuple):
+    worker: str
+    active: _Active
+    chunk: int
+    remote: Any
 
 
 def measure_on_cluster(inputs: Iterable[Input], recipe: Recipe, address: str) -> Results:
@@ -68,8 +88,9 @@ def measure_on_cluster(inputs: Iterable[Input], recipe: Recipe, address: str) ->
             "that `dask scheduler` printed, such as tcp://127.0.0.1:8786."
         ) from None
     try:
-        with client:
-            yield from _Dispatcher(client, iter(inputs), recipe).results()
+        # The client closes first, which ends the threads that still wait for a result.
+        with ThreadPoolExecutor(_MOST_TASKS) as fetchers, client:
+            yield from _Dispatcher(client, fetchers, iter(inputs), recipe).results()
     except (KilledWorker, CancelledError, ImportError, ConnectionError) as error:
         raise StereometerError(
             f"The cluster at {address} failed: {error}. Check that its workers have this release "
@@ -78,27 +99,27 @@ def measure_on_cluster(inputs: Iterable[Input], recipe: Recipe, address: str) ->
 
 
 class _Dispatcher:
-    def __init__(self, client: Any, inputs: Iterator[Input], recipe: Recipe) -> None:
+    def __init__(
+        self, client: Any, fetchers: ThreadPoolExecutor, inputs: Iterator[Input], recipe: Recipe
+    ) -> None:
         self._client = client
+        # Fetching from a worker that has just died would wait for ever, so threads do it.
+        self._fetchers = fetchers
         self._inputs = inputs
         self._recipe = recipe
         self._active: list[_Active] = []
         self._assigned: dict[str, _Active] = {}
-        self._running: dict[Any, tuple[str, _Active, int]] = {}
+        self._running: dict[Future[Measured | None], _Task] = {}
         self._serial = 0
 
     def results(self) -> Results:
-        from distributed import wait
-
         while self._active or self._open_next():
-            self._hand_out()
-            try:
-                done = wait(list(self._running), _POLL_SECONDS, "FIRST_COMPLETED").done  # type: ignore[no-untyped-call]
-            except TimeoutError:
-                continue
-            for future in done:
-                _, active, index = self._running.pop(future)
-                active.waiting[index] = measured = future.result()
+            workers = self._workers()
+            self._forget_departed(workers)
+            self._hand_out(workers)
+            for future in wait(self._running, _POLL_SECONDS, FIRST_COMPLETED).done:
+                _, active, chunk, _ = self._running.pop(future)
+                active.waiting[chunk] = measured = future.result()
                 active.end_seen |= measured is None
                 while active in self._active and active.delivered in active.waiting:
                     measured = active.waiting.pop(active.delivered)
@@ -107,13 +128,23 @@ class _Dispatcher:
                         self._active.remove(active)
                     yield active.input, measured
 
-    def _hand_out(self) -> None:
-        workers = self._workers()
+    def _forget_departed(self, workers: dict[str, int]) -> None:
         self._assigned = {name: self._assigned[name] for name in workers.keys() & self._assigned}
-        load = Counter(worker for worker, _, _ in self._running.values())
+        for future, (worker, active, chunk, remote) in list(self._running.items()):
+            if worker not in workers:
+                del self._running[future]
+                remote.cancel()
+                active.losses[chunk] += 1
+                if active.losses[chunk] == _ATTEMPTS:
+                    raise ConnectionError(f"{_ATTEMPTS} workers died on {active.file.path}")
+                if active in self._active:
+                    heapq.heappush(active.lost, chunk)
+
+    def _hand_out(self, workers: dict[str, int]) -> None:
+        load = Counter(task.worker for task in self._running.values())
         for depth in range(_QUEUED_PER_WORKER):
             for worker, threads in workers.items():
-                # Threads would take tasks out of order, and going back means reading afresh.
+                # Several threads would take a worker's tasks out of order.
                 has_room = load[worker] <= depth and (threads == 1 or depth == 0)
                 if has_room and (active := self._file_for(worker, len(workers))):
                     self._submit(worker, active)
@@ -130,16 +161,17 @@ class _Dispatcher:
 
     def _file_for(self, worker: str, workers: int) -> _Active | None:
         active = self._assigned.get(worker)
-        if active is None or active.end_seen:
+        if active is None or not active.has_work:
             readers = Counter(self._assigned.values())
-            unfinished = [each for each in self._active if not each.end_seen]
+            unfinished = [each for each in self._active if each.has_work]
             active = min(unfinished, key=readers.__getitem__, default=None)
             if active is None or readers[active]:
                 active = self._open_next() or active
             if active is None:
                 return None
             self._assigned[worker] = active
-        return active if active.submitted - active.delivered < workers * _AHEAD_PER_WORKER else None
+        is_far_ahead = active.submitted - active.delivered >= workers * _AHEAD_PER_WORKER
+        return None if is_far_ahead and not active.lost else active
 
     def _open_next(self) -> _Active | None:
         if (each := next(self._inputs, None)) is None:
@@ -151,20 +183,16 @@ class _Dispatcher:
         return self._active[-1]
 
     def _submit(self, worker: str, active: _Active) -> None:
+        if active.lost:
+            chunk = heapq.heappop(active.lost)
+        else:
+            chunk, active.submitted = active.submitted, active.submitted + 1
         self._serial += 1
-        future = self._client.submit(
-            _measure,
-            active.file,
-            active.submitted,
-            self._recipe,
-            workers=[worker],
-            allow_other_workers=True,
-            priority=-self._serial,
-            fifo_timeout="0ms",
-            pure=False,
+        arguments = (active.file, chunk, self._recipe)
+        remote = self._client.submit(
+            _measure, *arguments, workers=[worker], priority=-self._serial, pure=False
         )
-        self._running[future] = (worker, active, active.submitted)
-        active.submitted += 1
+        self._running[self._fetchers.submit(remote.result)] = _Task(worker, active, chunk, remote)
 
 
 class _Cursor:

@@ -18,7 +18,7 @@ from stereometer.jobs.workers.work import Input, Measured, Results, measure_chun
 from stereometer.pipeline.measuring import Recipe
 
 # Each process takes seconds to load its models, which less input than this would not repay.
-_POOL_BYTES = 2 * CHUNK_BYTES
+_BYTES_PER_WORKER = CHUNK_BYTES
 # Enough for the workers to stay busy while this process commits.
 _QUEUED_PER_WORKER = 16
 _ONE_THREAD = dict.fromkeys(
@@ -36,9 +36,11 @@ def measure_here(inputs: Iterable[Input], recipe: Recipe, workers: int | None) -
     for task in tasks if workers > 1 else ():
         head.append(task)
         size += len(task[1].lines) if task[1] else 0
-        if size > _POOL_BYTES:
-            yield from _in_pool(chain(head, tasks), recipe, workers)
-            return
+        if size >= workers * _BYTES_PER_WORKER:
+            break
+    if (processes := min(workers, size // _BYTES_PER_WORKER)) > 1:
+        yield from _in_pool(chain(head, tasks), recipe, processes)
+        return
     for each, chunk, position in chain(head, tasks):
         yield each, measure_chunk(chunk, position, each.options, recipe, workers) if chunk else None
 
