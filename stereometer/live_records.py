@@ -34,12 +34,15 @@ class Harvest:
     gaps: list[Gap] = field(default_factory=list)
     # The server has nothing more for now.
     caught_up: bool = False
+    # The post's id for each id that only this server knows it by.
+    local_ids: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
 class Contact:
     """All that has been heard from a source. Times are by this machine's clock."""
 
+    first_at: datetime
     last_at: datetime
     # The last new post, or the first contact if there has been none.
     last_post_at: datetime

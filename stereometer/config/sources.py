@@ -14,6 +14,7 @@ _FIRST_CAPS = {"daily_cap": 500, "monthly_cap": 15_000}
 _KIND = "The platform: bluesky, mastodon or x. Needed only if the source has another name."
 _SILENCE = "With no new post for this long, the source is recorded as silent."
 _POLL = "How often to ask for new posts."
+_DELETIONS = "Twice a day, ask which stored posts are gone, and remove them."
 _YEAR = 365 * 86_400
 
 
@@ -58,6 +59,11 @@ class BlueskySettings(_Source):
     )
     silence_seconds: float = Field(default=30, gt=0, le=_YEAR, description=_SILENCE)
 
+    @property
+    def interval(self) -> float:
+        """A stream is read all the time. This is the pause after a silent one was closed."""
+        return 1
+
 
 class MastodonSettings(_Source):
     kind: Literal["mastodon"] = Field(default="mastodon", description=_KIND)
@@ -80,8 +86,14 @@ class MastodonSettings(_Source):
         description="Accounts to leave out: noindex (opted out of search engines), unindexable "
         "(did not opt in to Mastodon's search), bot.",
     )
+    check_deletions: bool = Field(default=True, description=_DELETIONS)
     poll_seconds: float = Field(default=5, ge=1, le=86_400, description=_POLL)
     silence_seconds: float = Field(default=21_600, gt=0, le=_YEAR, description=_SILENCE)
+
+    @property
+    def interval(self) -> float:
+        """A server allows a request a second, and a poll takes two or so for each timeline."""
+        return max(self.poll_seconds, 3 * (self.public + len(self.hashtags) - 1))
 
     @field_validator("hashtags")
     @classmethod
@@ -125,12 +137,13 @@ class XSettings(_Source):
         description="Ask with tweet.fields or post.fields; answers are read in both spellings. "
         "With post, authors come as an expansion, which X may bill beyond the caps.",
     )
-    check_deletions: bool = Field(
-        default=True,
-        description="Twice a day, ask X which stored posts are gone, and remove them.",
-    )
+    check_deletions: bool = Field(default=True, description=_DELETIONS)
     poll_seconds: float = Field(default=300, ge=1, le=86_400, description=_POLL)
     silence_seconds: float = Field(default=86_400, gt=0, le=_YEAR, description=_SILENCE)
+
+    @property
+    def interval(self) -> float:
+        return self.poll_seconds
 
 
 KINDS: dict[str, type[Section]] = {

@@ -3,7 +3,7 @@
 import json
 from datetime import datetime
 
-from stereometer.live_records import Contact, Cursor, Harvest
+from stereometer.live_records import Contact, Cursor
 from stereometer.storage.store import Db
 
 COLLECTION = "collection"
@@ -27,17 +27,17 @@ def put(db: Db, source: str, task: str, cursor: Cursor) -> None:
 
 
 def contact(db: Db, source: str) -> Contact | None:
-    query = "SELECT last_at, last_post_at, seen, unreadable FROM contacts WHERE source = ?"
+    query = "SELECT * EXCLUDE (source) FROM contacts WHERE source = ?"
     rows = db.execute(query, [source]).fetchall()
     return Contact(*rows[0]) if rows else None
 
 
-def note_contact(db: Db, source: str, harvest: Harvest, *, now: datetime) -> None:
+def note_contact(db: Db, source: str, *, seen: int, unreadable: int, now: datetime) -> None:
     db.execute(
         """
         MERGE INTO contacts USING (
-            SELECT $source AS source, $now AS last_at, $now AS last_post_at, $seen AS seen,
-                   $unreadable AS unreadable
+            SELECT $source AS source, $now AS first_at, $now AS last_at, $now AS last_post_at,
+                   $seen AS seen, $unreadable AS unreadable
         ) AS new
         USING (source)
         WHEN MATCHED THEN UPDATE SET
@@ -47,5 +47,5 @@ def note_contact(db: Db, source: str, harvest: Harvest, *, now: datetime) -> Non
             unreadable = contacts.unreadable + new.unreadable
         WHEN NOT MATCHED THEN INSERT
         """,
-        {"source": source, "now": now, "seen": harvest.seen, "unreadable": harvest.unreadable},
+        {"source": source, "now": now, "seen": seen, "unreadable": unreadable},
     )

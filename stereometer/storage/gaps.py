@@ -1,5 +1,6 @@
 """Times in which a live source was not read."""
 
+from dataclasses import replace
 from datetime import datetime
 
 import pandas as pd
@@ -27,9 +28,27 @@ def still_open(db: Db) -> dict[str, Gap]:
 
 def add(db: Db, source: str, gap: Gap) -> None:
     """Record a gap. One that is already there takes the new end and detail."""
+    remove(db, source, gap)
+    values = [source, gap.reason, gap.started_at, gap.ended_at, gap.detail]
+    db.execute("INSERT INTO gaps VALUES (?, ?, ?, ?, ?, false)", values)
+
+
+def remove(db: Db, source: str, gap: Gap) -> None:
     key = [source, gap.reason, gap.started_at]
     db.execute("DELETE FROM gaps WHERE source = ? AND reason = ? AND started_at = ?", key)
-    db.execute("INSERT INTO gaps VALUES (?, ?, ?, ?, ?, false)", [*key, gap.ended_at, gap.detail])
+
+
+def keep_open(db: Db, source: str, gap: Gap, *, now: datetime) -> bool:
+    """Make this the source's open gap. Returns False if one with its reason was open already."""
+    current = still_open(db).get(source)
+    if current and current.reason == gap.reason:
+        if current.detail != gap.detail:
+            add(db, source, replace(current, detail=gap.detail))
+        return False
+    if current:
+        close(db, source, at=now, filled=False)
+    add(db, source, replace(gap, started_at=now) if current else gap)
+    return True
 
 
 def close(db: Db, source: str, *, at: datetime, filled: bool) -> None:

@@ -13,6 +13,7 @@ CREATE TABLE cursors (source VARCHAR NOT NULL, task VARCHAR NOT NULL, cursor VAR
 
 CREATE TABLE contacts (
     source VARCHAR NOT NULL,
+    first_at TIMESTAMPTZ NOT NULL,
     last_at TIMESTAMPTZ NOT NULL,
     last_post_at TIMESTAMPTZ NOT NULL,
     seen BIGINT NOT NULL,
@@ -21,3 +22,11 @@ CREATE TABLE contacts (
 
 -- Paid reads on each UTC day.
 CREATE TABLE spend (source VARCHAR NOT NULL, day DATE NOT NULL, posts BIGINT NOT NULL);
+
+-- A Mastodon server's own ids of the posts with statements, to ask it whether they still exist.
+CREATE TABLE local_ids (
+    source VARCHAR NOT NULL,
+    server VARCHAR NOT NULL,
+    local_id VARCHAR NOT NULL,
+    post_id VARCHAR NOT NULL
+);

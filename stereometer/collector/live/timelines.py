@@ -1,0 +1,124 @@
+"""Mastodon: public and hashtag timelines, paged forward from a cursor."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from typing import Any
+
+from stereometer.collector.live.mastodon_api import PAGE, MastodonApi
+from stereometer.collector.live.source import Trouble, readable_posts, server_of
+from stereometer.collector.platforms.fields import at, label
+from stereometer.collector.platforms.mastodon import status_post
+from stereometer.collector.platforms.times import moment
+from stereometer.config.sources import MastodonSettings
+from stereometer.live_records import Cursor, Gap, Harvest
+
+# With no cursor, a timeline is read back this far: it may have been empty at the last poll.
+_FIRST_PAGES = 10
+_FIRST_REACH = timedelta(days=1)
+
+
+class Timelines:
+    def __init__(self, name: str, settings: MastodonSettings) -> None:
+        self._settings = settings
+        self._server = server_of(settings.url)
+        self._api = MastodonApi(settings)
+        self._post = partial(status_post, source=name)
+        self._timelines = ["public"] * settings.public + [f"tag/{t}" for t in settings.hashtags]
+        self._latest = ""
+
+    def read(self, cursor: Cursor) -> Generator[Harvest]:
+        began = datetime.now(UTC)
+        if cursor.get("server", self._server) != self._server:
+            detail = f"The source moved to {self._server}, where the old position means nothing."
+            gap = Gap("missed", moment(cursor["until"]), began, detail)
+            cursor = {}
+            yield Harvest(cursor, gaps=[gap])
+        # Ids belong to one server. A timeline that was dropped and comes back starts afresh.
+        newest = {k: v for k, v in cursor.get("newest", {}).items() if k in self._timelines}
+        until = cursor.get("until", began.isoformat())
+        closed = None
+        # After a failure that timeline goes first, so that the others' progress can't hide it.
+        for timeline in sorted(self._timelines, key=lambda each: each != self._latest):
+            self._latest = timeline
+            try:
+                for page in self._pages(timeline, newest.get(timeline), began):
+                    newest = newest | {timeline: max(_ids(page), key=_order)}
+                    moved = {"server": self._server, "newest": newest, "until": until}
+                    yield self._harvest(page, moved)
+            except Trouble as trouble:
+                if trouble.reason == "outage":
+                    raise
+                closed = trouble
+        self._latest = ""
+        if closed:
+            # The server may open it again.
+            self._api = MastodonApi(self._settings)
+            if len(self._timelines) > 1 or closed.reason == "silent":
+                closed.wait = self._settings.interval
+            raise closed
+        done = {"server": self._server, "newest": newest, "until": began.isoformat()}
+        yield Harvest(done, caught_up=True)
+
+    def _pages(self, timeline: str, newest: str | None, began: datetime) -> Iterator[list[Any]]:
+        if newest is None:
+            if _ids(page := self._first_page(timeline, began)):
+                yield page
+            elif timeline == "public":
+                raise Trouble(
+                    "silent",
+                    f"The public timeline of {self._server} is empty, so probably closed. Change "
+                    "the source's url, or list hashtags and set public = false.",
+                )
+            return
+        while True:
+            # `min_id` pages forward. `since_id` would skip all but the newest page.
+            page = self._api.page(timeline, min_id=newest)
+            last, newest = newest, max([newest, *_ids(page)], key=_order)
+            if newest == last:
+                return
+            yield page
+            # A short page need not be the last: servers drop hidden posts after counting.
+            if len(page) < PAGE and any(time >= began for time in self._times(page)):
+                return
+
+    def _first_page(self, timeline: str, began: datetime) -> list[Any]:
+        found = page = self._api.page(timeline)
+        for _ in range(_FIRST_PAGES - 1):
+            if len(_ids(page)) < PAGE or all(t < began - _FIRST_REACH for t in self._times(page)):
+                break
+            page = self._api.page(timeline, max_id=min(_ids(page), key=_order))
+            found = [*found, *page]
+        return found
+
+    def _times(self, page: list[Any]) -> list[datetime]:
+        return [post.created_at for post in readable_posts(page, self._post)]
+
+    def _harvest(self, page: list[Any], cursor: Cursor) -> Harvest:
+        harvest = Harvest(cursor)
+        seen = 0
+        for status in page:
+            for post in readable_posts([status], self._post):
+                seen += 1
+                if not self._is_skipped(at(status, "account")):
+                    harvest.items.append(post)
+                    harvest.local_ids.update(dict.fromkeys(_ids([status]), post.id))
+        return replace(harvest, seen=seen, unreadable=len(page) - seen)
+
+    def _is_skipped(self, account: Any) -> bool:
+        applies = {
+            "noindex": at(account, "noindex") is True,
+            "unindexable": at(account, "indexable") is not True,
+            "bot": at(account, "bot") is True,
+        }
+        return any(applies[kind] for kind in self._settings.skip_accounts)
+
+
+def _ids(page: list[Any]) -> list[str]:
+    return [str(found) for status in page if (found := label(at(status, "id")))]
+
+
+def _order(local_id: str) -> tuple[int, str]:
+    """Ids need not be numbers. Mastodon's guidelines sort them by length, then as text."""
+    return len(local_id), local_id

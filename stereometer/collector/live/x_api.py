@@ -1,0 +1,115 @@
+"""X: requests through tweepy, and what each kind of refusal means."""
+
+import time
+from typing import Any
+
+import requests
+import tweepy
+from requests.adapters import HTTPAdapter
+
+from stereometer.collector.live.source import TIMEOUT_SECONDS, Trouble, unreachable
+from stereometer.collector.platforms.fields import Json, at, listed
+from stereometer.config.sources import XSettings, token_from
+
+_TWEEPY_HOST = "https://api.twitter.com"
+_RATE_WINDOW_SECONDS = 900
+
+
+class MaybeBilled(Trouble):
+    """The server may have sent posts, which never arrived whole."""
+
+
+class Invalid(Trouble):
+    """A 400. Only the names of the parameters at fault are kept: the message quotes values."""
+
+    def __init__(self, body: Any) -> None:
+        self.parameters = {
+            name
+            for name in ("since_id", "start_time", "end_time", "_token", "fields", "query")
+            for error in listed(at(body, "errors"))
+            if name in str(list(at(error, "parameters") or ()) or at(error, "message"))
+        }
+        fix = "Check the source's url, and the groups' terms."
+        if "fields" in self.parameters:
+            fix = "It refused the field names: try the other value of the source's field_names."
+        elif self.parameters & {"start_time", "end_time"}:
+            fix = "It refused the dates. Check them, and this machine's clock."
+        super().__init__("refused", f"X answered 400, invalid request. {fix}")
+
+
+class XApi:
+    def __init__(self, settings: XSettings) -> None:
+        token = token_from(settings.token_env)
+        if token is None or not token.isascii():
+            raise Trouble(
+                "refused",
+                f"There is no token for X. Put the bearer token in the environment variable "
+                f"{settings.token_env}, and start again.",
+            )
+        self._settings = settings
+        # Waiting is left to us: tweepy would take a monthly cap for a rate limit.
+        self._client = tweepy.Client(token, return_type=dict, wait_on_rate_limit=False)
+        self._client.session.mount(_TWEEPY_HOST, _Redirect(settings.url))
+        # tweepy's own exceptions fail on an error whose body is not the usual object.
+        self._client.session.hooks["response"].append(lambda r, **_: r.raise_for_status())
+
+    def call(self, route: str, *, params: Json | None = None, body: Json | None = None) -> Json:
+        """GET, or POST if there is a body."""
+        try:
+            answer = self._client.request("POST" if body else "GET", route, params, body).json()
+        except (requests.HTTPError, tweepy.HTTPException) as error:
+            raise self._refusal(error.response) from None
+        except (requests.ReadTimeout, requests.exceptions.ChunkedEncodingError, ValueError) as lost:
+            raise MaybeBilled("outage", str(unreachable(self._settings.url, lost))) from None
+        except requests.RequestException as error:
+            raise unreachable(self._settings.url, error) from None
+        if not isinstance(answer, dict) or not (answer.get("data") or "meta" in answer):
+            raise Trouble("outage", "X answered with neither data nor a count.")
+        return answer
+
+    def _refusal(self, response: requests.Response) -> Trouble:
+        status = response.status_code
+        try:
+            body = response.json()
+        except ValueError:
+            body = None
+        # The same types appear under two hosts.
+        kind = str(at(body, "type")).rpartition("/")[2]
+        if status == 400:
+            return Invalid(body)
+        if status == 401:
+            fix = f"Put a valid one in {self._settings.token_env}, and start again."
+            return Trouble("refused", f"X refused the token (401). {fix}")
+        if status == 402:
+            return Trouble("budget", "The X account has no credits left (402). Add some.")
+        if status == 403:
+            fix = "Check in X's developer console that the app is enrolled for it."
+            return Trouble("refused", f"X forbids this request (403). {fix}")
+        if status == 429 and (kind == "usage-capped" or at(body, "title") == "UsageCapExceeded"):
+            fix = "Raise it in X's developer console, or wait for the next billing month."
+            return Trouble("budget", f"The X account has reached its usage cap (429). {fix}")
+        if status == 429:
+            return Trouble("outage", "X's rate limit was reached (429).", wait=_reset(response))
+        if status >= 500:
+            return Trouble("outage", f"X answered {status}.")
+        return Trouble("refused", f"X answered {status}. Check the source's url.")
+
+
+def _reset(response: requests.Response) -> float | None:
+    reset = response.headers.get("x-rate-limit-reset", "")
+    if not reset.isdecimal():
+        return None
+    return min(max(int(reset) - time.time(), 0), _RATE_WINDOW_SECONDS) + 1
+
+
+class _Redirect(HTTPAdapter):  # type: ignore[misc, unused-ignore]
+    """tweepy has a fixed host, and no timeout."""
+
+    def __init__(self, url: str) -> None:
+        super().__init__()
+        self._url = url
+
+    def send(self, request: Any, *_: Any, **options: Any) -> requests.Response:
+        request.url = self._url + request.url.removeprefix(_TWEEPY_HOST)
+        proxies = requests.utils.get_environ_proxies(request.url)
+        return super().send(request, **options | {"timeout": TIMEOUT_SECONDS, "proxies": proxies})

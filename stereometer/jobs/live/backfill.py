@@ -1,0 +1,98 @@
+"""Fetch a range of dates from X's full archive, within the source's caps."""
+
+import logging
+from collections.abc import Callable
+from datetime import UTC, date, datetime, time, timedelta
+from threading import Event
+
+from stereometer.collector.live.source import Trouble
+from stereometer.collector.live.x_search import ArchiveSearch
+from stereometer.config.sources import XSettings
+from stereometer.errors import StereometerError, UsageError
+from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.live.budget import StoredBudget
+from stereometer.jobs.live.intake import Intake
+from stereometer.jobs.live.retries import Retries
+from stereometer.live_records import Gap
+from stereometer.storage import cursors, gaps, posts
+
+log = logging.getLogger(__name__)
+
+_FIRST_DAY = date(2006, 3, 21)
+_LONGEST_WAIT_SECONDS = 1000  # above X's rate limit window
+
+
+def backfill(
+    folder: StudyFolder,
+    *,
+    first_day: date,
+    last_day: date,
+    source: str | None = None,
+    now: datetime,
+    progress: Callable[[posts.Added], None] = lambda _: None,
+) -> posts.Added:
+    """Both days are included. The same call again goes on from where this one stopped.
+
+    Until it is finished, the range is a gap, since its periods hold only part of their posts.
+    """
+    name, settings = _x_source(folder, source)
+    start, end = _range(first_day, last_day, now)
+    stop, task = Event(), f"backfill {first_day} {last_day}"
+    budget = StoredBudget(folder.store, name, settings)
+    search = ArchiveSearch(
+        name, settings, folder.config.groups, budget, start=start, end=end, stop=stop
+    )
+    again = f"stereometer backfill {first_day} {last_day}"
+    unfinished = Gap("missed", start, end, f"A backfill is not finished. To go on: {again}")
+    intake, total = Intake(folder), posts.Added()
+    retries = Retries(stop, patient=False, longest_wait=_LONGEST_WAIT_SECONDS)
+    while True:
+        with folder.store.read() as db:
+            cursor = cursors.get(db, name, task)
+        try:
+            for harvest in search.read(cursor):
+                batch, _ = intake.measure(harvest.items)
+                with folder.store.write() as db:
+                    total += posts.add(db, batch)
+                    cursors.put(db, name, task, harvest.cursor)
+                    if harvest.caught_up:
+                        gaps.remove(db, name, unfinished)
+                        gaps.fill(db, name, start=start, end=end)
+                    else:
+                        gaps.add(db, name, unfinished)
+                retries.reset()
+                progress(total)
+            return total
+        except Trouble as trouble:
+            if retries.is_lasting(trouble):
+                raise StereometerError(
+                    f"{trouble} The backfill stopped after storing {total.posts:,} posts. To go "
+                    f"on from there: {again}"
+                ) from None
+            log.info("%s: %s Trying again.", name, trouble)
+            retries.wait(trouble)
+
+
+def _x_source(folder: StudyFolder, name: str | None) -> tuple[str, XSettings]:
+    sources = {k: v for k, v in folder.config.sources.items() if isinstance(v, XSettings)}
+    if not sources:
+        raise UsageError("Only X has an archive to search. Add [sources.x] to study.toml.")
+    if name is None and len(sources) == 1:
+        return next(iter(sources.items()))
+    if name not in sources:
+        raise UsageError(f"Name one of this study's X sources with --source: {', '.join(sources)}.")
+    return name, sources[name]
+
+
+def _range(first_day: date, last_day: date, now: datetime) -> tuple[datetime, datetime]:
+    if first_day > last_day:
+        raise UsageError(f"{first_day} is after {last_day}. Give the earlier day first.")
+    if first_day < _FIRST_DAY:
+        raise UsageError(f"X's archive begins on {_FIRST_DAY}. Start on that day or later.")
+    if last_day >= (now - timedelta(minutes=1)).astimezone(UTC).date():
+        raise UsageError(
+            f"{last_day} is not over yet, in UTC. End on an earlier day: `stereometer run` reads "
+            "the last 7 days."
+        )
+    start, last = (datetime.combine(day, time(), UTC) for day in (first_day, last_day))
+    return start, last + timedelta(days=1)

@@ -1,0 +1,168 @@
+"""One live source into the study: commit its harvests, retry its failures, record its gaps."""
+
+import logging
+import time
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from threading import Event
+
+from stereometer.collector.live.source import Source, Trouble, server_of
+from stereometer.config.sources import BlueskySettings, MastodonSettings
+from stereometer.errors import StereometerError
+from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.live.intake import Intake, describe
+from stereometer.jobs.live.retries import Retries
+from stereometer.live_records import Gap, Harvest
+from stereometer.records import Post
+from stereometer.storage import cursors, gaps, posts, watchlist
+from stereometer.storage.store import Db, StorageError
+
+log = logging.getLogger(__name__)
+
+_PROGRESS_SECONDS = 600
+
+
+class Collection:
+    def __init__(
+        self, folder: StudyFolder, name: str, intake: Intake, *, stop: Event, once: bool
+    ) -> None:
+        self.name = name
+        self.settings = folder.config.sources[name]
+        # When the source last caught up, or was found unable to.
+        self.settled_at: datetime | None = None
+        self.added = posts.Added()
+        self.seen = 0
+        # Why the source was given up on, in a single run.
+        self.trouble: Trouble | None = None
+        self._folder = folder
+        self._intake = intake
+        self._stop = stop
+        self._once = once
+        self._silence = timedelta(seconds=self.settings.silence_seconds)
+        self._source = _open_source(folder, name, stop=stop, once=once)
+        self._retries = Retries(stop, patient=not once)
+        # The date of the oldest post to arrive since the source last caught up.
+        self._backlog_from: datetime | None = None
+        self._told_at = time.monotonic()
+
+    def collect(self) -> None:
+        """Read what the source has. A stream goes on until it is stopped, or silent."""
+        while not self._stop.is_set():
+            try:
+                self._read()
+                return
+            except Trouble as raised:
+                trouble = raised
+            except StorageError as error:
+                trouble = Trouble("outage", str(error))
+            except StereometerError:
+                raise
+            except Exception as error:
+                trouble = Trouble("outage", describe(error))
+            if self._retries.is_lasting(trouble):
+                self._record(trouble)
+            else:
+                log.info("%s: %s Trying again.", self.name, trouble)
+            if not self._retries.wait(trouble):
+                self.trouble = None if self._stop.is_set() else trouble
+                return
+
+    def tell_progress(self) -> None:
+        self._told_at = time.monotonic()
+        log.info(
+            "%s: %s posts seen since the start, %s stored, %s statements counted, %s deleted.",
+            self.name,
+            *(f"{n:,}" for n in (self.seen, self.added.posts, self.added.statements)),
+            f"{self.added.removed:,}",
+        )
+
+    def _read(self) -> None:
+        with self._folder.store.read() as db:
+            cursor = cursors.get(db, self.name, cursors.COLLECTION)
+        with closing(self._source.read(cursor)) as harvests:
+            for harvest in harvests:
+                self._commit(harvest)
+                if harvest.caught_up or (harvest.cursor != cursor and harvest.items):
+                    self._retries.reset()
+                cursor = harvest.cursor
+                if self._stop.is_set():
+                    return
+
+    def _commit(self, harvest: Harvest) -> None:
+        batch, broken = self._intake.measure(harvest.items)
+        now = datetime.now(UTC)
+        if harvest.seen:
+            dates = [item.created_at for item in harvest.items if isinstance(item, Post)]
+            self._backlog_from = min([self._backlog_from or now, *dates])
+        with self._folder.store.write() as db:
+            added = posts.add(db, batch)
+            if watched := self._intake.watched(harvest, batch):
+                watchlist.add_local_ids(db, self.name, server_of(self.settings.url), watched)
+            cursors.put(db, self.name, cursors.COLLECTION, harvest.cursor)
+            cursors.note_contact(
+                db, self.name, seen=harvest.seen, unreadable=harvest.unreadable + broken, now=now
+            )
+            for gap in harvest.gaps:
+                gaps.add(db, self.name, gap)
+            if harvest.caught_up:
+                self._check_silence(db, now)
+        for gap in harvest.gaps:
+            span = f"{gap.started_at:%Y-%m-%d %H:%M} to {gap.ended_at:%Y-%m-%d %H:%M} UTC"
+            log.warning("%s: missed %s. %s", self.name, span, gap.detail)
+        self.added += added
+        self.seen += harvest.seen
+        if harvest.caught_up:
+            self.settled_at, self._backlog_from = now, None
+        if time.monotonic() - self._told_at >= _PROGRESS_SECONDS:
+            self.tell_progress()
+
+    def _check_silence(self, db: Db, now: datetime) -> None:
+        """Once a source has caught up, it is either silent or well."""
+        contact = cursors.contact(db, self.name)
+        if contact and now - contact.last_post_at >= self._silence:
+            detail = f"{server_of(self.settings.url)} answers, but has sent no new post."
+            self._open_gap(db, Gap("silent", contact.last_post_at, None, detail))
+        elif gap := gaps.still_open(db).get(self.name):
+            # Before the first contact, there was no cursor to go back to.
+            had_cursor = contact is not None and contact.first_at <= gap.started_at
+            gaps.close(db, self.name, at=now, filled=had_cursor and self._has_filled(gap))
+            log.info("%s: collecting again.", self.name)
+
+    def _has_filled(self, gap: Gap) -> bool:
+        """Whether catching up brought the gap's posts. Any out of reach get a gap of their own."""
+        if gap.reason == "silent" and self._backlog_from:
+            # If so, only the connection was dead, as after a laptop's sleep.
+            return self._backlog_from < gap.started_at + self._silence / 2
+        return gap.reason in ("outage", "refused")
+
+    def _record(self, trouble: Trouble) -> None:
+        try:
+            with self._folder.store.write() as db:
+                contact = cursors.contact(db, self.name)
+                since = trouble.since or (contact.last_at if contact else datetime.now(UTC))
+                self._open_gap(db, Gap(trouble.reason, since, None, str(trouble)))
+        except StorageError:
+            log.warning("%s: %s", self.name, trouble)
+        self.settled_at = datetime.now(UTC)
+
+    def _open_gap(self, db: Db, gap: Gap) -> None:
+        if gaps.keep_open(db, self.name, gap, now=datetime.now(UTC)) or self._once:
+            log.warning("%s: %s. %s", self.name, gap.reason, gap.detail)
+
+
+def _open_source(folder: StudyFolder, name: str, *, stop: Event, once: bool) -> Source:
+    """A client library is loaded only if a source needs it."""
+    settings = folder.config.sources[name]
+    if isinstance(settings, BlueskySettings):
+        from stereometer.collector.live.jetstream import Jetstream
+
+        return Jetstream(name, settings, stop=stop, once=once)
+    if isinstance(settings, MastodonSettings):
+        from stereometer.collector.live.timelines import Timelines
+
+        return Timelines(name, settings)
+    from stereometer.collector.live.x_search import RecentSearch
+    from stereometer.jobs.live.budget import StoredBudget
+
+    budget = StoredBudget(folder.store, name, settings)
+    return RecentSearch(name, settings, folder.config.groups, budget)

@@ -1,0 +1,71 @@
+"""Measure what live sources send. All their threads share one copy of the models."""
+
+import logging
+import traceback
+from datetime import UTC, datetime
+from pathlib import Path
+from threading import Lock
+
+from stereometer.errors import StereometerError
+from stereometer.jobs.folder import StudyFolder
+from stereometer.live_records import Harvest
+from stereometer.pipeline.measuring import measurer
+from stereometer.pipeline.pseudonyms import post_pseudonym
+from stereometer.records import Batch, Deletion, Post
+
+log = logging.getLogger(__name__)
+
+
+class Intake:
+    def __init__(self, folder: StudyFolder) -> None:
+        self._recipe = folder.recipe()
+        self._measurer = measurer(self._recipe)
+        self._turn = Lock()
+
+    def measure(self, items: list[Post | Deletion]) -> tuple[Batch, int]:
+        """The batch, and how many posts were left out because they break the pipeline.
+
+        One such post would otherwise block its source's cursor for ever.
+        """
+        with self._turn:
+            try:
+                return self._measurer.measure(items), 0
+            except StereometerError:
+                raise
+            except Exception as error:
+                # If this fails too, the fault is not in a post and nothing may be left out.
+                self._measurer.measure([self._ordinary_post()])
+                log.warning("A post could not be measured. %s", describe(error))
+            sound = [item for item in items if self._can_measure(item)]
+            return self._measurer.measure(sound), len(items) - len(sound)
+
+    def watched(self, harvest: Harvest, batch: Batch) -> dict[str, str]:
+        """The stored id for each local id of a post with a statement."""
+        wanted = {each.post.id for each in batch.posts if any(f.score for f in each.findings)}
+        stored = {
+            local: post_pseudonym(post_id, self._recipe.key)
+            for local, post_id in harvest.local_ids.items()
+        }
+        return {local: post_id for local, post_id in stored.items() if post_id in wanted}
+
+    def _can_measure(self, item: Post | Deletion) -> bool:
+        try:
+            self._measurer.measure([item])
+        except Exception:
+            return False
+        return True
+
+    def _ordinary_post(self) -> Post:
+        term = next(iter(self._recipe.config.groups.values())).terms[0]
+        return Post("", "", datetime.now(UTC), f"{term} are kind.")
+
+
+def describe(error: Exception) -> str:
+    """For a log. An unforeseen error is named by type and place: its words may quote a post."""
+    if isinstance(error, StereometerError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}. Check the disk."
+    frames = traceback.extract_tb(error.__traceback__)[-4:]
+    places = ", ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
+    return f"Unexpected {type(error).__name__} ({places})."

@@ -1,0 +1,214 @@
+"""The monitor: collect from every source, and do the upkeep that is due.
+
+The schedule only says when to look. What is due comes from the database, so a week of downtime
+is made up for once.
+"""
+
+import logging
+import time
+from collections.abc import Callable
+from concurrent import futures
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from threading import Event
+from typing import NamedTuple
+
+from apscheduler.executors.pool import ThreadPoolExecutor
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from stereometer.config.sources import BlueskySettings
+from stereometer.errors import StereometerError
+from stereometer.jobs.alerting import deliver, update_alerts
+from stereometer.jobs.erasure import expire
+from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.live.collecting import Collection
+from stereometer.jobs.live.deletions import DeletionCheck
+from stereometer.jobs.live.intake import Intake, describe
+from stereometer.jobs.monitor_lock import sole_monitor
+from stereometer.jobs.reporting import write_due_reports
+from stereometer.periods import Period
+from stereometer.reports.notifications import targets
+from stereometer.storage import gaps
+
+log = logging.getLogger(__name__)
+
+# It would warn each second that a stream's job is still running.
+_scheduler_log = logging.getLogger("apscheduler.stereometer")
+_scheduler_log.setLevel(logging.ERROR)
+
+_ALERTS_SECONDS = 15
+_REPORTS_SECONDS = 900
+_DELETIONS_SECONDS = 900
+_RETENTION_SECONDS = 86_400
+# How long upkeep waits for a source that is catching up.
+_CATCH_UP_SECONDS = 1800
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a run of the monitor did. It is `partial` if it read some of what it should have."""
+
+    posts: int
+    statements: int
+    failed_sources: tuple[str, ...]
+    failed_jobs: tuple[str, ...]
+    partial: bool
+
+
+class _Job(NamedTuple):
+    name: str
+    seconds: float
+    work: Callable[[], object]
+
+
+def run(folder: StudyFolder, *, once: bool = False, stop: Event | None = None) -> Outcome:
+    """Run until `stop` is set or, if `once`, until what is due has been done."""
+    targets()  # a bad address is better found now than when an alert is due
+    with sole_monitor(folder):
+        return _Monitor(folder, once=once, stop=stop or Event()).run()
+
+
+class _Monitor:
+    def __init__(self, folder: StudyFolder, *, once: bool, stop: Event) -> None:
+        self._folder = folder
+        self._once = once
+        self._stop = stop
+        self._failed: dict[str, str] = {}
+        self._fatal: StereometerError | None = None
+        self._collections: list[Collection] = []
+        # Each of these has a thread. The upkeep shares one, and runs in this order.
+        self._reading: list[_Job] = []
+        self._upkeep = [
+            self._chore("alerts", _ALERTS_SECONDS, partial(update_alerts, notify=True)),
+            self._chore("notifications", _ALERTS_SECONDS, deliver),
+            self._chore("reports", _REPORTS_SECONDS, write_due_reports),
+            self._chore("retention", _RETENTION_SECONDS, expire),
+        ]
+        if folder.config.sources:
+            self._add_sources(Intake(folder))
+
+    def run(self) -> Outcome:
+        with self._folder.store.write() as db:
+            for name in gaps.still_open(db).keys() - self._folder.config.sources.keys():
+                gaps.close(db, name, at=datetime.now(UTC), filled=False)
+        names = ", ".join(self._folder.config.sources) or "none (add one to study.toml)"
+        log.info("Monitoring %s. Live sources: %s.", self._folder.path, names)
+        if self._once:
+            self._run_once()
+        else:
+            self._run_on_schedule()
+        for collection in self._collections:
+            collection.tell_progress()
+        if self._fatal:
+            raise self._fatal
+        return self._outcome()
+
+    def _add_sources(self, intake: Intake) -> None:
+        for name, settings in self._folder.config.sources.items():
+            collection = Collection(self._folder, name, intake, stop=self._stop, once=self._once)
+            self._collections.append(collection)
+            self._reading.append(_Job(name, settings.interval, partial(self._collect, collection)))
+            if not isinstance(settings, BlueskySettings) and settings.check_deletions:
+                check = DeletionCheck(self._folder, name, settings, intake, stop=self._stop)
+                self._reading.append(_Job(f"{name} deletions", _DELETIONS_SECONDS, check.run))
+
+    def _run_once(self) -> None:
+        with futures.ThreadPoolExecutor(len(self._reading) + 1) as pool:
+            try:
+                list(pool.map(self._do, self._reading))
+            except KeyboardInterrupt:
+                self._stop.set()
+                raise
+        for job in self._upkeep:
+            self._do(job)
+
+    def _run_on_schedule(self) -> None:
+        pools = {
+            "default": ThreadPoolExecutor(len(self._reading) + 1),
+            "upkeep": ThreadPoolExecutor(1),
+        }
+        scheduler = BackgroundScheduler(
+            executors=pools,
+            # By default, a job that is a second late is skipped.
+            job_defaults={"misfire_grace_time": None, "coalesce": True, "max_instances": 1},
+            timezone=UTC,
+            logger=_scheduler_log,
+        )
+        now = datetime.now(UTC)
+        for place, job in enumerate([*self._reading, *self._upkeep]):
+            scheduler.add_job(
+                self._do,
+                "interval",
+                args=[job],
+                name=job.name,
+                seconds=job.seconds,
+                next_run_time=now + timedelta(milliseconds=place),
+                executor="upkeep" if job in self._upkeep else "default",
+            )
+        scheduler.start()
+        try:
+            # With no timeout, Windows would not see Ctrl-C.
+            while not self._stop.wait(1):
+                pass
+        finally:
+            self._stop.set()
+            log.info("Stopping, once the work in hand is done.")
+            scheduler.shutdown()
+
+    def _do(self, job: _Job) -> None:
+        """One job's failure stops no other, and it is tried again when next due."""
+        if self._stop.is_set():
+            return
+        try:
+            job.work()
+        except Exception as error:
+            words = describe(error)
+            if self._failed.get(job.name) != words:
+                log.error("%s failed. %s", job.name, words)
+            self._failed[job.name] = words
+        else:
+            if self._failed.pop(job.name, None):
+                log.info("%s works again.", job.name)
+
+    def _collect(self, collection: Collection) -> None:
+        try:
+            collection.collect()
+        except StereometerError as error:
+            # The fault is the study's, such as a changed instrument: no source could be stored.
+            self._fatal = error
+            self._stop.set()
+
+    def _chore(self, name: str, seconds: float, work: Callable[..., object]) -> _Job:
+        def when_caught_up() -> None:
+            deadline = time.monotonic() + _CATCH_UP_SECONDS
+            while not self._once and self._is_behind() and time.monotonic() < deadline:
+                if self._stop.wait(0.5):
+                    return
+            work(self._folder, now=datetime.now(UTC))
+
+        return _Job(name, seconds, when_caught_up)
+
+    def _is_behind(self) -> bool:
+        """Whether a source may still be fetching posts of a period that has closed."""
+        config = self._folder.config
+        closed_until = Period.containing(datetime.now(UTC) - config.grace, config.period).start
+        return any(
+            each.settled_at is None or each.settled_at < closed_until for each in self._collections
+        )
+
+    def _outcome(self) -> Outcome:
+        # A spent budget or a quiet platform is worth an alert, but the run did all it could.
+        failed = [
+            each
+            for each in self._collections
+            if each.trouble and each.trouble.reason in ("outage", "refused")
+        ]
+        has_read = any(each.seen or each not in failed for each in self._collections)
+        return Outcome(
+            posts=sum(each.added.posts for each in self._collections),
+            statements=sum(each.added.statements for each in self._collections),
+            failed_sources=tuple(each.name for each in failed),
+            failed_jobs=tuple(self._failed),
+            partial=bool(failed) and has_read,
+        )

@@ -1,0 +1,46 @@
+"""Stored posts whose platform has to be asked whether they still exist."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from stereometer.storage.store import Db
+
+
+def numeric_ids(db: Db, source: str) -> list[str]:
+    query = "SELECT id FROM posts WHERE source = ? AND regexp_full_match(id, '[0-9]{1,19}')"
+    return [row[0] for row in db.execute(query, [source]).fetchall()]
+
+
+def add_local_ids(db: Db, source: str, server: str, post_ids: Mapping[str, str]) -> None:
+    """`post_ids` gives the stored id for each of a server's own ids."""
+    db.execute(
+        """
+        INSERT INTO local_ids
+        SELECT $source, $server, unnest($local::VARCHAR[]), unnest($stored::VARCHAR[])
+        EXCEPT FROM local_ids
+        """,
+        {
+            "source": source,
+            "server": server,
+            "local": list(post_ids),
+            "stored": list(post_ids.values()),
+        },
+    )
+    prune(db)
+
+
+def local_ids(db: Db, source: str, server: str, *, since: datetime, after: str) -> dict[str, str]:
+    """Those past `after`, in order, of posts made since a time."""
+    query = """
+        SELECT local_id, post_id FROM local_ids l
+        JOIN posts p ON p.source = l.source AND p.id = l.post_id
+        WHERE l.source = ? AND server = ? AND created_at >= ? AND local_id > ? ORDER BY local_id
+    """
+    return dict(db.execute(query, [source, server, since, after]).fetchall())
+
+
+def prune(db: Db) -> None:
+    """An id leads to its post, so it goes when the post does."""
+    db.execute(
+        "DELETE FROM local_ids WHERE (source, post_id) NOT IN (SELECT source, id FROM posts)"
+    )

@@ -1,0 +1,45 @@
+import pytest
+
+from stereometer.collector.live import jetstream as client
+from stereometer.collector.live import x_search
+from stereometer.jobs.live import deletions, retries
+from tests.live.servers.jetstream import Jetstream
+from tests.live.servers.mastodon import Mastodon
+from tests.live.servers.x import TOKEN, X
+from tests.live.studies import LiveStudy
+
+
+@pytest.fixture(autouse=True)
+def short_waits(monkeypatch):
+    monkeypatch.setattr(client, "HARVEST_SECONDS", 0.3)
+    monkeypatch.setattr(client, "QUIET_SECONDS", 1)
+    monkeypatch.setattr(retries, "FIRST_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(deletions, "PAUSE_SECONDS", 0.01)
+    monkeypatch.setattr(x_search, "ARCHIVE_PAUSE_SECONDS", 0.01)
+    monkeypatch.setenv("X_BEARER_TOKEN", TOKEN)
+    for name in ("MASTODON_ACCESS_TOKEN", "STEREOMETER_NOTIFY"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def study(tmp_path):
+    return LiveStudy(tmp_path / "study")
+
+
+@pytest.fixture
+def jetstream():
+    with Jetstream() as server:
+        server.close_at_end = True  # spares a test the wait for quiet
+        yield server
+
+
+@pytest.fixture
+def x():
+    with X() as server:
+        yield server
+
+
+@pytest.fixture
+def mastodon():
+    with Mastodon() as server:
+        yield server

@@ -1,0 +1,87 @@
+"""A small study whose sources are local servers."""
+
+import time
+from datetime import UTC, datetime, timedelta
+from threading import Event
+
+import tomlkit
+
+from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.live.collecting import Collection
+from stereometer.jobs.live.deletions import DeletionCheck
+from stereometer.jobs.live.intake import Intake
+from stereometer.jobs.source_status import source_status
+from stereometer.storage import cursors, gaps
+
+
+def ago(**length):
+    return datetime.now(UTC) - timedelta(**length)
+
+
+def numbered(count, start=0):
+    """Posts that name a group but need no parser."""
+    return [f"Post {number} is for nurses" for number in range(start, start + count)]
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.2)
+    return found
+
+
+class LiveStudy:
+    def __init__(self, path):
+        self.path = path
+        self.settings = {"sources": {}, "groups": {"nurses": {"terms": ["nurses"]}}}
+
+    def source(self, name, url, **settings):
+        assert "//127.0.0.1:" in url
+        caps = {"daily_cap": 5000, "monthly_cap": 50_000} if name == "x" else {}
+        self.settings["sources"][name] = {"url": url} | caps | settings
+        return self.save()
+
+    def save(self):
+        self.path.mkdir(exist_ok=True)
+        (self.path / "study.toml").write_text(tomlkit.dumps(self.settings), encoding="utf-8")
+        self.folder = StudyFolder.open(self.path)
+        return self
+
+    @property
+    def name(self):
+        return next(iter(self.settings["sources"]))
+
+    def collect(self):
+        """What `run --once` does for the first source, without the upkeep."""
+        intake = Intake(self.folder)
+        collection = Collection(self.folder, self.name, intake, stop=Event(), once=True)
+        collection.collect()
+        return collection
+
+    def check_deletions(self):
+        settings = self.folder.config.sources[self.name]
+        DeletionCheck(self.folder, self.name, settings, Intake(self.folder), stop=Event()).run()
+
+    def rows(self, query):
+        with self.folder.store.read() as db:
+            return db.execute(query).fetchall()
+
+    def texts(self):
+        return sorted(text for (text,) in self.rows("SELECT text FROM posts"))
+
+    def gaps(self):
+        with self.folder.store.read() as db:
+            return list(gaps.read(db).itertuples())
+
+    def open_gap(self):
+        with self.folder.store.read() as db:
+            return gaps.still_open(db).get(self.name)
+
+    def status(self):
+        return source_status(self.folder, now=datetime.now(UTC))[0]
+
+    def change_cursor(self, task=cursors.COLLECTION, **changes):
+        """Stands in for the passing of time."""
+        with self.folder.store.write() as db:
+            cursors.put(db, self.name, task, cursors.get(db, self.name, task) | changes)

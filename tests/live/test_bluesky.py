@@ -1,0 +1,185 @@
+import json
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from stereometer.collector.live import jetstream as client
+from stereometer.collector.live.jetstream_events import Events
+from tests.live.servers.jetstream import COLLECTION, Fault, Jetstream, account, commit
+from tests.live.studies import ago, numbered
+
+both_versions = pytest.mark.parametrize("version", [1, 2])
+
+
+def post_all(server, texts, *, seconds_ago=600, every=1.0):
+    return [
+        server.post(text, time=ago(seconds=seconds_ago - number * every))
+        for number, text in enumerate(texts)
+    ]
+
+
+@both_versions
+def test_keeps_posts_that_name_a_group_and_resumes_from_its_cursor(study, jetstream, version):
+    study.source("bluesky", jetstream.urls[version])
+    post_all(jetstream, ["Nurses are kind.", "Lovely weather", *numbered(20)])
+    assert study.collect().added.statements == 1
+    jetstream.live_from = None
+    post_all(jetstream, numbered(5, start=20), seconds_ago=570)
+
+    assert study.collect().added.posts == 5
+    assert study.texts() == sorted(["Nurses are kind.", *numbered(25)])
+    assert study.status()["posts_seen"] == 27
+    assert study.gaps() == []
+    assert jetstream.queries[0] == {
+        "wantedCollections" if version == 1 else "collections": COLLECTION
+    }
+    last = {1: jetstream.log[-1].micros - 5_000_000, 2: 1027}[version]
+    assert jetstream.queries[-1]["cursor"] == str(last)
+
+
+@both_versions
+def test_disconnects_reordering_and_duplicates_lose_and_double_nothing(study, jetstream, version):
+    post_all(jetstream, numbered(200), every=0.5)
+    jetstream.faults += [
+        Fault(after=42, shuffle=5),
+        Fault(status=429),
+        Fault(after=63, shuffle=5, repeat=True, end="close"),
+        Fault(status=502),
+        Fault(after=37, shuffle=5, end="error"),
+    ]
+    assert study.source("bluesky", jetstream.urls[version]).collect().trouble is None
+    assert study.texts() == sorted(numbered(200))
+    assert study.gaps() == []
+
+
+def test_broken_frames_are_counted_and_skipped(study, jetstream):
+    junk = ('{"$type": "message", "payl', b"\xff\xfe\xfd", "[]", "[" * 100_000, '{"payload": {}}')
+    jetstream.faults.append(Fault(junk=junk))
+    jetstream.post("Half an emoji \ud83d for nurses")
+    study.source("bluesky", jetstream.root).collect()
+    assert study.texts() == ["Half an emoji \ufffd for nurses"]
+    assert study.status()["unreadable"] == len(junk)
+
+
+@both_versions
+def test_deleted_posts_and_accounts_leave_and_edits_replace(study, jetstream, version):
+    texts = [f"Nurses are {word}." for word in ("kind", "rude", "smart", "lazy")]
+    deleted, closed, paused, edited = post_all(jetstream, texts)
+    study.source("bluesky", jetstream.urls[version]).collect()
+    time = ago(seconds=590)
+    jetstream.log += [
+        commit(time, *deleted, "delete"),
+        account(time, closed[0], "deleted"),
+        account(time, paused[0], "deactivated"),
+        commit(time, *edited, "update", "Nurses are brave."),
+    ]
+    study.collect()
+    assert study.texts() == ["Nurses are brave.", "Nurses are smart."]
+    assert study.rows("SELECT count(*) FROM statements") == [(2,)]
+
+
+def test_backdated_and_resent_posts_stay_out_of_the_current_period(study, jetstream):
+    first = ago(days=9)
+    did, key = jetstream.post("Sent twice, on nurses", time=first)
+    jetstream.post("Imported, on nurses", created=datetime(2011, 5, 1, tzinfo=UTC))
+    jetstream.log.append(commit(ago(), did, key, text="Sent twice, on nurses", created=first))
+    jetstream.post("From a wrong clock, on nurses", created=ago(days=-300))
+    study.source("bluesky", jetstream.root).collect()
+    assert dict(study.rows("SELECT text, created_at FROM posts")) == {
+        "Sent twice, on nurses": first,
+        "From a wrong clock, on nurses": jetstream.log[-1].time,
+    }
+
+
+@both_versions
+def test_time_that_cannot_be_replayed_is_a_gap(study, jetstream, version):
+    jetstream.post("Before, on nurses", time=ago(days=7))
+    study.source("bluesky", jetstream.urls[version]).collect()
+    jetstream.post("Lost, on nurses", time=ago(days=4))
+    jetstream.post("Still kept, on nurses", time=ago(hours=35))
+    jetstream.kept_from, jetstream.live_from = 2, None
+    study.collect()
+    study.collect()
+
+    assert study.texts() == ["Before, on nurses", "Still kept, on nurses"]
+    (gap,) = study.gaps()
+    assert (gap.reason, gap.filled) == ("missed", False)
+    assert (gap.started_at, gap.ended_at) == (jetstream.log[0].time, jetstream.log[2].time)
+
+
+def test_another_server_is_resumed_by_time(study, jetstream):
+    post_all(jetstream, numbered(10))
+    study.source("bluesky", jetstream.root).collect()
+    with Jetstream(jetstream.log, first_seq=7) as other:
+        other.close_at_end, other.live_from = True, None
+        post_all(other, numbered(10, start=10), seconds_ago=580)
+        study.source("bluesky", other.root).collect()
+    assert study.texts() == sorted(numbered(20))
+    assert other.queries[-1]["cursor"] == "26"
+
+
+def test_an_outage_is_a_gap_that_replay_fills(study, jetstream):
+    post_all(jetstream, numbered(3))
+    study.source("bluesky", jetstream.root).collect()
+    jetstream.down = True
+    post_all(jetstream, numbered(3, start=3), seconds_ago=590)
+    assert "503" in str(study.collect().trouble)
+    study.collect()
+    assert study.status()["state"] == "outage"
+
+    jetstream.down = False
+    study.collect()
+    assert study.texts() == sorted(numbered(6))
+    assert [(gap.reason, gap.filled) for gap in study.gaps()] == [("outage", True)]
+    assert study.status()["state"] == "stopped"
+
+
+def test_a_stream_of_only_deletions_is_silent(study, jetstream):
+    jetstream.close_at_end = False
+    jetstream.log += [commit(ago(), "did:plc:a", f"key{n}", "delete") for n in range(5)]
+    study.source("bluesky", jetstream.root, silence_seconds=0.5).collect()
+    study.collect()
+    assert study.open_gap().reason == "silent"
+
+    jetstream.post("At last, on nurses")
+    study.source("bluesky", jetstream.root).collect()
+    assert study.open_gap() is None
+
+
+def test_a_wrong_address_is_named(study, jetstream):
+    trouble = study.source("bluesky", jetstream.root + "/feed").collect().trouble
+    assert trouble.reason == "refused"
+    assert "404" in str(trouble)
+
+
+def test_a_harvest_is_bounded(study, jetstream, monkeypatch):
+    monkeypatch.setattr(client, "MAX_HARVEST_ITEMS", 50)
+    post_all(jetstream, numbered(300))
+    jetstream.close_at_end = False
+    settings = study.source("bluesky", jetstream.root).folder.config.sources["bluesky"]
+    source = client.Jetstream("bluesky", settings, stop=client.Event(), once=True)
+    sizes = [len(harvest.items) for harvest in source.read({})]
+    assert sum(sizes) == 300
+    assert max(sizes) <= 50
+
+
+_KEYS = "payload $type time time_us seq did commit account collection rkey record text operation"
+_VALUES = st.sampled_from([COLLECTION, "error", "x#info", "2026-01-01T00:00:00Z", 17 * 10**14])
+_JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3) | _VALUES,
+    lambda inner: (
+        st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(_KEYS.split()), inner)
+    ),
+)
+
+
+@given(st.lists(_JSON, max_size=4))
+def test_no_frame_stops_the_stream_or_spoils_the_cursor(frames):
+    events = Events("bluesky", "here", {})
+    for frame in frames:
+        events.take(json.dumps(frame).encode())
+    cursor = json.loads(json.dumps(events.harvest(caught_up=False).cursor))
+    resumed = Events("bluesky", "here", cursor)
+    assert resumed.positions(by_sequence=True) == events.positions(by_sequence=True)

@@ -1,0 +1,101 @@
+import pytest
+
+from stereometer.storage import cursors
+from tests.live.servers.mastodon import Mastodon
+from tests.live.servers.web import DROP, Answer
+from tests.live.studies import ago, numbered
+
+
+def post_all(server, texts, **options):
+    return [server.post(f"<p>{text}</p>", **options) for text in texts]
+
+
+def test_html_becomes_text(study, mastodon):
+    tag = '<a href="https://social.example/tags/care">#<span>care</span></a>'
+    mastodon.post(f"<p>Nurses are kind &amp; calm.<br>{tag}</p><p>Truly.</p>")
+    assert study.source("mastodon", mastodon.url).collect().added.statements == 1
+    assert study.texts() == ["Nurses are kind & calm.\n#care\n\nTruly."]
+
+
+def test_pages_forward_through_faults_without_skipping(study, mastodon):
+    post_all(mastodon, numbered(45))
+    study.source("mastodon", mastodon.url).collect()
+    post_all(mastodon, numbered(100, start=45))
+    limited = Answer(429, {}, [("X-RateLimit-Reset", ago(seconds=-1).isoformat())])
+    mastodon.faults += [limited, Answer(503, b"<html>"), None, Answer(200, b"[{"), DROP]
+
+    assert study.collect().trouble is None
+    assert study.texts() == sorted(numbered(145))
+    assert (study.status()["posts_seen"], study.gaps()) == (145, [])
+
+
+def test_a_post_on_several_timelines_counts_once(study, mastodon):
+    post_all(mastodon, numbered(2), tags=["care", "nursing"])
+    post_all(mastodon, ["Untagged, on nurses"])
+    study.source("mastodon", mastodon.url, public=False, hashtags=["#Care", "nursing", "rare"])
+    assert study.collect().trouble is None
+    assert study.texts() == numbered(2)
+
+
+def test_accounts_that_opted_out_and_broken_statuses_are_left_out(study, mastodon):
+    mastodon.post("Opted out, on nurses", noindex=True)
+    mastodon.post("A bot, on nurses", bot=True)
+    mastodon.post("Undated, on nurses")["created_at"] = None
+    study.source("mastodon", mastodon.url).collect()
+    assert (study.texts(), study.status()["unreadable"]) == (["A bot, on nurses"], 1)
+
+
+def test_a_closed_timeline_is_one_gap_and_the_others_go_on(study, mastodon):
+    mastodon.access = "disabled"
+    study.source("mastodon", mastodon.url, hashtags=["care"])
+    for text in numbered(2):
+        mastodon.post(text, tags=["care"])
+        assert "public timeline" in str(study.collect().trouble)
+    assert study.texts() == numbered(2)
+    assert [gap.reason for gap in study.gaps()] == ["refused"]
+
+
+def test_an_empty_public_timeline_is_silent(study, mastodon):
+    study.source("mastodon", mastodon.url).collect()
+    assert study.status()["state"] == "silent"
+
+
+def test_the_token_comes_from_the_environment(study, mastodon, monkeypatch):
+    mastodon.token = "user-token"
+    post_all(mastodon, numbered(1))
+    assert "MASTODON_ACCESS_TOKEN" in str(study.source("mastodon", mastodon.url).collect().trouble)
+    monkeypatch.setenv("MASTODON_ACCESS_TOKEN", "user-token\n")
+    study.collect()
+    assert study.texts() == numbered(1)
+    # There was no cursor yet, so what was posted meanwhile may be out of reach.
+    assert [(gap.reason, gap.filled) for gap in study.gaps()] == [("refused", False)]
+
+
+def test_moving_to_another_server_is_a_gap(study, mastodon):
+    post_all(mastodon, numbered(5))
+    study.source("mastodon", mastodon.url).collect()
+    with Mastodon() as other:
+        other.post("Elsewhere, on nurses")["uri"] = "https://other.example/1"
+        study.source("mastodon", other.url).collect()
+        study.check_deletions()
+    assert len(study.texts()) == 6
+    assert [gap.reason for gap in study.gaps()] == ["missed"]
+
+
+@pytest.mark.parametrize("several", [True, False])
+def test_deleted_and_edited_statuses_are_found(study, mastodon, several):
+    mastodon.can_look_up_several = several
+    statuses = post_all(mastodon, ["Nurses are kind."] * 23)
+    study.source("mastodon", mastodon.url).collect()
+    mastodon.delete(statuses[0])
+    mastodon.delete(statuses[21])
+    statuses[5] |= {"content": "Nurses are brave.", "edited_at": ago().isoformat()}
+    study.check_deletions()
+    assert study.texts() == ["Nurses are brave."] + ["Nurses are kind."] * 20
+
+    mastodon.delete(statuses[1])
+    study.check_deletions()
+    assert len(study.texts()) == 21
+    study.change_cursor(cursors.DELETIONS, checked=ago(days=1).isoformat())
+    study.check_deletions()
+    assert len(study.texts()) == 20
