@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from urllib.parse import quote
 from xml.etree import ElementTree
 
@@ -22,7 +23,10 @@ MUTED = "#5f666d"
 FAINT = "#a9aeb3"
 RULE = "#e2e0db"
 WASH = "#f6f4ef"
+POINT = "#27465f"
+ALERT = "#a8145a"
 AXIS_COLOURS = {"warmth": "#c2490f", "competence": "#0b66a3"}
+AXIS_MARKERS = {"warmth": "o", "competence": "s"}
 # Okabe and Ito's colours, which the colour-blind can tell apart, without the pale yellow.
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 
@@ -52,9 +56,11 @@ _STYLE = {
     "xtick.color": MUTED,
     "ytick.color": MUTED,
 }
+# The caption and the save links.
+_FRAME_BYTES = 800
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SVG = "http://www.w3.org/2000/svg"
-_LINK = "{http://www.w3.org/1999/xlink}href"
+ElementTree.register_namespace("xlink", "http://www.w3.org/1999/xlink")
 
 
 @dataclass(frozen=True)
@@ -68,11 +74,21 @@ class Chart:
     # The same figure, laid out for a phone.
     narrow_svg: Markup | None
 
-    @property
+    @cached_property
     def csv_link(self) -> str:
-        stream = io.StringIO()
-        write_csv(self.data, stream)
-        return "data:text/csv;charset=utf-8," + quote(stream.getvalue(), safe=",:")
+        return csv_link(self.data)
+
+    @property
+    def size(self) -> int:
+        """The bytes that it adds to a page."""
+        markup = "".join([self.svg, self.narrow_svg or "", self.csv_link, 3 * self.title])
+        return len(markup.encode(errors="replace")) + _FRAME_BYTES
+
+
+def csv_link(data: pd.DataFrame) -> str:
+    stream = io.StringIO()
+    write_csv(data, stream)
+    return "data:text/csv;charset=utf-8," + quote(stream.getvalue(), safe=",:", errors="replace")
 
 
 @contextmanager
@@ -136,8 +152,6 @@ def _shrink(element: ElementTree.Element) -> None:
     attributes = element.attrib
     if element.tag == "g":
         attributes.pop("id", None)
-    if _LINK in attributes:
-        attributes["href"] = attributes.pop(_LINK)
     if attributes.get("transform", "").startswith("rotate(-0 "):
         del attributes["transform"]
     if "style" in attributes:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from datetime import timedelta
 
 
 def signed(value: float, digits: int = 2) -> str:
@@ -40,3 +41,14 @@ def listed(items: Iterable[str], most: int | None = None) -> str:
     if most is not None and len(names) > most + 1:
         names[most:] = [f"{len(names) - most} others"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def quadrant(warmth: float, competence: float) -> str:
+    return f"{'cold' if warmth < 0 else 'warm'} and {'in' if competence < 0 else ''}competent"
+
+
+def duration(length: timedelta) -> str:
+    minutes = length / timedelta(minutes=1)
+    if minutes < 120:
+        return counted(max(round(minutes), 1), "minute")
+    return counted(minutes / 60, "hour") if minutes < 72 * 60 else counted(minutes / 1440, "day")

@@ -1,0 +1,62 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stereometer.cli.app import StudyOption, app
+
+
+@app.command()
+def report(
+    period: Annotated[
+        str | None, typer.Option(metavar="ID", help="A period, such as 2013-W20 or 2013-Q2.")
+    ] = None,
+    all: Annotated[bool, typer.Option("--all", help="A page for every period with posts.")] = False,
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="DATE", help="A range's first day or period.")
+    ] = None,
+    end: Annotated[
+        str | None, typer.Option("--to", metavar="DATE", help="A range's last day or period.")
+    ] = None,
+    compare: Annotated[
+        tuple[str, str] | None,
+        typer.Option(
+            metavar="A B",
+            help="Two groups or terms. Each may have dates of its own: women@2012, or "
+            "women@2012-01..2012-06.",
+        ),
+    ] = None,
+    private: Annotated[
+        bool, typer.Option("--private", help="Quote posts, on a page that is not for publishing.")
+    ] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write the page to this .html file."),
+    ] = None,
+    study: StudyOption = Path(),
+) -> None:
+    """Write an HTML report, by default on the latest period, and refresh reports/index.html.
+
+    Example: stereometer report --from 2013-01 --to 2013-06 --compare women men
+    """
+    from datetime import UTC, datetime
+
+    from stereometer.cli.progress import progress_bar
+    from stereometer.jobs import reporting
+    from stereometer.jobs.folder import StudyFolder
+
+    with progress_bar("Writing reports") as progress:
+        paths = reporting.report(
+            StudyFolder.open(study),
+            period=period,
+            all=all,
+            start=start,
+            end=end,
+            compare=compare,
+            private=private,
+            output=output,
+            now=datetime.now(UTC),
+            progress=progress,
+        )
+    for path in paths:
+        typer.echo(path)

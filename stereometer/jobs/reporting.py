@@ -1,0 +1,230 @@
+"""Write a study's reports: a page for each period, range or comparison, and the index."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from stereometer.errors import StereometerError, UsageError
+from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.reporting_comparison import Side, comparison_chapters
+from stereometer.jobs.reporting_ledger import Ledger
+from stereometer.periods import Period
+from stereometer.pipeline.filter.reasons import REASONS
+from stereometer.reports import figures
+from stereometer.reports.chapters import Chapter, comparison_page, index_page, report_page
+from stereometer.reports.charts import Chart
+from stereometer.reports.evidence import Evidence
+from stereometer.reports.methods import methods
+from stereometer.reports.page import public_pages, write_page
+from stereometer.reports.quotes import choose_quotes
+from stereometer.reports.spans import Span
+from stereometer.storage import inputs
+
+Progress = Callable[[int, int], None]
+
+_INDEX_LINK = ("All reports", "index")
+_RECENT_ALERTS = 10
+# The stamp of a page that is written afresh whenever it is asked for.
+_ALWAYS = "always"
+
+
+def report(
+    folder: StudyFolder,
+    *,
+    period: str | None = None,
+    all: bool = False,
+    start: str | None = None,
+    end: str | None = None,
+    compare: Sequence[str] | None = None,
+    private: bool = False,
+    output: Path | None = None,
+    now: datetime,
+    progress: Progress | None = None,
+) -> list[Path]:
+    """Write the pages asked for, by default the latest period's. Returns them, then the index.
+
+    `start` and `end` are days or periods, both included. `compare` names two sides.
+    """
+    _check_options(period, all, bool(start or end), compare, output)
+    named = None if period is None else Period.parse(period)
+    if named and (compare or named.kind != folder.config.period):
+        named, start, end = None, period, period
+    ledger = Ledger(folder, now=now)
+    writer = _Writer(ledger, private=private, output=output)
+    if not ledger.periods:
+        if period or start or end or compare or output:
+            raise StereometerError(
+                "No post in this study mentions a group yet. Start with: stereometer replay FILE"
+            )
+        written = []
+    elif compare:
+        written = [writer.comparison(compare, Span.between(start, end, within=ledger.span))]
+    elif start or end:
+        written = [writer.range(Span.between(start, end, within=ledger.span))]
+    elif named:
+        _require_overlap(Span.of(named), ledger)
+        written = writer.periods([named.id], progress)
+    else:
+        written = writer.periods(ledger.periods if all else [ledger.latest()], progress)
+    return [*written, _write_index(ledger)]
+
+
+def write_due_reports(folder: StudyFolder, *, now: datetime) -> list[Path]:
+    """Write the pages of closed periods that are missing or out of date, and then the index."""
+    ledger = Ledger(folder, now=now)
+    writer = _Writer(ledger, private=False, output=None)
+    # A page whose posts have all been deleted is out of date too.
+    known = sorted({*ledger.periods, *writer.published}) if ledger.periods else []
+    if not (due := writer.out_of_date([id for id in known if ledger.is_closed(id)])):
+        return []
+    return [*writer.periods(due, None), _write_index(ledger)]
+
+
+def supplement(folder: StudyFolder, *, now: datetime) -> tuple[str, list[Chart]]:
+    """For a paper: a methods paragraph for each source, and the figures of the whole study."""
+    ledger = Ledger(folder, now=now)
+    sources = ledger.of_range(ledger.span) if ledger.periods else []
+    plans = [(each, [*figures.main_plans(each), figures.detail_plan(each)]) for each in sources]
+    charts = [chart for each, its in plans for chart in figures.draw(each, *its).values() if chart]
+    return "\n\n".join(map(methods, sources)), charts
+
+
+class _Writer:
+    def __init__(self, ledger: Ledger, *, private: bool, output: Path | None) -> None:
+        self._ledger, self._private, self._output = ledger, private, output
+        # A private page, or one saved elsewhere, has no neighbours to link to.
+        self._alone = private or output is not None
+        pages = {} if self._alone else public_pages(ledger.folder.reports)
+        self.published = {name: head.stamp for name, head in pages.items() if name[:4].isdigit()}
+
+    def out_of_date(self, ids: Sequence[str]) -> list[str]:
+        links = self._links(ids)
+        return [
+            id
+            for id in ids
+            if self.published.get(id) != self._ledger.stamp(id, links[id])
+            or not self._ledger.is_closed(id)
+        ]
+
+    def periods(self, ids: Sequence[str], progress: Progress | None) -> list[Path]:
+        links, due = self._links(ids), self.out_of_date(ids)
+        details = self._ledger.details(due) if due else {}
+        for done, id in enumerate(due, 1):
+            chapters = [self._chapter(each) for each in self._ledger.of_period(id, details)]
+            frame = self._frame(self._ledger.stamp(id, links[id]), links[id])
+            write_page(self._path(id), report_page(chapters, reasons=REASONS, **frame))
+            if progress:
+                progress(done, len(due))
+        return [self._path(id) for id in ids]
+
+    def range(self, span: Span) -> Path:
+        _require_overlap(span, self._ledger)
+        chapters = [self._chapter(each) for each in self._ledger.of_range(span)]
+        path = self._path(f"range-{span.id}")
+        write_page(path, report_page(chapters, reasons=REASONS, **self._frame()))
+        return path
+
+    def comparison(self, texts: Sequence[str], span: Span) -> Path:
+        ledger = self._ledger
+        first, second = (
+            Side.parse(text, ledger.folder.config, span=span, study=ledger.span) for text in texts
+        )
+        chapters = comparison_chapters(ledger, first, second, private=self._private)
+        whole = chapters[0].evidence.span
+        title = f"{first.name} compared with {second.name}, {whole.dates}"
+        path = self._path(f"compare-{figures.slug(*texts)}-{whole.id}")
+        write_page(path, comparison_page(chapters, title=title, **self._frame()))
+        return path
+
+    def _chapter(self, evidence: Evidence) -> Chapter:
+        chapter, source, span = Chapter(evidence), evidence.source, evidence.span
+        if self._private:
+            chapter.quotes = {
+                group.name: choose_quotes(
+                    group, self._ledger.statements(source, group.name, span, sentences=True)
+                )
+                for group in evidence.groups
+                if group.place or group.facets
+            }
+        return chapter
+
+    def _links(self, ids: Sequence[str]) -> dict[str, list[tuple[str, str]]]:
+        """Each page's links to the index and to the pages before and after it."""
+        order = sorted({*ids, *self.published})
+        links = {id: [_INDEX_LINK] for id in order}
+        for earlier, later in pairwise(order):
+            links[later].insert(0, (f"← {earlier}", earlier))
+            links[earlier].append((f"{later} →", later))
+        return links
+
+    def _frame(
+        self, stamp: str = _ALWAYS, links: Sequence[tuple[str, str]] = (_INDEX_LINK,)
+    ) -> dict[str, Any]:
+        if self._alone:
+            stamp, links = _ALWAYS, []
+        return {"private": self._private, "stamp": stamp, "links": links}
+
+    def _path(self, name: str) -> Path:
+        folder = self._ledger.folder
+        home = folder.private_reports if self._private else folder.reports
+        return self._output or home / f"{name}.html"
+
+
+def _write_index(ledger: Ledger) -> Path:
+    folder, periods = ledger.folder, ledger.overview()
+    with folder.store.read() as db:
+        read = int(inputs.inputs(db)["posts"].sum())
+    chapters = []
+    for source in ledger.sources:
+        rows = [row for row in periods if row["source"] == source]
+        # The latest period that has closed, and that has something to show, if there is one.
+        shown = max(rows, key=lambda row: (row["measured"] > 0, not row["open"]))
+        evidence = ledger.of_period(shown["period"], {})
+        chapters += [Chapter(each) for each in evidence if each.source == source]
+    pages = public_pages(folder.reports)
+    page = index_page(
+        chapters,
+        study=ledger.span if periods else None,
+        kind=folder.config.period,
+        periods=periods,
+        read=read,
+        recent_alerts={
+            source: ledger.alerts(source).tail(_RECENT_ALERTS)[::-1].to_dict("records")
+            for source in ledger.sources
+        },
+        pages=pages,
+        others={name: head for name, head in pages.items() if not name[:4].isdigit()},
+        has_history=(folder.reports / "history.html").exists(),
+    )
+    write_page(folder.reports / "index.html", page)
+    return folder.reports / "index.html"
+
+
+def _check_options(
+    period: str | None,
+    all: bool,
+    ranged: bool,
+    compare: Sequence[str] | None,
+    output: Path | None,
+) -> None:
+    if sum([period is not None, all, ranged]) > 1:
+        raise UsageError("Give only one of --period, --all, or a range with --from and --to.")
+    if all and (output or compare):
+        raise UsageError(
+            "--all writes a page for each period, so it takes neither -o nor --compare. For one "
+            "page on many periods, use --from and --to."
+        )
+    if compare is not None and (isinstance(compare, str) or len(compare) != 2):
+        raise UsageError("A comparison has two sides, like: --compare women men")
+    if output and (output.is_dir() or output.suffix.lower() not in (".html", ".htm")):
+        raise UsageError(f"-o {output}: A report is a web page. Name a file that ends in .html.")
+
+
+def _require_overlap(span: Span, ledger: Ledger) -> None:
+    if span.end <= ledger.span.start or ledger.span.end <= span.start:
+        raise UsageError(
+            f"This study has no posts in {span.title}. It covers {ledger.periods[0]} to "
+            f"{ledger.periods[-1]}."
+        )

@@ -1,0 +1,245 @@
+"""A study's aggregates, read once, and dealt out as the evidence for each page."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from functools import cached_property
+from importlib.metadata import version
+
+import pandas as pd
+
+from stereometer.analysis.summary import summarise_range
+from stereometer.analysis.themes import follow_themes
+from stereometer.jobs.alerting import update_alerts
+from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.summarising import refresh_details, refresh_estimates, refresh_themes
+from stereometer.periods import Period
+from stereometer.reports.evidence import Evidence, GroupResult, Row, Tables, by_group, places
+from stereometer.reports.spans import Span
+from stereometer.storage import (
+    alerts,
+    gaps,
+    instruments,
+    ranges,
+    statements,
+    summaries,
+    validations,
+)
+
+
+class Ledger:
+    def __init__(self, folder: StudyFolder, *, now: datetime) -> None:
+        self.folder, self.now = folder, now
+        refresh_estimates(folder)
+        update_alerts(folder, now=now)
+        with folder.store.read() as db:
+            names: tuple[summaries.Table, ...] = ("estimates", "facets", "funnel", "mentions")
+            tables: dict[str, pd.DataFrame] = {name: summaries.read(db, name) for name in names}
+            self._tables = tables | {"alerts": alerts.read(db), "tests": alerts.read_tests(db)}
+            self._frozen = summaries.read(db, "frozen")
+            self._instruments = instruments.read(db, retired=True)
+            self._validation = validations.latest(db)
+            holes = gaps.read(db)
+        self._gaps = defaultdict(list)
+        for gap in holes[~holes["filled"]].to_dict("records"):
+            end = now if pd.isna(gap["ended_at"]) else gap["ended_at"].to_pydatetime()
+            self._gaps[gap["source"]].append((gap["started_at"].to_pydatetime(), end))
+        # A period that an outage emptied still has a page, which says so.
+        heard = pd.concat(
+            [self._tables[name][["period", "source"]] for name in ("mentions", "alerts")]
+        )
+        self._heard: list[tuple[str, str]] = sorted(set(heard.itertuples(index=False, name=None)))
+        self.periods = sorted({period for period, _ in self._heard})
+        self.sources = sorted({source for _, source in self._heard})
+
+    @property
+    def span(self) -> Span:
+        """From the first period with posts to the last. There must be one."""
+        return Span(Period.parse(self.periods[0]).start, Period.parse(self.periods[-1]).end)
+
+    def is_closed(self, period: str) -> bool:
+        return Period.parse(period).is_closed(now=self.now, grace=self.folder.config.grace)
+
+    def latest(self) -> str:
+        """The latest period with a counted statement or, failing that, with a post."""
+        found = sorted(set(self._series["period"])) or self.periods
+        begun = [period for period in found if Period.parse(period).start <= self.now]
+        return (begun or found)[-1]
+
+    def stamp(self, period: str, *extra: object) -> str:
+        """Changes with all that a closed period's page is made from, its past included."""
+        end = Period.parse(period).end
+        holes = [
+            (start, min(stop, end))
+            for each in self._gaps.values()
+            for start, stop in each
+            if start < end
+        ]
+        sums = [
+            total
+            for name, by_period in self._checksums.items()
+            for id, total in by_period.items()
+            if id == period or (id < period and name in ("estimates", "alerts"))
+        ]
+        made_from = (self._settings, sums, holes, self.is_closed(period), extra)
+        return hashlib.sha256(repr(made_from).encode()).hexdigest()[:24]
+
+    def details(self, periods: Sequence[str]) -> Tables:
+        """What the pages of these periods need besides. Themes are followed from their start."""
+        refresh_themes(self.folder)
+        refresh_details(self.folder, periods)
+        past = [period for period in self.periods if period <= max(periods)]
+        with self.folder.store.read() as db:
+            names: tuple[summaries.Table, ...] = ("quadrants", "phrases", "clusterings")
+            tables: dict[str, pd.DataFrame] = {
+                name: summaries.read(db, name, periods=periods) for name in names
+            }
+            clusters = summaries.read(db, "clusters", periods=past)
+            cells = summaries.read(db, "cells", periods=past)
+        # A term is clustered only for the periods that were asked for, so it has no past to follow.
+        whole = clusters["term"] == ""
+        of_terms = clusters[~whole].assign(theme=clusters["cluster"][~whole], status="first")
+        followed = [follow_themes(clusters[whole], cells), of_terms]
+        tables["clusters"] = pd.concat([each for each in followed if len(each)] or [of_terms])
+        return tables | {"cells": cells[cells["period"].isin(periods)]}
+
+    def of_period(self, period: str, details: Tables) -> list[Evidence]:
+        """For each source with posts in the period, or for all if none has any."""
+        found = []
+        for source in [each for id, each in self._heard if id == period] or self.sources:
+            tables = {
+                name: table[(table["period"] == period) & (table["source"] == source)]
+                for name, table in {**self._tables, **details}.items()
+            }
+            mentions = tables["mentions"]
+            posts = int(mentions.loc[mentions["group"] == "", "posts"].sum())
+            span, groups = Span.of(Period.parse(period)), self.groups(tables)
+            found.append(self.evidence(source, span, groups, posts=posts, funnel=tables["funnel"]))
+        return found
+
+    def of_range(self, span: Span) -> list[Evidence]:
+        found = []
+        for source in self.sources_in(span) or self.sources:
+            with self.folder.store.read() as db:
+                funnel = ranges.funnel(db, source=source, start=span.start, end=span.end)
+                posts = ranges.mentioning_posts(db, source=source, start=span.start, end=span.end)
+            groups = {group.name: group for group in self.groups({})}
+            # A group at a time, so that a long range need not fit in memory at once.
+            for name in funnel.loc[funnel["is_statement"], "group"].unique():
+                groups[name] = self.summarise(name, self.statements(source, name, span), span)
+            found.append(
+                self.evidence(source, span, [*groups.values()], posts=posts, funnel=funnel)
+            )
+        return found
+
+    def sources_in(self, span: Span) -> list[str]:
+        inside = {source for id, source in self._heard if span.overlaps(Period.parse(id))}
+        return sorted(inside)
+
+    def statements(
+        self, source: str, group: str, span: Span, *, sentences: bool = False
+    ) -> pd.DataFrame:
+        with self.folder.store.read() as db:
+            return statements.read(
+                db, source=source, group=group, start=span.start, end=span.end, sentences=sentences
+            )
+
+    def summarise(self, name: str, rows: pd.DataFrame, span: Span) -> GroupResult:
+        """Any statements of one source and instrument, as those of a group with this name."""
+        settings = self.folder.config.analysis
+        tables = summarise_range(rows.assign(group=name), settings, span.id)
+        return by_group(tables, [name], min_voices=settings.min_voices)[0]
+
+    def groups(self, tables: Tables) -> list[GroupResult]:
+        config = self.folder.config
+        return by_group(tables, config.groups, min_voices=config.analysis.min_voices)
+
+    def evidence(
+        self,
+        source: str,
+        span: Span,
+        groups: list[GroupResult],
+        *,
+        posts: int,
+        funnel: pd.DataFrame | None,
+    ) -> Evidence:
+        last = span.last_period(self.folder.config.period).id
+        series, raised = (
+            table[(table["source"] == source) & (table["period"] <= last)]
+            for table in (self._series, self._tables["alerts"])
+        )
+        rows = [row for group in groups for row in (group.place, *group.facets.values()) if row]
+        used = {row["instrument"] for row in rows}
+        return Evidence(
+            source,
+            span,
+            self.folder.config,
+            self.now,
+            groups,
+            series=series,
+            alerts=raised,
+            gaps=self._gaps.get(source, []),
+            posts=posts,
+            funnel=funnel,
+            instruments=sorted(
+                (i for i in self._instruments if i.id in used), key=lambda i: i.group
+            ),
+            validation=self._validation,
+            expired=[] if span.period else self.expired(source, span),
+        )
+
+    def expired(self, source: str, span: Span) -> list[str]:
+        frozen = self._frozen.loc[self._frozen["source"] == source, "period"]
+        return sorted({period for period in frozen if span.overlaps(Period.parse(period))})
+
+    def overview(self) -> list[Row]:
+        """A row for each period and source, the latest first."""
+        keys, mentions = ["period", "source"], self._tables["mentions"]
+        enough = self._series["voices"] >= self.folder.config.analysis.min_voices
+        counts = (
+            self._series.assign(measured=enough).groupby(keys)[["statements", "measured"]].sum()
+        )
+        columns = {
+            "posts": mentions[mentions["group"] == ""].groupby(keys)["posts"].sum().to_dict(),
+            **counts.to_dict(),
+        }
+        kinds = self._tables["alerts"].groupby(keys)["kind"].unique().to_dict()
+        return [
+            {"period": period, "source": source, "alerts": sorted(kinds.get((period, source), []))}
+            | {"dates": Span.of(Period.parse(period)).dates, "open": not self.is_closed(period)}
+            | {name: column.get((period, source), 0) for name, column in columns.items()}
+            for period, source in sorted(self._heard, key=lambda pair: pair[0], reverse=True)
+        ]
+
+    def shown_estimates(self, source: str, period: str) -> pd.DataFrame:
+        """Rows of the `estimates` table for the whole groups that have enough voices."""
+        rows = self._tables["estimates"]
+        rows = rows[(rows["source"] == source) & (rows["period"] == period) & (rows["term"] == "")]
+        return rows[rows["voices"] >= self.folder.config.analysis.min_voices]
+
+    def alerts(self, source: str) -> pd.DataFrame:
+        return self._tables["alerts"][self._tables["alerts"]["source"] == source]
+
+    @cached_property
+    def _series(self) -> pd.DataFrame:
+        estimates = self._tables["estimates"]
+        return places(estimates[estimates["term"] == ""])
+
+    @cached_property
+    def _checksums(self) -> dict[str, dict[str, int]]:
+        """Of each table's rows in each period. They do not depend on how the posts arrived."""
+        return {
+            name: {
+                str(period): int(hashes.to_numpy().sum())
+                for period, hashes in pd.util.hash_pandas_object(table, index=False).groupby(
+                    table["period"]
+                )
+            }
+            for name, table in self._tables.items()
+        }
+
+    @cached_property
+    def _settings(self) -> str:
+        config = self.folder.config.model_dump_json(exclude={"sources", "retention_days"})
+        return version("stereometer") + config + self._validation.to_csv()

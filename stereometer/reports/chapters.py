@@ -1,0 +1,93 @@
+"""A report's pages, put together: a chapter for each source, within one size for the page."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+from markupsafe import Markup
+
+from stereometer.reports import figures, opening
+from stereometer.reports.charts import Chart, csv_link
+from stereometer.reports.evidence import GENERATED, Evidence, Row
+from stereometer.reports.maps import theme_colour
+from stereometer.reports.methods import methods
+from stereometer.reports.page import render
+from stereometer.reports.quotes import Quotes
+
+MAX_PAGE_BYTES = 2_900_000
+
+
+@dataclass
+class Chapter:
+    evidence: Evidence
+    # By group, in a private report.
+    quotes: Mapping[str, Quotes] = field(default_factory=dict)
+    history: Markup | None = None
+    # In a comparison: a row for each axis, and the words that mark out each side.
+    differences: Sequence[Row] = ()
+    marks: Sequence[Sequence[str]] = ()
+    charts: dict[figures.Key, Chart | None] = field(default_factory=dict)
+
+    def anchor(self, *names: str) -> str:
+        return figures.slug(self.evidence.source, *names)
+
+
+def report_page(chapters: Sequence[Chapter], *, reasons: Mapping[str, str], **context: Any) -> str:
+    """The page of a period or a range. `reasons` puts the filter's reasons into words."""
+
+    def plans(evidence: Evidence) -> list[figures.Plan]:
+        return [*figures.main_plans(evidence), figures.detail_plan(evidence)]
+
+    return _page("report.html", chapters, plans, reasons=reasons, **context)
+
+
+def comparison_page(chapters: Sequence[Chapter], **context: Any) -> str:
+    def plans(evidence: Evidence) -> list[figures.Plan]:
+        return [figures.map_plan(evidence, "The two sides"), figures.detail_plan(evidence)]
+
+    def saved(rows: Sequence[Row]) -> str:
+        return csv_link(pd.DataFrame(rows))
+
+    return _page("comparison.html", chapters, plans, csv_link=saved, **context)
+
+
+def index_page(chapters: Sequence[Chapter], **context: Any) -> str:
+    """The page that one opens first. Each chapter is a source's latest period."""
+
+    def plans(evidence: Evidence) -> list[figures.Plan]:
+        return [figures.map_plan(evidence), figures.trend_plan(evidence, whole=True)]
+
+    return _page("index.html", chapters, plans, **context)
+
+
+def _page(
+    template: str,
+    chapters: Sequence[Chapter],
+    plans: Callable[[Evidence], list[figures.Plan]],
+    **context: Any,
+) -> str:
+    context |= {
+        "chapters": chapters,
+        "generated": any(chapter.evidence.source == GENERATED for chapter in chapters),
+        "opening": opening,
+        "methods": methods,
+        "totals": _totals,
+        "theme_colour": theme_colour,
+        "max_mapped": figures.MAX_MAPPED,
+    }
+    # The words and tables come first. Figures share what they leave, the smallest source's first,
+    # so that a larger one has what it does not need.
+    room: float = MAX_PAGE_BYTES - len(render(template, **context).encode(errors="replace"))
+    by_size = sorted(chapters, key=lambda chapter: len(chapter.evidence.measured))
+    for done, chapter in enumerate(by_size):
+        share = room / (len(chapters) - done)
+        chapter.charts = figures.draw(chapter.evidence, *plans(chapter.evidence), room=share)
+        room -= sum(chart.size for chart in chapter.charts.values() if chart)
+    return render(template, **context)
+
+
+def _totals(funnel: pd.DataFrame, column: str) -> list[tuple[Any, int]]:
+    """Candidates for each value of a column, the commonest first."""
+    sums = funnel.groupby(column)["candidates"].sum().sort_values(ascending=False, kind="stable")
+    return list(sums.items())

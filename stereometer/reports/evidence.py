@@ -1,0 +1,204 @@
+"""What a page is made from: the tables of one source and span, arranged by group."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+
+import pandas as pd
+
+from stereometer.config.schema import Config
+from stereometer.records import AXES, Instrument
+from stereometer.reports import wording
+from stereometer.reports.spans import Span
+
+Row = dict[Any, Any]
+Tables = Mapping[str, pd.DataFrame]
+
+GENERATED = "generated"
+# The columns of a place on the plane: each axis, with its interval.
+PLACE = [axis + part for axis in AXES for part in ("", "_low", "_high")]
+# Of a group's two tests, the one that comes first here speaks for it.
+_STATUSES = ("shift", "continuing", "returned", "gap", "few_voices", "short_baseline", "steady")
+
+
+@dataclass(frozen=True)
+class Theming:
+    """An attempt to find themes, for a whole group or one term, in the periods from `since`."""
+
+    term: str
+    since: str
+    voices: int
+    unclustered: float
+    themes: list[Row]
+    cells: pd.DataFrame | None
+
+
+@dataclass
+class GroupResult:
+    name: str
+    # Empty if nothing was counted. A place has `voices`, `statements` and the columns of PLACE.
+    place: Row = field(default_factory=dict)
+    # Whether the place rests on enough voices to be shown.
+    measured: bool = False
+    terms: list[Row] = field(default_factory=list)
+    facets: dict[str, Row] = field(default_factory=dict)
+    quadrants: dict[str, Row] = field(default_factory=dict)
+    phrases: dict[str, list[Row]] = field(default_factory=lambda: defaultdict(list))
+    themings: list[Theming] = field(default_factory=list)
+    tests: dict[str, Row] = field(default_factory=dict)
+
+    @property
+    def label(self) -> str:
+        return wording.label(self.name)
+
+    @property
+    def voices(self) -> int:
+        return int(self.place.get("voices", 0))
+
+    @property
+    def status(self) -> str:
+        """What came of the test for a shift; empty if there was none."""
+        found = {test["status"] for test in self.tests.values()}
+        return next((status for status in _STATUSES if status in found), "")
+
+    @property
+    def alerted(self) -> bool:
+        return self.status == "shift"
+
+    @property
+    def theme_changes(self) -> list[str]:
+        found = {row["status"] for each in self.themings for row in each.themes}
+        return [status for status in ("new", "growing", "gone") if status in found]
+
+    @property
+    def smallest(self) -> float | None:
+        """The smallest jump that would probably have raised an alert, on whichever axis."""
+        sizes = [test["smallest"] for test in self.tests.values() if pd.notna(test["smallest"])]
+        return max(sizes, default=None)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One source in one span. Sources are never pooled."""
+
+    source: str
+    span: Span
+    config: Config
+    now: datetime
+    groups: list[GroupResult]
+    # Places of whole groups in each period, and alerts, both up to the span's end.
+    series: pd.DataFrame
+    alerts: pd.DataFrame
+    # Times in which the source was not read, and its posts not fetched later.
+    gaps: Sequence[tuple[datetime, datetime]]
+    # Posts that mention a term, and their candidates: rows of the `funnel` table. A comparison
+    # has no funnel.
+    posts: int
+    funnel: pd.DataFrame | None
+    instruments: Sequence[Instrument]
+    validation: pd.DataFrame
+    # Periods that a range leaves out, because their text has expired.
+    expired: Sequence[str] = ()
+
+    @property
+    def is_open(self) -> bool:
+        return self.now < self.span.end + self.config.grace
+
+    @property
+    def measured(self) -> list[GroupResult]:
+        return [group for group in self.groups if group.measured]
+
+    @property
+    def places(self) -> list[Row]:
+        return [group.place for group in self.groups if group.place]
+
+    @property
+    def statements(self) -> int:
+        return sum(place["statements"] for place in self.places)
+
+    @property
+    def anonymous(self) -> float:
+        """The share of counted statements' posts that have no author, weighted by group size."""
+        weighted = sum(place["anonymous"] * place["statements"] for place in self.places)
+        return float(weighted / max(self.statements, 1))
+
+    @property
+    def lost(self) -> timedelta:
+        """How much of the span lies in gaps."""
+        total, reached = timedelta(), self.span.start
+        for start, end in sorted(self.gaps):
+            start, end = max(start, reached), min(end, self.span.end)
+            if end > start:
+                total, reached = total + (end - start), end
+        return total
+
+    def alerts_in_span(self, *kinds: str) -> list[Row]:
+        first = self.span.first_period(self.config.period).id
+        found = self.alerts[(self.alerts["period"] >= first) & self.alerts["kind"].isin(kinds)]
+        return found.to_dict("records")
+
+
+def places(means: pd.DataFrame) -> pd.DataFrame:
+    """From a row for each axis, as in the `estimates` table, to one row with both."""
+    keys = [
+        key for key in ("period", "source", "instrument", "group", "term", "facet") if key in means
+    ]
+    warmth, competence = (
+        means[means["axis"] == axis].rename(
+            columns={"mean": axis, "low": f"{axis}_low", "high": f"{axis}_high"}
+        )
+        for axis in AXES
+    )
+    return warmth.drop(columns="axis").merge(competence[[*keys, *PLACE[3:]]], on=keys)
+
+
+def by_group(tables: Tables, names: Iterable[str], *, min_voices: int) -> list[GroupResult]:
+    """The groups named, in that order, then any others that have rows. A table may be absent."""
+    results = {name: GroupResult(name) for name in names}
+
+    def rows(table: str) -> Iterable[tuple[GroupResult, Row]]:
+        frame = tables.get(table)
+        if frame is None or frame.empty:
+            return
+        for row in (places(frame) if "mean" in frame else frame).to_dict("records"):
+            yield results.setdefault(row["group"], GroupResult(row["group"])), row
+
+    for group, row in rows("estimates"):
+        if row["term"]:
+            group.terms.append(row)
+        else:
+            group.place, group.measured = row, row["voices"] >= min_voices
+    for group, row in rows("facets"):
+        group.facets[row["facet"]] = row
+    for group, row in rows("quadrants"):
+        if not row["term"]:
+            group.quadrants[row["quadrant"]] = row
+    for group, row in rows("phrases"):
+        group.phrases[row["facet"]].append(row)
+    for group, row in rows("tests"):
+        group.tests[row["axis"]] = row
+    themes = defaultdict(list)
+    for group, row in rows("clusters"):
+        themes[group.name, row["term"]].append({"theme": row["cluster"], "status": "first"} | row)
+    cells = dict(iter(tables["cells"].groupby(["group", "term"]))) if "cells" in tables else {}
+    for group, row in rows("clusterings"):
+        key = (group.name, row["term"])
+        found = {column: row[column] for column in ("term", "since", "voices", "unclustered")}
+        group.themings.append(Theming(**found, themes=themes[key], cells=cells.get(key)))
+    for group in results.values():
+        _put_in_order(group)
+    return list(results.values())
+
+
+def _put_in_order(group: GroupResult) -> None:
+    group.terms.sort(key=lambda row: (-row["voices"], row["term"]))
+    for phrases in group.phrases.values():
+        phrases.sort(key=lambda row: (-row["voices"], row["phrase"]))
+    group.themings.sort(key=lambda each: (each.term != "", -each.voices, each.term))
+    for theming in group.themings:
+        theming.themes.sort(key=lambda row: (-row["size"], row["theme"]))
+    # A group's only term would repeat the group.
+    if sum(bool(each.term) for each in group.themings) < 2:
+        group.themings = [each for each in group.themings if not each.term]

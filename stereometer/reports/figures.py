@@ -1,0 +1,156 @@
+"""Choose and draw the figures of a page, the most important first, within its size."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from stereometer.periods import Period
+from stereometer.records import AXES
+from stereometer.reports import bars, maps, trends
+from stereometer.reports.charts import Chart
+from stereometer.reports.evidence import PLACE, Evidence, GroupResult
+
+# A kind of figure, then the group and the term that it shows, if it has them.
+Key = tuple[str, ...]
+Plan = Iterator[tuple[Key, Callable[..., Chart], str]]
+
+MAX_MAPPED = 60
+_TREND_PERIODS = 52
+# Over all of a source's trends, which take about 300 bytes for each group and period.
+_TREND_POINTS = 3_000
+
+
+def slug(*names: str) -> str:
+    """Safe in an id and a file name, and different for different names."""
+    plain = "-".join(re.sub(r"[^a-z0-9_]+", "_", name.lower())[:32] for name in names)
+    if plain.split("-") == list(names):
+        return plain
+    return f"{plain}-{hashlib.sha256(repr(names).encode()).hexdigest()[:6]}"
+
+
+def draw(evidence: Evidence, *plans: Plan, room: float = np.inf) -> dict[Key, Chart | None]:
+    """Each figure that there is data for. Once `room` bytes are used, the rest are None."""
+    drawn: dict[Key, Chart | None] = {}
+    for plan in plans:
+        for key, make, title in plan:
+            drawn[key] = None
+            if room > 0:
+                chart = make(name=f"{evidence.span.id}-{slug(evidence.source, *key)}", title=title)
+                room -= chart.size
+                drawn[key] = chart if room > 0 else None
+    return drawn
+
+
+def main_plans(evidence: Evidence) -> list[Plan]:
+    return [map_plan(evidence), _funnel_plan(evidence), trend_plan(evidence)]
+
+
+def map_plan(evidence: Evidence, title: str = "") -> Plan:
+    shown = [group for group in _by_importance(evidence) if group.measured][:MAX_MAPPED]
+    if not shown:
+        return
+    before = {}
+    if period := evidence.span.period:
+        earlier = _enough(evidence, evidence.series["period"] == period.shifted(-1).id)
+        before = {row["instrument"]: row for row in earlier.to_dict("records")}
+    rows = [
+        {"name": group.label, "voices": group.voices, "alert": group.alerted}
+        | {column: group.place[column] for column in PLACE}
+        | {f"{a}_before": before.get(group.place["instrument"], {}).get(a, np.nan) for a in AXES}
+        for group in sorted(shown, key=lambda group: (group.label, group.name))
+    ]
+    title = title or f"How each group was described, {evidence.span.dates}"
+    yield ("map",), partial(maps.group_map, pd.DataFrame(rows)), title
+
+
+def trend_plan(evidence: Evidence, *, whole: bool = False) -> Plan:
+    """A period's trends look back a fixed way; those of a range or the `whole` study, all of it."""
+    config, span = evidence.config, evidence.span
+    last = span.last_period(config.period)
+    most = max(12, _TREND_POINTS // max(evidence.series["group"].nunique(), 1))
+    if span.period and not whole:
+        most = min(most, _TREND_PERIODS)
+    recent = sorted(set(_enough(evidence)["period"]))
+    if span.period is None:
+        recent = [id for id in recent if span.overlaps(Period.parse(id))]
+    if not recent:
+        return
+    if span.period is None or whole:
+        last = Period.parse(recent[-1])
+    periods = [last]
+    while len(periods) < most and periods[0].id > recent[0]:
+        periods.insert(0, periods[0].shifted(-1))
+    series = _enough(evidence, evidence.series["period"] >= periods[0].id).sort_values("period")
+    series = series[series.duplicated("group", keep=False)]
+    if series.empty:
+        return
+    values = series[PLACE].to_numpy()
+    timeline = trends.Timeline(
+        periods,
+        open=frozenset(
+            p.id for p in periods if not p.is_closed(now=evidence.now, grace=config.grace)
+        ),
+        gaps=evidence.gaps,
+        low=min(values.min(), -0.2) - 0.03,
+        high=max(values.max(), 0.2) + 0.03,
+    )
+    by_name = dict(iter(series.groupby("group")))
+    for group in _by_importance(evidence):
+        if (rows := by_name.get(group.name)) is not None:
+            alerts = evidence.alerts[evidence.alerts["group"] == group.name]
+            rows = rows[["period", "instrument", "voices", *PLACE]]
+            yield ("trend", group.name), partial(trends.trend, rows, alerts, timeline), group.label
+
+
+def _funnel_plan(evidence: Evidence) -> Plan:
+    if (funnel := evidence.funnel) is None:
+        return
+    candidates, is_statement = funnel["candidates"], funnel["is_statement"]
+    steps = {
+        "Posts that mention a group": evidence.posts,
+        "Candidate clauses in them": int(candidates.sum()),
+        "Statements about a whole group": int(candidates[is_statement].sum()),
+        "Kept: asserted": int(candidates[is_statement & (funnel["stance"] == "asserted")].sum()),
+        "Counted": int(candidates[funnel["counted"]].sum()),
+    }
+    yield ("funnel",), partial(bars.funnel, steps), "From posts to counted statements"
+
+
+def detail_plan(evidence: Evidence) -> Plan:
+    groups = _by_importance(evidence)
+    for group in groups:
+        yield from _theme_plan(group, terms=False)
+    least = evidence.config.analysis.min_voices
+    for group in groups:
+        rows = [row | {"name": f"“{row['term']}”"} for row in group.terms if row["voices"] >= least]
+        rows = rows if len(group.terms) > 1 else []
+        settings = evidence.config.groups.get(group.name)
+        versus = [g for g in evidence.measured if settings and g.name == settings.versus]
+        rows += [other.place | {"name": f"Versus {other.label}"} for other in versus]
+        if group.measured and rows:
+            table = pd.DataFrame([group.place | {"name": "Whole group"}, *rows])
+            make = partial(bars.intervals, table[["name", "voices", *PLACE]])
+            yield ("terms", group.name), make, f"{group.label}: terms and comparison"
+    for group in groups:
+        yield from _theme_plan(group, terms=True)
+
+
+def _theme_plan(group: GroupResult, *, terms: bool) -> Plan:
+    for each in group.themings:
+        if bool(each.term) == terms and each.cells is not None:
+            key = ("themes", group.name, each.term) if terms else ("themes", group.name)
+            title = f"Themes of “{each.term}”" if terms else f"{group.label}: themes"
+            yield key, partial(maps.theme_map, each.themes, each.cells), title
+
+
+def _enough(evidence: Evidence, chosen: "pd.Series[bool] | bool" = True) -> pd.DataFrame:
+    series = evidence.series
+    return series[(series["voices"] >= evidence.config.analysis.min_voices) & chosen]
+
+
+def _by_importance(evidence: Evidence) -> list[GroupResult]:
+    return sorted(evidence.groups, key=lambda group: (not group.alerted, -group.voices))

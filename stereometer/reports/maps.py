@@ -1,0 +1,190 @@
+"""Charts of the warmth and competence plane: where groups stand, and where their voices gather."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from stereometer.records import AXES
+from stereometer.reports import charts
+from stereometer.reports.canvas import Canvas, Scale, shorten, text_width
+from stereometer.reports.charts import ALERT, FAINT, INK, MUTED, NARROW, WASH, WIDE, Chart
+from stereometer.reports.evidence import Row
+from stereometer.reports.labels import nearest, place_labels
+from stereometer.reports.wording import counted, listed, percent, quadrant, signed
+
+# Each quadrant's name, the feeling that goes with it in the theory, and its signs.
+_QUADRANTS = (
+    ("Cold, competent", "envy", -1, 1),
+    ("Warm, competent", "admiration", 1, 1),
+    ("Cold, incompetent", "contempt", -1, -1),
+    ("Warm, incompetent", "pity", 1, -1),
+)
+_LEFT, _TOP, _RIGHT, _BOTTOM = 48, 4, 4, 40
+_KEY_ROW = 17
+_NAMES_ON_A_PHONE = 12
+_MAX_CELLS = 400
+_DOT_SIZES = 6
+
+
+@charts.drawing()
+def group_map(places: pd.DataFrame, *, name: str, title: str) -> Chart:
+    """`places` has a row a point: `name`, `alert`, and each axis with its _low, _high, _before."""
+    quadrants = places.groupby(list(map(quadrant, places["warmth"], places["competence"])))
+    alt = " ".join(f"{key.capitalize()}: {listed(rows['name'])}." for key, rows in quadrants)
+    height = 460 if len(places) <= 4 else 600 if len(places) <= 24 else 720
+    return charts.chart(
+        _fit_map(places, WIDE, height, names=True),
+        narrow=_fit_map(places, NARROW, 400, names=len(places) <= _NAMES_ON_A_PHONE),
+        name=name,
+        title=title,
+        alt=alt,
+        data=places,
+    )
+
+
+def _fit_map(places: pd.DataFrame, width: int, height: int, *, names: bool) -> Figure:
+    """Names if they fit, else numbers and a key, on as tall a map as those need."""
+    while (figure := _draw_map(places, width, height, names=names)) is None:
+        height, names = height if names else int(1.3 * height), False
+    return figure
+
+
+def _draw_map(places: pd.DataFrame, width: int, height: int, *, names: bool) -> Figure | None:
+    columns = width // 165
+    key_rows = 0 if names else -(-len(places) // columns)
+    canvas = Canvas(width, height + key_rows * _KEY_ROW + 4)
+    x = Scale(*_extent(places, "warmth"), _LEFT, width - _RIGHT)
+    y = Scale(*_extent(places, "competence"), height - _BOTTOM, _TOP)
+    corners = _draw_plane(canvas, x, y, feelings=width > NARROW)
+
+    size = 13 if width > NARROW and len(places) <= 24 else 11
+    alerts = places["alert"].tolist()
+    texts = [
+        shorten(name, 0.4 * width, size, bold) if names else str(number)
+        for number, (name, bold) in enumerate(zip(places["name"], alerts, strict=True), 1)
+    ]
+    points = np.column_stack([x(places["warmth"]), y(places["competence"])])
+    sizes = [(text_width(t, size, b) + 2, size + 4.0) for t, b in zip(texts, alerts, strict=True)]
+    boxes = place_labels(points, sizes, bounds=(x.start, y.end, x.end, y.start), avoid=corners)
+    if boxes is None:
+        return None
+
+    _draw_points(canvas, places, x, y)
+    ends = nearest(points, boxes)
+    far = np.hypot(*(ends - points).T) > 10
+    canvas.segments(*points[far].T, *ends[far].T, INK, 0.7, linestyle=(0, (1.5, 2)))
+    for point, box, text, alert in zip(points, boxes, texts, alerts, strict=True):
+        # A browser's letters are narrower than those measured, so a label leans to its point.
+        side = int(np.searchsorted(box[::2], point[0]))
+        at = (box[0], box[::2].mean(), box[2])[side]
+        look: dict[str, Any] = {"size": size, "colour": ALERT if alert else INK, "bold": alert}
+        canvas.text(at, box[1::2].mean(), text, align=("left", "center", "right")[side], **look)
+    for index, name in enumerate([] if names else places["name"]):
+        column, row = divmod(index, key_rows)
+        left, top = column * width / columns, height + (row + 0.5) * _KEY_ROW
+        canvas.note(left + 16, top, str(index + 1), align="right")
+        canvas.text(left + 22, top, shorten(name, 140, 11), size=11, bold=alerts[index])
+    return canvas.figure
+
+
+def _extent(places: pd.DataFrame, axis: str) -> tuple[float, float]:
+    """Room for every interval, and for all four quadrants' names."""
+    values = places[[f"{axis}_{part}" for part in ("low", "high", "before")]].to_numpy(float)
+    return max(min(np.nanmin(values) - 0.1, -0.3), -1.1), min(
+        max(np.nanmax(values) + 0.1, 0.3), 1.1
+    )
+
+
+def _draw_points(canvas: Canvas, places: pd.DataFrame, x: Scale, y: Scale) -> None:
+    for alert, rows in places.groupby("alert"):
+        colour, reach = (ALERT, "#e7b9cf") if alert else (charts.POINT, "#b9cbd9")
+        across, up = x(rows["warmth"]).to_numpy(), y(rows["competence"]).to_numpy()
+        canvas.segments(x(rows["warmth_low"]), up, x(rows["warmth_high"]), up, reach, 2)
+        low, high = y(rows["competence_low"]), y(rows["competence_high"])
+        canvas.segments(across, low, across, high, reach, 2)
+        was = x(rows["warmth_before"]).to_numpy(), y(rows["competence_before"]).to_numpy()
+        known = ~np.isnan(was[0])
+        tail = colour if alert else MUTED
+        canvas.segments(*(part[known] for part in (*was, across, up)), tail, 1.8 if alert else 1)
+        canvas.dots(was[0][known], was[1][known], tail, 4.5, hollow=True)
+        canvas.dots(across, up, colour, 10, marker="D" if alert else "o")
+
+
+def _draw_plane(canvas: Canvas, x: Scale, y: Scale, *, feelings: bool) -> list[list[float]]:
+    """The frame, scales and quadrants. Returns the boxes that the quadrants' names take."""
+    canvas.box(x.start, y.end, x.end, y.start, WASH)
+    canvas.segments([x(0), x.start], [y.start, y(0)], [x(0), x.end], [y.end, y(0)], FAINT)
+    step = 0.2 if feelings else 0.5
+    for tick in x.ticks(step):
+        if x(tick) < x.end - 10:
+            canvas.note(x(tick), y.start + 11, signed(tick, 1), align="center")
+    for tick in y.ticks(step):
+        if y(tick) > y.end + 4:
+            canvas.note(x.start - 5, y(tick), signed(tick, 1), align="right")
+    look: dict[str, Any] = {"align": "center", "bold": True}
+    across, up = (x.start + x.end) / 2, (y.start + y.end) / 2
+    canvas.text(across, y.start + 29, "Warmth →", colour=charts.AXIS_COLOURS["warmth"], **look)
+    canvas.text(
+        7, up, "Competence →", colour=charts.AXIS_COLOURS["competence"], rotation=90, **look
+    )
+    boxes = []
+    for words, feeling, warm, able in _QUADRANTS:
+        size = 13 if feelings else 10
+        edge = x.end - 7 if warm > 0 else x.start + 7
+        line = y.end + size if able > 0 else y.start - size
+        align = "right" if warm > 0 else "left"
+        canvas.text(edge, line, words, size=size, colour=MUTED, align=align, bold=feelings)
+        if feelings:
+            canvas.note(edge, line + 16 * able, feeling, align=align)
+        left, right = sorted([edge, edge - warm * text_width(words, size, feelings)])
+        top, bottom = sorted([line - 9 * able, line + (24 if feelings else 8) * able])
+        boxes.append([left, top, right, bottom])
+    return boxes
+
+
+def theme_colour(theme: int) -> str:
+    return charts.PALETTE[(theme - 1) % len(charts.PALETTE)]
+
+
+@charts.drawing()
+def theme_map(themes: list[Row], cells: pd.DataFrame, *, name: str, title: str) -> Chart:
+    """The paper's Figures 3 to 5: a dot's area is its voices, and its colour their theme."""
+    themes = [row for row in themes if row["status"] != "gone"]
+    numbers = {row["cluster"]: row["theme"] for row in themes} | {0: 0}
+    cells = _coarsen(cells.assign(theme=cells["cluster"].map(numbers)))
+    canvas = Canvas(NARROW, 332)
+    x, y = Scale(-1.15, 1.15, _LEFT, NARROW - _RIGHT), Scale(-1.15, 1.15, 332 - _BOTTOM, _TOP)
+    _draw_plane(canvas, x, y, feelings=False)
+
+    # Round-ended strokes of a few widths take a fifth of the bytes of a circle each.
+    theme, voices = cells["theme"].to_numpy(), cells["voices"].to_numpy()
+    grade = np.ceil(_DOT_SIZES * np.sqrt(voices / max(voices.max(), 9))).astype(int)
+    across, up = x(cells["warmth"].to_numpy()), y(cells["competence"].to_numpy())
+    for number, step in sorted(set(zip(theme, grade, strict=True))):
+        at = (theme == number) & (grade == step)
+        colour = theme_colour(number) if number else FAINT
+        look = {"solid_capstyle": "round", "alpha": 0.7, "snap": False}
+        canvas.segments(across[at], up[at], across[at] + 0.2, up[at], colour, 1 + 2 * step, **look)
+    for row in themes:
+        centre = x(row["warmth"]), y(row["competence"])
+        canvas.dots(*centre, theme_colour(row["theme"]), 18, hollow=True)
+        canvas.text(*centre, str(row["theme"]), size=11, align="center", bold=True)
+    alt = " ".join(map(_describe_theme, themes)) or "The voices gather nowhere in particular."
+    return charts.chart(canvas.figure, name=name, title=title, alt=alt, data=cells)
+
+
+def _coarsen(cells: pd.DataFrame) -> pd.DataFrame:
+    cells = cells[["theme", *AXES, "voices"]]
+    if len(cells) <= _MAX_CELLS:
+        return cells
+    wider = {axis: cells[axis].round(1) + 0.0 for axis in AXES}
+    return cells.assign(**wider).groupby(["theme", *AXES], as_index=False).sum()
+
+
+def _describe_theme(row: Row) -> str:
+    return (
+        f"Theme {row['theme']}, {counted(row['size'], 'voice')} ({percent(row['share'])}), lies at "
+        f"warmth {signed(row['warmth'])} and competence {signed(row['competence'])}."
+    )

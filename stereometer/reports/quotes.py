@@ -1,0 +1,52 @@
+"""Example sentences for a private report, as in the paper's Tables 6 and 8."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from stereometer.records import AXES
+from stereometer.reports.evidence import GroupResult, Row
+
+_FOR_A_THEME = 3
+_FOR_A_GROUP = 6
+_MAX_CHARACTERS = 300
+
+
+class Quotes(NamedTuple):
+    counted: list[Row]
+    disputed: list[Row]
+    # By term, which is empty for the whole group, and theme.
+    themes: dict[tuple[str, int], list[Row]]
+
+
+def choose_quotes(group: GroupResult, statements: pd.DataFrame) -> Quotes:
+    """From a group's statements, read with their sentences."""
+    rows = statements[["term", "sentence", "stance", "counted", *AXES]]
+    rows = rows.drop_duplicates(["sentence", "stance"])
+    counted = rows[rows["counted"]]
+    themes = {}
+    for theming in group.themings:
+        pool = counted[counted["term"] == theming.term] if theming.term else counted
+        for theme in (theme for theme in theming.themes if theme["status"] != "gone"):
+            distance = np.hypot(*(pool[axis].to_numpy() - theme[axis] for axis in AXES))
+            closest = np.argsort(distance, kind="stable")[:_FOR_A_THEME]
+            inside = closest[distance[closest] <= theme["radius"] + 1e-9]
+            themes[theming.term, theme["theme"]] = _quoted(pool.iloc[inside])
+    disputed = rows[rows["stance"].isin(["reported", "denied"])]
+    return Quotes(_spread(counted), _spread(disputed), themes)
+
+
+def _spread(rows: pd.DataFrame) -> list[Row]:
+    """Evenly through the ranks of warmth, so that the examples are typical and not the extremes."""
+    number = min(len(rows), _FOR_A_GROUP)
+    ranks = ((np.arange(number) + 0.5) * len(rows) / max(number, 1)).astype(int)
+    return _quoted(rows.sort_values("warmth", ascending=False, kind="stable").iloc[ranks])
+
+
+def _quoted(rows: pd.DataFrame) -> list[Row]:
+    found = rows.to_dict("records")
+    for row in found:
+        if len(row["sentence"]) > _MAX_CHARACTERS:
+            row["sentence"] = row["sentence"][:_MAX_CHARACTERS] + "…"
+    return found

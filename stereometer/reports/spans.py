@@ -1,0 +1,75 @@
+"""The stretch of time that a page covers: one period, or any range of days."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from stereometer.errors import UsageError
+from stereometer.periods import Period, PeriodKind
+
+# Not the locale's, so that every machine writes the same page.
+_MONTHS = (
+    "January", "February", "March", "April", "May", "June",
+    "July", "August", "September", "October", "November", "December",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Span:
+    """From `start` up to `end`, which is excluded. `period` is None for a range."""
+
+    start: datetime
+    end: datetime
+    period: Period | None = None
+
+    @classmethod
+    def of(cls, period: Period) -> "Span":
+        return cls(period.start, period.end, period)
+
+    @classmethod
+    def between(cls, first: str | None, last: str | None, *, within: "Span") -> "Span":
+        """From the start of one day or period to the end of another; `within` fills a blank."""
+        start = Period.parse(first).start if first else within.start
+        end = Period.parse(last).end if last else within.end
+        if end <= start:
+            raise UsageError(
+                f"The range from {first or 'the start'} to {last or 'the end'} is empty. Give the "
+                f"earlier date first. The study covers {within.dates}."
+            )
+        return cls(start, end)
+
+    @property
+    def last_day(self) -> datetime:
+        return self.end - timedelta(days=1)
+
+    @property
+    def id(self) -> str:
+        return self.period.id if self.period else f"{self.start.date()}_{self.last_day.date()}"
+
+    @property
+    def noun(self) -> str:
+        return self.period.kind if self.period else "range"
+
+    @property
+    def dates(self) -> str:
+        """13–19 May 2013, or 29 April – 5 May 2013."""
+        first, last = (
+            [str(day.day), _MONTHS[day.month - 1], str(day.year)]
+            for day in (self.start, self.last_day)
+        )
+        while first and first[-1] == last[len(first) - 1]:
+            first.pop()
+        dash = " – " if len(first) > 1 else "–"
+        return dash.join(" ".join(parts) for parts in (first, last) if parts)
+
+    @property
+    def title(self) -> str:
+        return f"{self.period.id}, {self.dates}" if self.period else self.dates
+
+    def overlaps(self, period: Period) -> bool:
+        return period.start < self.end and self.start < period.end
+
+    def first_period(self, kind: PeriodKind) -> Period:
+        return Period.containing(self.start, kind)
+
+    def last_period(self, kind: PeriodKind) -> Period:
+        return Period.containing(self.last_day, kind)
