@@ -26,11 +26,11 @@ def extract(
 
     Example: echo "He says women are weak" | stereometer extract
     """
-    from stereometer.config.reading import config_or_defaults, read_config
+    from stereometer.config.reading import config_or_defaults
     from stereometer.jobs import extracting
     from stereometer.reports.exports import write_csv
 
-    config = config_or_defaults(study) if study == Path() else read_config(study)
+    config = config_or_defaults(study)
     if pattern:
         groups = {n: g.model_copy(update={"pattern": pattern}) for n, g in config.groups.items()}
         config = config.model_copy(update={"groups": groups})

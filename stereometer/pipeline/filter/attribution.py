@@ -25,11 +25,11 @@ _HEADINGS = (
     | plurals(
         """me tip lpt protip update note warning take confession rant lesson summary example rule
         question answer observation remember breaking also first second again disclaimer tw cw
-        flash alert spoiler twist serious discussion help advice i"""
+        flash alert spoiler twist serious discussion help advice tl"""
     )
 )
 _MENTIONING = frames.VIEWS | frames.MYTHS | plurals("rant post thread effect crap shtick rhetoric")
-_NAME = re.compile(r"[A-Z\d][\w.'’-]*")
+_NAME = re.compile(r"[A-Z][\w.'’-]+")
 # The marks that can follow a speaker's name, and how many words make it a name before each.
 _NAME_WORDS = {":": 1, ")": 1, "-": 2, "–": 2, "—": 2}
 
@@ -107,7 +107,7 @@ def _follows_a_name(words: Sequence[Word], start: int) -> bool:
         if not enough or len(label) < enough or (words[mark].text == ")" and mark > 3):
             continue
         is_heading = any(w.form in _HEADINGS or is_adverb(w.form) or w.mention for w in label)
-        if not is_heading and label[-1].text[:1].isupper() and _NAME.fullmatch(label[0].text):
+        if not is_heading and all(_NAME.fullmatch(word.text) for word in label):
             return True
     return False
 

@@ -7,17 +7,17 @@ from stereometer.pipeline.filter.lexicon import (
     BREAKS,
     CONTRASTS,
     COORDINATORS,
+    PAUSE,
     QUESTION_WORDS,
     is_adverb,
     wordset,
 )
-from stereometer.pipeline.filter.words import PAUSE, Word, form_at, forms, tag_at
+from stereometer.pipeline.filter.words import Word, form_at, forms, tag_at
 
 # Words after the predicate's head. The scorer is made for short statements.
-MAX_TAIL = 25
+MAX_TAIL = 20
 
-_JOINERS = BREAKS | CONTRASTS | COORDINATORS | {"so", "then"}
-_REASONS = wordset("because since as cause")
+_JOINERS = BREAKS | CONTRASTS | COORDINATORS | wordset("so then because since cause")
 _SURE_SUBJECTS = wordset("i we he she")
 _LIKELY_SUBJECTS = wordset("you it there this that")
 _NOUN_PHRASE_TAGS = wordset("DT PRP$ JJ JJS NN NNS NNP NNPS CD POS")
@@ -28,10 +28,18 @@ def clause_end(words: Sequence[Word], start: int, head: int) -> int:
     limit = min(len(words), head + 1 + MAX_TAIL)
     for position in range(head + 1, limit):
         if _is_closer(words, start, position) or _starts_new_clause(words, position):
-            return position + _is_emoji(words[position])
+            return position + (_is_emoji(words[position]) or _closes_own(words, start, position))
         if _is_emoji(words[position]) and form_at(words, position + 1).isalpha():
             return position + 1
-    return limit
+    if limit == len(words):
+        return limit
+    return max((i for i in range(head + 1, limit) if words[i].form in _JOINERS), default=limit)
+
+
+def _closes_own(words: Sequence[Word], start: int, position: int) -> bool:
+    """A bracket that was opened inside the clause."""
+    inside = forms(words, start, position)
+    return words[position].form == ")" and inside.count("(") > inside.count(")")
 
 
 def _is_emoji(word: Word) -> bool:
@@ -42,7 +50,7 @@ def _is_closer(words: Sequence[Word], start: int, position: int) -> bool:
     """A semicolon, closing hashtags, or the end of a bracket or quotation that holds the clause."""
     word, inside = words[position], forms(words, start, position)
     if word.form == ")":
-        return inside.count("(") == inside.count(")")
+        return not _closes_own(words, start, position)
     if word.form in {'"', "'"} and not word.spaced and inside.count(word.form) % 2 == 0:
         # Unless it is the apostrophe of "their parents' money".
         return word.form == '"' or "'" in forms(words, 0, start)
@@ -53,9 +61,11 @@ def _starts_new_clause(words: Sequence[Word], position: int) -> bool:
     """Men are loud | and women are kind. A clause about "they" stays, as it says more of them."""
     word = words[position]
     after_adjective = tag_at(words, position - 1).startswith("JJ")
-    if word.form not in _JOINERS and word.form not in _REASONS:
+    if word.form not in _JOINERS and word.form != "as":
         # Just because men are loud | doesn't mean...
-        cannot_continue = word.form in {"i", "does", "is"} or _is_group_and_verb(words, position)
+        cannot_continue = word.form in {"i", "does", "is", "are"} or _is_group_and_verb(
+            words, position
+        )
         return after_adjective and cannot_continue
     subject = position + 1
     while (form := form_at(words, subject)) in _JOINERS | {"that", "all"} or is_adverb(form):
@@ -64,9 +74,8 @@ def _starts_new_clause(words: Sequence[Word], position: int) -> bool:
         subject += 1
     if subject == len(words):
         return False
-    if word.form in _REASONS:
-        compares = word.form == "as" and "as" in forms(words, 0, position)
-        return not compares and _is_group_and_verb(words, subject)
+    if word.form == "as":
+        return "as" not in forms(words, 0, position) and _is_group_and_verb(words, subject)
     if words[subject].mention and after_adjective:
         return True
     if word.form in BREAKS and form in QUESTION_WORDS | AUXILIARIES | {"right", "huh"}:

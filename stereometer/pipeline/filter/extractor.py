@@ -14,9 +14,10 @@ from stereometer.pipeline.filter.words import Mention
 from stereometer.records import Candidate, Post
 
 # The parser reads this many words before a term, and this many from it on.
-_WORDS_BEFORE = 12
-_WORDS_AFTER = 28
+_WORDS_BEFORE = 10
+_WORDS_AFTER = 24
 _PARSER_BATCH = 64
+_CHUNK = 2_000
 
 
 class _Case(NamedTuple):
@@ -80,5 +81,5 @@ class Extractor:
 
 def _in_chunks(cases: Iterator[_Case]) -> Iterator[list[_Case]]:
     """Bounds memory, however many candidates the posts hold."""
-    while chunk := list(islice(cases, 2000)):
+    while chunk := list(islice(cases, _CHUNK)):
         yield chunk

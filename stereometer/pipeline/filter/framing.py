@@ -15,18 +15,19 @@ from stereometer.pipeline.filter.lexicon import (
     INTERJECTIONS,
     NEGATIONS,
     OBJECT_PRONOUNS,
+    PAUSE,
     POSSESSIVES,
     QUOTES,
     is_adverb,
     phrases,
     wordset,
 )
-from stereometer.pipeline.filter.words import PAUSE, Word, form_at, forms, phrase_before
+from stereometer.pipeline.filter.words import Word, form_at, forms, phrase_before
 from stereometer.records import Stance
 
 _CONDITIONS = wordset("if unless whether")
 _SITUATIONS = wordset("when whenever until till once before where wherever")
-_SUPPOSITIONS = phrases("as long as, so long as, in case, so that, in which, 's say, lets say")
+_SUPPOSITIONS = phrases("as long as, so long as, in case, so that, in which, 's say")
 # These look like a negation or a report, and only add force.
 _EMPHATICS = phrases(
     """not to mention, agree more, n't help but think, n't help but feel, n't help thinking,

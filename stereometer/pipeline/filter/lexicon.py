@@ -1,6 +1,7 @@
 """The closed classes of English that several rules share, as a Word's `form` spells them."""
 
-from stereometer.pipeline.filter.words import PAUSE
+# The form of an emoji, a handle or a closing hashtag, which part clauses as a dash does.
+PAUSE = "--"
 
 
 def wordset(text: str) -> frozenset[str]:

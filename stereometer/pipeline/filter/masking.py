@@ -2,41 +2,63 @@
 
 from collections.abc import Sequence
 
-from stereometer.pipeline.filter.words import PAUSE, Word, form_at, join_words
+from stereometer.pipeline.filter.lexicon import AUXILIARIES, COORDINATORS, PAUSE, is_adverb, wordset
+from stereometer.pipeline.filter.words import Word, form_at, join_words, tag_at
 from stereometer.records import MASK, OTHER_MASK
 
 # The mask brings its own determiner, so it takes the place of these.
-_ABSORBED = frozenset(["all", "the", "these", "those", "us", "we", "you", "my", "your", "his", "her", "our", "their", "other"])
-_PARTITIVES = frozenset(["some", "many", "most", "few", "several", "both"])
-_INFORMAL_COPULAS = {"r": "are", "'re": "are", "’re": "are", "is": "are", "was": "were"}
+_ABSORBED = wordset("all the these those us we my your his her our their other")
+_PARTITIVES = wordset("some many most few several")
+_INFORMAL_ARE = {"r": "are", "'re": "are", "’re": "are", "rnt": "aren't"}
+_DIALECT_ARE = {"is": "are", "be": "are", "isn't": "aren't", "isn’t": "aren't", "isnt": "aren't"}
 
 
 def mask_words(words: Sequence[Word], subject: str) -> str:
     """The text with the subject group as "these people", and any other as "other people"."""
     masked: list[Word] = []
     for index, word in enumerate(words):
-        if word.mention:
-            _append_mask(masked, word, is_subject=word.mention.group == subject)
-        elif len(masked) == 1 and words[index - 1].mention:
-            plain = _INFORMAL_COPULAS.get(word.text.lower())
-            masked.append(Word(plain, plain) if plain else word)
-        elif not (word.hashtag and word.form == PAUSE):
+        if word.mention and not _is_attributive(words, index):
+            _append_mask(masked, word, MASK if word.mention.group == subject else OTHER_MASK)
+        elif index and words[index - 1].mention:
+            copulas = _INFORMAL_ARE | _DIALECT_ARE if len(masked) == 1 else _INFORMAL_ARE
+            plain = copulas.get(word.text.lower())
+            masked.append(Word(plain, word.form) if plain else word)
+        else:
             masked.append(word)
-    return join_words(masked)
+    # A closing hashtag is no part of the clause, and may give the group away.
+    return join_words([word for word in masked if not (word.hashtag and word.form == PAUSE)])
 
 
-def _append_mask(masked: list[Word], word: Word, *, is_subject: bool) -> None:
-    mask, spaced = MASK if is_subject else OTHER_MASK, word.spaced
-    while form_at(masked, len(masked) - 1) in _ABSORBED and not _keeps_meaning(masked):
+def _is_attributive(words: Sequence[Word], index: int) -> bool:
+    """In "the poor dogs are hungry", "the poor" names no group."""
+    following = form_at(words, index + 1)
+    if not words[index].text.lower().startswith("the ") or not following.isalpha():
+        return False
+    if following in AUXILIARIES | COORDINATORS or is_adverb(following):
+        return False
+    return tag_at(words, index + 1).startswith("NN") or form_at(words, index + 2) in {"is", "are"}
+
+
+def _append_mask(masked: list[Word], word: Word, mask: str) -> None:
+    adjectives: list[Word] = []
+    while masked and masked[-1].dep == "amod" and masked[-1].form not in _ABSORBED | _PARTITIVES:
+        adjectives.insert(0, masked.pop())
+    spaced = (adjectives or [word])[0].spaced
+    while masked and masked[-1].form in _ABSORBED and not _is_negated_all(masked):
         absorbed = masked.pop()
         spaced = absorbed.spaced
-        if absorbed.form == "other":
-            mask = OTHER_MASK
-    if mask == MASK and form_at(masked, len(masked) - 1) in _PARTITIVES:
-        mask = f"of {mask}"
-    masked.append(Word(mask, word.form, spaced))
+        mask = OTHER_MASK if absorbed.form == "other" else mask
+    determiner, noun = mask.split()
+    earlier = form_at(masked, len(masked) - 1)
+    if adjectives and earlier in {"are", "n't", "not"}:
+        # Women are good mothers: the term only carries the adjective.
+        determiner = ""
+    elif mask == MASK and earlier in _PARTITIVES:
+        determiner = f"of {determiner}"
+    text = " ".join([determiner, join_words(adjectives), noun])
+    masked.append(Word(text, word.form, spaced))
 
 
-def _keeps_meaning(masked: Sequence[Word]) -> bool:
+def _is_negated_all(masked: Sequence[Word]) -> bool:
     """Not all women are rude."""
     return masked[-1].form == "all" and form_at(masked, len(masked) - 2) in {"not", "n't", "almost"}

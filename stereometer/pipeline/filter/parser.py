@@ -7,6 +7,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -62,7 +64,8 @@ def parser_identity(name: str) -> str:
 @cache
 def load_parser(name: str) -> "Language":
     folder = ensure_parser(name)
-    import spacy
+    with _without_torch() if name == DEFAULT_PARSER else nullcontext():
+        import spacy
 
     try:
         nlp = spacy.load(folder, exclude=_UNUSED)
@@ -74,6 +77,19 @@ def load_parser(name: str) -> "Language":
             f"parser, such as {DEFAULT_PARSER}."
         )
     return nlp
+
+
+@contextmanager
+def _without_torch() -> Iterator[None]:
+    """spaCy imports PyTorch wherever it is installed, which costs each worker 2 s and 200 MB."""
+    if "torch" in sys.modules:
+        yield
+        return
+    sys.modules["torch"] = None  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        del sys.modules["torch"]
 
 
 def _damaged(folder: Path, error: Exception) -> StereometerError:

@@ -23,18 +23,19 @@ _SENTENCE_END = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _QUOTATION = re.compile(
-    r"""
-    # A quoted line, or a repost made by hand.
-    (?:^|(?<=[.!?:]\ )) [ \t*]{0,8} (?:>|&(?:amp;)?gt;) (?![.:_<]) .* | \bRT\ @\w .*
+    r"""(?=[>&"“„«'‘`\[R]) (?:
+    # Where no word comes just before: a quoted line, or a link that carries a page's title.
+    (?<![\w<=-])(?<![\w,)]\ )(?<![\w*]\*\ )
+      (?: (?:>|&(?:amp;)?gt;) (?![.:_<]) .* | \[ [^][\n]{1,300} \]\( )
+    # A repost made by hand.
+    | \bRT\ @\w .*
     # A quotation runs over lines if it is closed, and to the end of its line if it is not.
     | (?<![\w"]) (?:"|&quot;) (?=[^\s,;:)]|\ \w[^"\n]{0,200}\ "|\ [A-Z\[])
-      (?: [^"\n]*+ \n [^"]{0,1500}+ (?<=\S)"(?!\w) | .*? (?:["”]|&quot;|$) )
+      (?: [^"”\n]{0,1500}+ \n [^"]{0,1500}+ (?<=\S)"(?!\w) | .*? (?:["”]|&quot;|$) )
     | [“„«] (?: [^“”"]{0,1500}+ ” | .*? (?:[”“»"]|$) )
-    | (?<![\w'’]) (?:''?|‘|``?) (?=[a-z*\#])(?!(?:em|cause|til|tis|n|s)\b) .{1,300}? ['’`](?!\w)
-    # A link that is a whole sentence carries the title of what it points to.
-    | (?:^|(?<=[.!?:]\ )) [ *]{0,8} \[ [^][\n]{1,300} \]\(
-    """,
-    re.VERBOSE | re.MULTILINE | re.IGNORECASE,
+    | (?<![\w'’]) (?:''?|‘|``?) (?=[A-Za-z*\#])(?!(?:em|cause|til|tis|n|s)\b) .{1,300}? ['’`](?!\w)
+    )""",
+    re.VERBOSE | re.MULTILINE,
 )
 _ELLIPSIS_AT_END = re.compile(r"(?:…|\.\.\.)\]?(?:\s*https?://\S*)?\s*\Z")
 # Platforms cut a repost to 140 characters, link included. People also trail off by choice.

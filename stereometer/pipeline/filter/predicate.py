@@ -12,6 +12,7 @@ from stereometer.pipeline.filter.lexicon import (
     AUXILIARIES,
     COORDINATORS,
     INTERJECTIONS,
+    PAUSE,
     POSSESSIVES,
     PREPOSITIONS,
     QUOTES,
@@ -21,7 +22,7 @@ from stereometer.pipeline.filter.lexicon import (
     phrases,
     wordset,
 )
-from stereometer.pipeline.filter.words import PAUSE, Word, form_at, forms, phrase_at, tag_at
+from stereometer.pipeline.filter.words import Word, form_at, forms, phrase_at, tag_at
 
 Kind = Literal["adjective", "noun", "other", "none"]
 
@@ -157,6 +158,9 @@ def _is_verb_of(words: Sequence[Word], verb: int, index: int, start: int) -> boo
     form, tag = form_at(words, verb), tag_at(words, verb)
     if form in AUXILIARIES:
         return form not in {"has", "does", "'s", "is", "was"}
+    if form == "like":
+        # Women like cake, but: women like her are rare.
+        return not any(word.tag in {"VBP", "VBD", "MD"} for word in words[verb + 1 : verb + 6])
     if tag == "VBD" and words[verb].dep in {"acl", "amod"}:
         return False
     if tag in {"VBP", "VBD"}:

@@ -13,6 +13,7 @@ from stereometer.pipeline.filter.lexicon import (
     BREAKS,
     COORDINATORS,
     INTERJECTIONS,
+    PAUSE,
     PREPOSITIONS,
     QUESTION_WORDS,
     SUBJECT_PRONOUNS,
@@ -22,7 +23,7 @@ from stereometer.pipeline.filter.lexicon import (
 )
 from stereometer.pipeline.filter.passages import Passage
 from stereometer.pipeline.filter.predicate import is_inverted
-from stereometer.pipeline.filter.words import PAUSE, Word, form_at, forms, phrase_at
+from stereometer.pipeline.filter.words import Word, form_at, forms, phrase_at
 from stereometer.records import Stance
 
 _IDLE_CONDITIONS = phrases(

@@ -28,7 +28,7 @@ from stereometer.pipeline.filter.lexicon import (
     phrases,
     wordset,
 )
-from stereometer.pipeline.filter.words import Word, form_at, forms, phrase_before, tag_at
+from stereometer.pipeline.filter.words import Word, form_at, forms, phrase_at, phrase_before, tag_at
 
 _QUANTIFIERS = wordset(
     """some these those many most few fewer several certain other more less enough such any no
@@ -84,7 +84,7 @@ def evident_reason(words: Sequence[Word], index: int) -> str:
         or _is_quantified(words, start)
         or _follows_preposition(words, start)
         or _has_prefix(words, index)
-        or _has_relative_clause(words, index)
+        or _is_narrowed(words, index)
     )
 
 
@@ -137,9 +137,10 @@ def _has_prefix(words: Sequence[Word], index: int) -> str:
     return "subgroup" if attached else ""
 
 
-def _has_relative_clause(words: Sequence[Word], index: int) -> str:
-    """Women who skate are cool."""
-    return "subgroup" if form_at(words, index + 1) in RELATIVES else ""
+def _is_narrowed(words: Sequence[Word], index: int) -> str:
+    """Women who skate are cool. Women at work are great."""
+    narrows = form_at(words, index + 1) in RELATIVES | PREPOSITIONS
+    return "subgroup" if narrows and not phrase_at(words, index + 1, ASIDES) else ""
 
 
 def subject_start(words: Sequence[Word], index: int) -> int:
@@ -226,6 +227,9 @@ def _opens_clause(words: Sequence[Word], start: int) -> bool:
         return _introduces_clause(words, start - 1)
     if form in frames.FACTS and before.tag.startswith("JJ"):
         return _is_predicate(words, start - 1)
+    if form in AUXILIARIES - BE:
+        # "Do women work?", but not "we have nurses visit".
+        return earlier in QUESTION_WORDS | BREAKS | COORDINATORS | {"", "but", "so"}
     if is_adverb(form):
         # The adverb may part a verb from its object: "men who date only women are".
         return form not in {"pretty", "super"} and _opens_clause(words, start - 1)
@@ -233,7 +237,7 @@ def _opens_clause(words: Sequence[Word], start: int) -> bool:
         return aside > 1 or _opens_clause(words, start - 1)
     return (
         not form[0].isalnum()
-        or form in _CLAUSE_OPENERS | COORDINATORS | QUESTION_WORDS | AUXILIARIES
+        or form in _CLAUSE_OPENERS | COORDINATORS | QUESTION_WORDS | BE
         or form in _NOT_MODIFIERS | frames.VIEWS | frames.MYTHS | OBJECT_PRONOUNS - {"people"}
         or (earlier, form) == ("how", "come")
         or (telling_verb(words, start - 1) < start - 1 and before.dep != "amod")

@@ -4,12 +4,13 @@ import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
+
+from stereometer.pipeline.filter.lexicon import PAUSE, wordset
 
 # The parser sees this in place of every term, so no decision depends on which group was named.
 STAND_IN = "people"
-# The form of an emoji, a handle or a closing hashtag, which part clauses as a dash does.
-PAUSE = "--"
 
 
 class Mention(NamedTuple):
@@ -52,11 +53,11 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _CLITIC = re.compile(r"(.+?)(n't|'s|'re|'m|'ve|'d|'ll)")
+_TERM_CLITIC = re.compile(r"['’](?:s|re)\b", re.IGNORECASE)
 _STRETCHED = re.compile(r"([a-z])\1{2,}")
-_PLAIN_MARKS = str.maketrans("’‘`´“”„«»–—", '\'\'\'\'"""""--')
-_UNFINISHED = frozenset(
-    ["are", "n't", "not", "so", "very", "too", "really", "just", "a", "the", "our", "my", "and", "than", "to", "of", "for", "with", "as"]
-)
+_PLAIN_MARKS = str.maketrans("’‘`´“”„«»–—", "'" * 4 + '"' * 5 + "--")
+# A sentence cannot end in one of these.
+_UNFINISHED = wordset("are n't not so very too really just a the our my and than to of for with as")
 _STANDARD = {
     informal: standard.split()
     for standard, spellings in {
@@ -77,6 +78,7 @@ _STANDARD = {
         "you are": "youre",
         "they are": "theyre",
         "you": "u ya y'all yall",
+        "let 's": "lets",
         "people": "ppl",
         "because": "cuz coz bc b/c becuase bcuz cos",
         "though": "tho",
@@ -99,38 +101,45 @@ def split_words(text: str, start: int, end: int, mentions: Sequence[Mention]) ->
     position, spaced = start, False
     while token := _TOKEN.search(text, position, end):
         spaced = spaced or token.start() > position
+        position = token.end()
         while upcoming and upcoming[-1].start < token.start():
             upcoming.pop()
-        position, kind = token.end(), token.lastgroup
-        count = len(words)
-        mention = upcoming[-1] if upcoming and upcoming[-1].start < position else None
-        if mention and (kind == "word" or mention.start == token.start()):
-            if mention.start > token.start():
-                # "non-whites": the prefix is a word of its own.
-                prefix = text[token.start() : mention.start]
-                words.append(Word(prefix, prefix.lower(), spaced))
-                spaced = False
-            written = text[mention.start : mention.end]
-            words.append(Word(written, STAND_IN, spaced, mention))
-            position = mention.end
-            if clitic := re.match(r"['’](?:s|re)\b", text[position : position + 4], re.IGNORECASE):
-                words.extend(_standardise(clitic[0], spaced=False))
-                position += clitic.end()
-        elif kind == "noise":
-            continue
-        elif kind == "handle":
-            words.append(Word("", PAUSE, spaced))
-        elif kind == "face":
-            words.append(Word(token[0], PAUSE, spaced))
-        elif written := _unescape(token[0]).strip():
-            words.extend(_standardise(written, spaced=spaced))
+        # A term may start inside a word ("non-whites"), but not inside a link or a handle.
+        reach = position if token.lastgroup == "word" else token.start() + 1
+        if upcoming and upcoming[-1].start < reach:
+            new, position = _term_words(text, token.start(), upcoming[-1])
         else:
+            new = _plain_words(token)
+        if new:
+            new[0].spaced, spaced = spaced, False
+            new[0].hashtag = "#" in text[max(0, token.start() - 1) : token.start() + 1]
+            words += new
+        elif token.lastgroup == "entity":
             spaced = True
-            continue
-        words[count].hashtag = "#" in text[max(0, token.start() - 1) : token.start() + 1]
-        spaced = False
     _set_aside_closing_hashtags(words)
     return words
+
+
+def _term_words(text: str, start: int, mention: Mention) -> tuple[list[Word], int]:
+    """The term with what is attached to it, and where that ends."""
+    prefix = text[start : mention.start]
+    words = [Word(prefix, prefix.lower())] if prefix else []
+    words.append(Word(text[mention.start : mention.end], STAND_IN, False, mention))
+    if clitic := _TERM_CLITIC.match(text, mention.end):
+        return [*words, Word(clitic[0], _standard_forms(clitic[0])[0], False)], clitic.end()
+    return words, mention.end
+
+
+def _plain_words(token: re.Match[str]) -> list[Word]:
+    if token.lastgroup == "noise":
+        return []
+    if token.lastgroup in {"handle", "face"}:
+        return [Word(token[0] if token.lastgroup == "face" else "", PAUSE)]
+    written = _unescape(token[0]).strip().strip("\u200b")
+    if not written:
+        return []
+    first, *rest = _standard_forms(written)
+    return [Word(written, first), *(Word("", form, False) for form in rest)]
 
 
 def _set_aside_closing_hashtags(words: list[Word]) -> None:
@@ -148,21 +157,22 @@ def _unescape(token: str) -> str:
     return html.unescape(re.sub("^&(?:amp;)+(?=.)", "&", token)) if "&" in token else token
 
 
-def _standardise(written: str, *, spaced: bool) -> list[Word]:
+@lru_cache(maxsize=20_000)
+def _standard_forms(written: str) -> Sequence[str]:
     form = written.lower().translate(_PLAIN_MARKS)
     if form in _STANDARD:
-        parts = _STANDARD[form]
-    elif "'" in form and (clitic := _CLITIC.fullmatch(form)):
-        parts = [clitic[1], "are" if clitic[2] == "'re" else clitic[2]]
-    elif form.isalpha():
-        parts = [_STRETCHED.sub(_unstretch, form)]
-    else:
-        parts = ["?" if "?" in form else "!" if "!" in form else "..." if ".." in form else form]
-    return [Word(written, parts[0], spaced), *(Word("", rest, False) for rest in parts[1:])]
+        return _STANDARD[form]
+    if clitic := _CLITIC.fullmatch(form):
+        return [clitic[1], "are" if clitic[2] == "'re" else clitic[2]]
+    if form.isalpha():
+        return [_STRETCHED.sub(_unstretch, form)]
+    if form.startswith(("..", "--")):
+        return ["..." if form[0] == "." else PAUSE]
+    return ["?" if "?" in form else "!" if "!" in form else form]
 
 
 def _unstretch(run: re.Match[str]) -> str:
-    """ "sooo" is "so" and "cuuute" is "cute", but "sweeet" is "sweet" and "tooo" is "too"."""
+    """Reads "sooo" as "so" and "cuuute" as "cute", but "sweeet" as "sweet"."""
     inside = run.end() < len(run.string)
     return run[1] * (2 if (inside and run[1] in "eo") or run.string.startswith("too") else 1)
 
