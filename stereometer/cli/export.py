@@ -14,7 +14,7 @@ def export(
         typer.Argument(
             metavar="TABLE",
             help="statements, estimates, quadrants, facets, clusters, phrases, alerts, "
-            "shift_tests, funnel, gaps, inputs, instruments or mac.",
+            "shift_tests, funnel, gaps, inputs, instruments, validation or mac.",
         ),
     ],
     output: Annotated[

@@ -11,7 +11,7 @@ from stereometer.jobs.summarising import refresh_details, refresh_estimates, ref
 from stereometer.periods import Period
 from stereometer.pipeline.pseudonyms import pseudonymise_deletion
 from stereometer.records import Deletion
-from stereometer.storage import meta, posts, summaries
+from stereometer.storage import meta, posts, summaries, watchlist
 from stereometer.storage.rows import ANY_SOURCE
 
 
@@ -74,4 +74,6 @@ def _erase_leftovers(folder: StudyFolder, *, now: datetime) -> None:
     update_alerts(folder, now=now)
     if folder.private_reports.exists():
         shutil.rmtree(folder.private_reports)
+    with folder.store.write() as db:
+        watchlist.prune(db)
     folder.store.compact(after=lambda db: meta.drop(db, posts.UNERASED))

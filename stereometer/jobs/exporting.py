@@ -15,7 +15,16 @@ from stereometer.jobs.summarising import (
     refresh_themes,
     refuse_if_rescoring,
 )
-from stereometer.storage import alerts, gaps, history, inputs, instruments, statements, summaries
+from stereometer.storage import (
+    alerts,
+    gaps,
+    history,
+    inputs,
+    instruments,
+    statements,
+    summaries,
+    validations,
+)
 from stereometer.storage.store import Db
 
 _STATEMENT_COLUMNS = [
@@ -72,5 +81,6 @@ TABLES: dict[str, Callable[[Db], pd.DataFrame]] = {
     "gaps": gaps.read,
     "inputs": inputs.inputs,
     "instruments": _instruments,
+    "validation": validations.latest,
     "mac": history.mac,
 }

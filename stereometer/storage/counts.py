@@ -25,7 +25,8 @@ def funnel_by_group(db: Db) -> pd.DataFrame:
     """From mentions to counted statements, over the whole study, frozen periods included."""
     return db.execute(
         """
-        SELECT "group", posts::BIGINT AS posts, coalesce(COLUMNS('candidates|kept|counted'), 0)::BIGINT
+        SELECT "group", posts::BIGINT AS posts,
+               coalesce(COLUMNS('candidates|kept|counted'), 0)::BIGINT
         FROM (SELECT "group", sum(posts) AS posts FROM mentions WHERE "group" <> '' GROUP BY ALL)
         LEFT JOIN (
             SELECT "group", sum(candidates) AS candidates,
