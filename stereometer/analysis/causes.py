@@ -123,7 +123,7 @@ class Causes:
         return ~self._after, self._after
 
     def _movers(self, members: sparse.csr_array, names: list[str]) -> list[Share]:
-        """Of the sets of voices in these columns, those whose growth or decline moved the series."""
+        """The sets of voices, each a column, whose growth or decline moved the series."""
         sizes = np.array([side.sum() for side in self._sides])
         counts = np.array([side.astype(np.int32) @ members for side in self._sides])
         before, after = counts / sizes[:, None]

@@ -80,7 +80,7 @@ def find_shifts(
 
     Periods `spoiled` by gaps are neither tested nor kept as baseline.
     """
-    watches = {axis: _Watch(axis, settings, alpha) for axis in AXES}
+    watches = {axis: _Watch(settings, alpha) for axis in AXES}
     outcomes, shifts = [], []
     steady_periods = math.inf
     for period, rows in _by_period(estimates):
@@ -107,8 +107,7 @@ def _by_period(estimates: pd.DataFrame) -> Iterator[tuple[str, list[Any]]]:
 class _Watch:
     """The mean and the spread of one axis."""
 
-    def __init__(self, axis: Axis, settings: AlertSettings, alpha: float) -> None:
-        self._axis = axis
+    def __init__(self, settings: AlertSettings, alpha: float) -> None:
         self._settings = settings
         self._jump_alpha = alpha * _MEAN_SHARES[1]
         self._means = Level(
@@ -119,11 +118,11 @@ class _Watch:
         self._spreads = Level(
             {window: alpha * share for window, share in _SPREAD_SHARES.items()},
             is_baseline=self._is_baseline,
-            matters=lambda found: abs(found.change) >= _least_split(settings),
+            matters=lambda found: abs(found.change) >= math.log(_LEAST_SPLIT),
         )
 
     def mean(self, row: Any, *, spoiled: bool) -> tuple[Outcome, Move | None]:
-        known = (row.period, self._axis)
+        known = (row.period, row.axis)
         past = len(self._means.readings)
         if spoiled or row.voices < 2:
             return Outcome(*known, "gap" if spoiled else "few_voices", row.voices, past), None
@@ -158,11 +157,6 @@ class _Watch:
         threshold = max(jump.reach(self._jump_alpha), self._settings.min_effect * jump.unit)
         smallest = threshold + _Z80 * float(jump.weights @ jump.errors)
         return jump.before, jump.change, jump.change - reach, jump.change + reach, smallest
-
-
-def _least_split(settings: AlertSettings) -> float:
-    """Two camps, each `min_effect` from the mean, add its square to the variance."""
-    return math.log(max(_LEAST_SPLIT, math.hypot(1, settings.min_effect)))
 
 
 def _mean_shift(axis: Axis, move: Move) -> Shift:

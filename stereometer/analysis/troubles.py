@@ -14,7 +14,7 @@ from stereometer.periods import Period, PeriodKind
 # A source that fails again this soon had not recovered.
 _RECOVERY = timedelta(hours=1)
 # These do not mend by themselves, so there is no point in waiting.
-_URGENT = {"refused", "budget"}
+_URGENT = {"refused", "budget", "missed"}
 _REASONS = {
     "outage": "could not be reached",
     "silent": "sent no posts",
@@ -32,17 +32,32 @@ class _Run:
     start: datetime
     end: datetime
 
+    @property
+    def source(self) -> str:
+        return str(self.gaps[0].source)
 
-def source_alerts(
-    gaps: pd.DataFrame, *, now: datetime, kind: PeriodKind, min_lost: timedelta
-) -> list[Alert]:
-    """An alert for each trouble, however many gaps it left, as soon as it has lost `min_lost`."""
-    alerts = []
+    @property
+    def event(self) -> str:
+        return f"source/{self.source}/{self.start:%Y-%m-%dT%H:%M:%SZ}"
+
+
+def source_alerts(gaps: pd.DataFrame, *, now: datetime, kind: PeriodKind) -> list[Alert]:
+    """An alert for each trouble, however many gaps it left."""
+    runs = _runs(gaps, now=now, within=_RECOVERY)
+    return [_alert(run, Period.containing(run.start, kind).id) for run in runs]
+
+
+def serious_troubles(
+    gaps: pd.DataFrame, *, now: datetime, since: datetime, min_lost: timedelta
+) -> set[str]:
+    """The events of the troubles worth a message, among those that lasted beyond `since`."""
+    serious = set()
     for run in _runs(gaps, now=now, within=_RECOVERY):
         lost = sum((_end(gap, now) - gap.started_at for gap in run.gaps), timedelta())
-        if lost >= min_lost or any(gap.reason in _URGENT for gap in run.gaps):
-            alerts.append(_alert(run, Period.containing(run.start, kind).id))
-    return alerts
+        is_urgent = any(gap.reason in _URGENT for gap in run.gaps)
+        if run.end >= since and (is_urgent or lost >= min_lost):
+            serious.add(run.event)
+    return serious
 
 
 def spoiled_periods(
@@ -53,9 +68,7 @@ def spoiled_periods(
     for run in _runs(gaps[~gaps["filled"]], now=now, within=timedelta()):
         period = Period.containing(run.start, kind)
         while period.start < run.end:
-            lost[run.gaps[0].source, period] += min(run.end, period.end) - max(
-                run.start, period.start
-            )
+            lost[run.source, period] += min(run.end, period.end) - max(run.start, period.start)
             period = period.shifted(1)
     return {
         (source, period.id)
@@ -81,7 +94,6 @@ def _end(gap: Any, now: datetime) -> datetime:
 
 
 def _alert(run: _Run, period: str) -> Alert:
-    source = run.gaps[0].source
     what = " and ".join(dict.fromkeys(_REASONS[gap.reason] for gap in run.gaps))
     is_open = any(pd.isna(gap.ended_at) for gap in run.gaps)
     until = ", and has not recovered" if is_open else f" to {run.end:%Y-%m-%d %H:%M} UTC"
@@ -92,10 +104,10 @@ def _alert(run: _Run, period: str) -> Alert:
         details.append("The missing posts were fetched afterwards.")
     return {
         "kind": "source",
-        "source": source,
+        "source": run.source,
         "period": period,
         "since": period,
-        "event": f"source/{source}/{run.start:%Y-%m-%dT%H:%M:%SZ}",
-        "summary": f"The source {source} {what} from {run.start:%Y-%m-%d %H:%M} UTC{until}.",
+        "event": run.event,
+        "summary": f"The source {run.source} {what} from {run.start:%Y-%m-%d %H:%M} UTC{until}.",
         "explanation": " ".join(details),
     }

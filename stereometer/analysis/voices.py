@@ -20,7 +20,7 @@ def voices(statements: pd.DataFrame) -> Numbers:
 
 
 def attribute(statements: pd.DataFrame) -> pd.DataFrame:
-    """For each statement: its `voice`, its set of `copies`, and how many `accounts` posted those."""
+    """Each statement's `voice`, its set of `copies`, and how many `accounts` posted those."""
     rows = statements[["period", "created_at", "post_id", "author", "fingerprint", "stance", *AXES]]
     rows = rows.reset_index(drop=True).sort_values(["period", "created_at", "post_id"])
     post = rows.groupby(["period", "post_id"], sort=False).ngroup()

@@ -27,7 +27,7 @@ def inspect(
     """
     from dataclasses import asdict
 
-    from stereometer.archive_records import Tally
+    from stereometer.records.archives import Tally
     from stereometer.collector.archives.archive import UNDATED, read_posts
     from stereometer.collector.archives.options import ReadOptions, parse_mapping
 

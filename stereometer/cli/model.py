@@ -25,18 +25,12 @@ def train(
 
     Example: stereometer model train my-scorer
     """
-    from rich.progress import Progress
-
+    from stereometer.cli.progress import progress_bar
     from stereometer.jobs.modelling import read_words, train_model
 
     words = read_words(withhold) if withhold else []
-    with Progress(console=console) as bar:
-        task = bar.add_task("Training", total=None)
-        train_model(
-            folder,
-            withhold=words,
-            progress=lambda done, total: bar.update(task, completed=done, total=total),
-        )
+    with progress_bar("Training") as progress:
+        train_model(folder, withhold=words, progress=progress)
     console.print(f"Wrote {folder}. To use it, set `model` under [scorer] in study.toml.")
 
 
@@ -66,12 +60,12 @@ def evaluate(
     """
     import sys
 
-    from stereometer.config.reading import config_or_defaults, read_config
+    from stereometer.config.reading import config_or_defaults
     from stereometer.config.scorer import ScorerSettings
     from stereometer.jobs.modelling import evaluate_models
     from stereometer.reports.exports import write_csv
 
-    config = config_or_defaults(study) if study == Path() else read_config(study)
+    config = config_or_defaults(study)
     scorers = [config.scorer]
     scorers += [ScorerSettings(model=str(path.resolve())) for path in trained or []]
     for name in filter(None, encoder or []):

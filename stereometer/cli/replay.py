@@ -6,7 +6,7 @@ import typer
 from stereometer.cli.app import EXIT_FAILURE, EXIT_PARTIAL, StudyOption, app, console
 
 if TYPE_CHECKING:
-    from stereometer.archive_records import Tally
+    from stereometer.records.archives import Tally
     from stereometer.jobs.replaying import ReplayResult
 
 MapOption = Annotated[

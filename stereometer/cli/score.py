@@ -24,10 +24,10 @@ def score(
     Example: echo "Nurses are kind but disorganised" | stereometer score
     """
     from stereometer.cli.lines import line_chunks
-    from stereometer.config.reading import config_or_defaults, read_config
+    from stereometer.config.reading import config_or_defaults
     from stereometer.jobs.scoring import score_chunks
     from stereometer.reports.exports import write_csv
 
-    config = config_or_defaults(study) if study == Path() else read_config(study)
+    config = config_or_defaults(study)
     for number, frame in enumerate(score_chunks(line_chunks(file), config=config, folder=study)):
         write_csv(frame if aspect else frame.drop(columns="aspect"), sys.stdout, header=number == 0)

@@ -17,7 +17,7 @@ from openpyxl.workbook.workbook import Workbook
 from stereometer.collector.archives.tables import Table
 from stereometer.errors import StereometerError
 from stereometer.records import ASPECTS, AXES
-from stereometer.validation_records import MAX_GRADE
+from stereometer.records import TOP_GRADE
 
 # For a workbook, once unpacked. The largest sample that can be drawn is a fifth of this.
 MAX_BYTES = 50_000_000
@@ -49,8 +49,8 @@ def _yes_or_no(cell: str) -> float:
 
 def _grade(cell: str) -> float:
     number = _number(cell)
-    if number is None or abs(number) > MAX_GRADE:
-        raise ValueError(f"Write a number from -{MAX_GRADE} to {MAX_GRADE}, or leave it empty")
+    if number is None or abs(number) > TOP_GRADE:
+        raise ValueError(f"Write a number from -{TOP_GRADE} to {TOP_GRADE}, or leave it empty")
     return number
 
 

@@ -33,7 +33,10 @@ class AlertSettings(Section):
         default=10, ge=3, description="This many accounts pasting one text are a campaign."
     )
     gap_minutes: float = Field(
-        default=30, ge=0, le=525_600, description="A source is in trouble once it loses this long."
+        default=10,
+        ge=0,
+        le=525_600,
+        description="An outage or a silent stream is listed at once, and notified when it has lost this long.",
     )
     max_gap_share: float = Field(
         default=0.1,

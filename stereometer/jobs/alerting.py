@@ -3,7 +3,7 @@
 import hashlib
 from collections import defaultdict
 from dataclasses import asdict
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 import pandas as pd
@@ -47,13 +47,12 @@ def update_alerts(folder: StudyFolder, *, now: datetime, notify: bool = False) -
     if len(stale):
         _test_again(folder, stale, stored, spoiled)
 
-    min_lost = timedelta(minutes=config.alerts.gap_minutes)
-    troubles = source_alerts(known_gaps, now=now, kind=config.period, min_lost=min_lost)
+    troubles = source_alerts(known_gaps, now=now, kind=config.period)
     if _wording(troubles) != _wording(stored[stored["kind"] == "source"].to_dict("records")):
         with folder.store.write() as db:
             alerts.replace_source_alerts(db, alerts.as_frame(troubles))
     if notify:
-        queue_news(folder, now=now, unsettled=spoiled)
+        queue_news(folder, known_gaps, now=now, unsettled=spoiled)
 
 
 def _out_of_date(

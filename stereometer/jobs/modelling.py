@@ -36,7 +36,7 @@ def train_model(
 
     recipe = Recipe()
     composer = Composer(load_corpus(), allowed=avoiding(withhold), seed=recipe.seed)
-    student = load_student(layers=recipe.layers)
+    student = load_student(layers=recipe.layers, dropout=recipe.dropout)
     fit(student, composer, recipe, progress)
     export(student, output)
 

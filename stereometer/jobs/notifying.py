@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 import pandas as pd
 
+from stereometer.analysis.troubles import serious_troubles
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.periods import Period
@@ -23,7 +24,9 @@ _FIRST_RETRY = timedelta(minutes=1)
 _LONGEST_RETRY = timedelta(hours=1)
 
 
-def queue_news(folder: StudyFolder, *, now: datetime, unsettled: set[tuple[str, str]]) -> None:
+def queue_news(
+    folder: StudyFolder, gaps: pd.DataFrame, *, now: datetime, unsettled: set[tuple[str, str]]
+) -> None:
     """Queue new troubles, and the alerts of periods that have closed since the last call.
 
     A source's `unsettled` periods still have a gap that may be filled, and stay open to news.
@@ -33,12 +36,11 @@ def queue_news(folder: StudyFolder, *, now: datetime, unsettled: set[tuple[str, 
         stored, known, announced = alerts.read(db), outbox.events(db), outbox.announced(db)
     closed = _closed_between(folder, datetime.fromisoformat(since) if since else now, now)
     fresh = {(source, period) for source in folder.config.sources for period in closed} - announced
-    rows = stored[["event", "kind", "source", "period"]].itertuples(index=False, name=None)
-    news = {
-        event
-        for event, kind, source, period in rows
-        if event not in known and (kind == "source" or (source, period) in fresh)
-    }
+    rows = stored.loc[stored["kind"] != "source", ["event", "source", "period"]].to_numpy()
+    news = {event for event, source, period in rows if (source, period) in fresh}
+    min_lost = timedelta(minutes=folder.config.alerts.gap_minutes)
+    news |= serious_troubles(gaps, now=now, since=now - _NEWS, min_lost=min_lost)
+    news -= known.keys()
     if since is None or news or fresh - unsettled:
         # With nobody to tell, nothing waits: a target added later gets no backlog.
         nobody = not notifications.targets()
@@ -47,37 +49,37 @@ def queue_news(folder: StudyFolder, *, now: datetime, unsettled: set[tuple[str, 
             outbox.queue(db, news, fresh - unsettled, done=nobody)
 
 
-def deliver(folder: StudyFolder, *, now: datetime) -> int:
-    """Send what is queued and due. Returns how many messages went out; failures are retried."""
+def deliver(folder: StudyFolder, *, now: datetime) -> None:
+    """Send what is queued and due. What fails is tried again by a later call."""
     targets = notifications.targets()
     if not targets:
-        return 0
+        return
     with folder.store.read() as db:
         waiting = {event for event, done in outbox.events(db).items() if not done}
         if not waiting:
-            return 0
+            return
         stored, deliveries = alerts.read(db), outbox.deliveries(db)
     # An alert that a deletion has since withdrawn has no rows, and is not sent.
-    messages = _messages(folder, stored[stored["event"].isin(waiting)])
-    key, sent = folder.key(), 0
+    messages = {
+        str(event): notifications.event_message(same, study=folder.path.name)
+        for event, same in stored[stored["event"].isin(waiting)].groupby("event", sort=False)
+    }
+    key, unfinished = folder.key(), set()
     for target in targets:
+        is_down = False
         for event, message in messages.items():
             last = deliveries.get((event, target.id(key)), Delivery(0, now))
-            if last.retry_at is None:
-                continue
-            if last.retry_at <= now:
+            # A target that is down costs one timeout a call, however many messages are waiting.
+            if last.retry_at is not None and last.retry_at <= now and not is_down:
                 last = _attempt(target, message, failures=last.failures, now=now)
+                is_down = last.retry_at is not None
                 with folder.store.write() as db:
                     outbox.record(db, event, target.id(key), last)
-            # Later messages keep their place behind one that failed.
             if last.retry_at is not None:
-                waiting -= set(list(messages)[list(messages).index(event) :])
-                break
-            sent += 1
-    if waiting:
+                unfinished.add(event)
+    if waiting - unfinished:
         with folder.store.write() as db:
-            outbox.finish(db, waiting)
-    return sent
+            outbox.finish(db, waiting - unfinished)
 
 
 def send_test_message(folder: StudyFolder) -> dict[str, bool]:
@@ -102,15 +104,9 @@ def _closed_between(folder: StudyFolder, start: datetime, now: datetime) -> list
     return closed
 
 
-def _messages(folder: StudyFolder, rows: pd.DataFrame) -> dict[str, Message]:
-    return {
-        str(event): notifications.event_message(same, study=folder.path.name)
-        for event, same in rows.groupby("event", sort=False)
-    }
-
-
 def _attempt(target: Target, message: Message, *, failures: int, now: datetime) -> Delivery:
     if target.send(message):
+        _log.info("Notified %s: %s", target.name, message.title)
         return Delivery(failures, None)
     wait = min(_FIRST_RETRY * 2 ** min(failures, 10), _LONGEST_RETRY)
     _log.warning(

@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from stereometer.archive_records import Reading, Tally
+from stereometer.records.archives import Reading, Tally
 from stereometer.collector.archives.archive import Archive, UnreadableArchive, find_archives
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.config.reading import CONFIG_NAME

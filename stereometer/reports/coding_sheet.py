@@ -16,7 +16,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from stereometer.errors import StereometerError, UsageError
 from stereometer.records import ASPECTS, AXES
 from stereometer.reports.exports import write_csv
-from stereometer.validation_records import MAX_GRADE
+from stereometer.records import TOP_GRADE
 
 # Each column's width in characters.
 _WIDTHS = {
@@ -33,7 +33,7 @@ _WIDTHS = {
 }
 _CHOICES: dict[str, list[str]] = {
     "keep": ["yes", "no"],
-    **{axis: [str(grade) for grade in range(-MAX_GRADE, MAX_GRADE + 1)] for axis in AXES},
+    **{axis: [str(grade) for grade in range(-TOP_GRADE, TOP_GRADE + 1)] for axis in AXES},
     "aspect": list(ASPECTS),
 }
 _BOLD = Font("Calibri", 11, bold=True)
@@ -57,7 +57,7 @@ _STANCES = {
 _GRADING = f"""\
 # Step 2. Only where you wrote yes: warmth, competence and aspect
 Read the statement as if it were about a group you know nothing about. Grade the impression that \
-it gives, not whether it is true or polite. Grade both axes, from -{MAX_GRADE} to {MAX_GRADE}: 0 \
+it gives, not whether it is true or polite. Grade both axes, from -{TOP_GRADE} to {TOP_GRADE}: 0 \
 is no hint, about 3 is slight, 6 is clear, and 9 is as strong as language gets.
 warmth: high is friendly, caring, honest, fair. Low is hostile, distant, deceitful, selfish.
 competence: high is intelligent, skilled, confident, driven. Low is foolish, passive, dependent.

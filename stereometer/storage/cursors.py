@@ -3,7 +3,7 @@
 import json
 from datetime import datetime
 
-from stereometer.live_records import Contact, Cursor
+from stereometer.records.live import Contact, Cursor
 from stereometer.storage.store import Db
 
 COLLECTION = "collection"

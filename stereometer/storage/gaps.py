@@ -5,7 +5,7 @@ from datetime import datetime
 
 import pandas as pd
 
-from stereometer.live_records import Gap
+from stereometer.records.live import Gap
 from stereometer.storage.store import Db
 
 

@@ -1,6 +1,7 @@
 """What was found in each series of embeddings, and the texts to train one on."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Literal, get_args
 
 import pandas as pd
@@ -23,7 +24,7 @@ Table = Literal[
 ]
 TABLES: tuple[Table, ...] = get_args(Table)
 
-_REVISION = "history_revision"
+_STAMP = "history_stamp"
 
 
 def replace(db: Db, corpus: str, tables: Mapping[str, pd.DataFrame]) -> bool:
@@ -37,13 +38,14 @@ def replace(db: Db, corpus: str, tables: Mapping[str, pd.DataFrame]) -> bool:
             db.execute(
                 f"INSERT INTO history_{table} BY NAME SELECT ? AS corpus, * FROM fresh", [corpus]
             )
-    meta.put(db, _REVISION, str(revision(db) + 1))
+    sums = (f"(SELECT sum(hash(each)) FROM history_{table} AS each)" for table in TABLES)
+    meta.put(db, _STAMP, str(db.execute(f"SELECT hash({', '.join(sums)})").fetchall()[0][0]))
     return existed
 
 
-def revision(db: Db) -> int:
-    """Goes up whenever a corpus is stored or removed."""
-    return int(meta.get(db, _REVISION) or 0)
+def stamp(db: Db) -> str:
+    """A digest of all that is stored here."""
+    return meta.get(db, _STAMP) or ""
 
 
 def corpora(db: Db) -> list[str]:
@@ -81,14 +83,12 @@ def post_periods(db: Db) -> list[tuple[str, str]]:
     ).fetchall()
 
 
-def post_texts(db: Db, *, source: str, period: str) -> pd.DataFrame:
-    query = """
-        SELECT id, created_at, text, author, lang FROM posts
-        WHERE source = $source AND period = $period AND text <> ''
-    """
-    return _frame(db, query, {"source": source, "period": period})
+def post_texts(db: Db, *, source: str, period: str) -> list[tuple[str, datetime, str, str | None]]:
+    """Each post's id, time, text and author."""
+    query = "SELECT id, created_at, text, author FROM posts WHERE source = ? AND period = ?"
+    return db.execute(query, [source, period]).fetchall()
 
 
 def _frame(db: Db, query: str, parameters: dict[str, str]) -> pd.DataFrame:
-    frame: pd.DataFrame = db.execute(query, parameters).to_arrow_table().to_pandas()
+    frame: pd.DataFrame = db.sql(query, params=parameters).to_arrow_table().to_pandas()
     return frame

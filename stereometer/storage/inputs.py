@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from stereometer.archive_records import Reading, Tally
+from stereometer.records.archives import Reading, Tally
 from stereometer.storage.store import Db
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from stereometer.archive_records import Tally
+from stereometer.records.archives import Tally
 from stereometer.collector.archives.chunks import Chunk, member_chunks
 from stereometer.collector.archives.decoding import Decoded
 from stereometer.collector.archives.options import ReadOptions

@@ -11,7 +11,7 @@ from typing import Any
 
 import orjson
 
-from stereometer.archive_records import MAX_PROBLEMS, Tally
+from stereometer.records.archives import MAX_PROBLEMS, Tally
 from stereometer.collector.archives import formats
 from stereometer.collector.archives.chunks import Chunk
 from stereometer.collector.archives.columns import SOURCE, Columns, NoDate

@@ -19,7 +19,7 @@ from stereometer.collector.live.jetstream_events import Events
 from stereometer.collector.live.source import TIMEOUT_SECONDS, Trouble, server_of, unreachable
 from stereometer.collector.platforms.bluesky import COLLECTION
 from stereometer.config.sources import BlueskySettings
-from stereometer.live_records import Cursor, Harvest
+from stereometer.records.live import Cursor, Harvest
 
 HARVEST_SECONDS = 2.0
 # A server that sends nothing for this long has nothing more to replay.

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from stereometer.collector.platforms.fields import BadRecord
 from stereometer.errors import StereometerError
-from stereometer.live_records import Cursor, GapReason, Harvest
+from stereometer.records.live import Cursor, GapReason, Harvest
 from stereometer.records import Post
 
 TIMEOUT_SECONDS = 15

@@ -12,7 +12,7 @@ from stereometer.collector.platforms.fields import at, label
 from stereometer.collector.platforms.mastodon import status_post
 from stereometer.collector.platforms.times import moment
 from stereometer.config.sources import MastodonSettings
-from stereometer.live_records import Cursor, Gap, Harvest
+from stereometer.records.live import Cursor, Gap, Harvest
 
 # With no cursor, a timeline is read back this far: it may have been empty at the last poll.
 _FIRST_PAGES = 10

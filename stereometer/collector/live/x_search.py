@@ -23,7 +23,7 @@ from stereometer.collector.platforms.times import moment
 from stereometer.collector.platforms.twitter import id_time, v2_post
 from stereometer.config.groups import Group
 from stereometer.config.sources import XSettings
-from stereometer.live_records import Cursor, Gap, Harvest
+from stereometer.records.live import Cursor, Gap, Harvest
 
 SMALLEST_PAGE = 10
 ARCHIVE_PAUSE_SECONDS = 1.0

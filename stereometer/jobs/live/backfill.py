@@ -13,7 +13,7 @@ from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.live.budget import StoredBudget
 from stereometer.jobs.live.intake import Intake
 from stereometer.jobs.live.retries import Retries
-from stereometer.live_records import Gap
+from stereometer.records.live import Gap
 from stereometer.storage import cursors, gaps, posts
 
 log = logging.getLogger(__name__)

@@ -12,7 +12,7 @@ from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.live.intake import Intake, describe
 from stereometer.jobs.live.retries import Retries
-from stereometer.live_records import Gap, Harvest
+from stereometer.records.live import Gap, Harvest
 from stereometer.records import Post
 from stereometer.storage import cursors, gaps, posts, watchlist
 from stereometer.storage.store import Db, StorageError

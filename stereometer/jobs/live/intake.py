@@ -8,7 +8,7 @@ from threading import Lock
 
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
-from stereometer.live_records import Harvest
+from stereometer.records.live import Harvest
 from stereometer.pipeline.measuring import measurer
 from stereometer.pipeline.pseudonyms import post_pseudonym
 from stereometer.records import Batch, Deletion, Post

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from stereometer.archive_records import Reading, Tally
+from stereometer.records.archives import Reading, Tally
 from stereometer.collector.archives.archive import Archive
 from stereometer.collector.archives.chunks import Chunk
 from stereometer.collector.archives.decoding import Decoded

@@ -4,10 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from stereometer.records import AXES
-
-# Grades run from -10 to 10 (docs/grading.md), and scores from -1 to 1.
-TOP_GRADE = 10
+from stereometer.records import AXES, TOP_GRADE
 
 
 def load_passes() -> pd.DataFrame:

@@ -24,7 +24,7 @@ POLES: dict[str, Pole] = {
     "incompetent": (0, -1),
 }
 # Fraser et al. 2022, section 3.1.2
-TEMPLATE = "These people are always {}"
+TEMPLATE = "these people are always {}"
 
 _COLUMNS = ["word", "warmth", "competence"]
 _MAX_BYTES = 2_000_000

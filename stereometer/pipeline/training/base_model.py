@@ -7,16 +7,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 import torch
-from huggingface_hub import hf_hub_download
+from huggingface_hub import snapshot_download
+from safetensors.torch import load_file
 from sentence_transformers import SentenceTransformer
 from sentence_transformers.sentence_transformer.modules import Dense, Pooling, Transformer
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, processors
-from transformers import DebertaV2Model, PreTrainedTokenizerFast
+from transformers import DebertaV2Config, DebertaV2Model, PreTrainedTokenizerFast
 
+from stereometer.errors import StereometerError
 from stereometer.pipeline.scoring.scorer import MAX_TOKENS
 from stereometer.records import ASPECTS, AXES
 
 BASE_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+_BASE_REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
 
 # Tokens further apart than this are all equally far. The base's 256 would take most of the time.
 _SPAN = 24
@@ -36,12 +39,14 @@ class Student(NamedTuple):
     tokenizer: Tokenizer
 
 
-def load_student(*, layers: int) -> Student:
-    tokenizer, kept = _small_tokenizer()
-    encoder = DebertaV2Model.from_pretrained(BASE_MODEL, num_hidden_layers=layers)
-    weights, config = encoder.state_dict(), encoder.config
+def load_student(*, layers: int, dropout: float) -> Student:
+    base = _download()
+    tokenizer, kept = _small_tokenizer(base / "tokenizer.json")
+    saved = load_file(base / "model.safetensors")
+    weights = {name.removeprefix("deberta."): weight for name, weight in saved.items()}
+    config = DebertaV2Config.from_pretrained(base, num_hidden_layers=layers)
     # The words' vectors are rounded now and never trained, so the layers learn to read them.
-    words = LEVELS[word_codes(weights["embeddings.word_embeddings.weight"][kept])]
+    words = _nearest_levels(weights["embeddings.word_embeddings.weight"][kept])
     weights["embeddings.word_embeddings.weight"] = words
     middle = config.position_buckets
     positions = weights["encoder.rel_embeddings.weight"][middle - _SPAN : middle + _SPAN]
@@ -50,31 +55,42 @@ def load_student(*, layers: int) -> Student:
         {"vocab_size": len(kept), "position_buckets": -1, "max_relative_positions": _SPAN}
     )
     small = DebertaV2Model(config)
-    small.load_state_dict(weights)
+    small.load_state_dict({name: weights[name] for name in small.state_dict()})
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         small.save_pretrained(folder)
         wrapped = PreTrainedTokenizerFast(tokenizer_object=tokenizer, pad_token="[PAD]")
         wrapped.save_pretrained(folder)
-        return Student(with_head(folder), tokenizer)
+        return Student(with_head(folder, dropout=dropout), tokenizer)
 
 
-def with_head(encoder: str) -> SentenceTransformer:
+def with_head(encoder: str, *, dropout: float) -> SentenceTransformer:
     """An encoder, by name or folder, under mean pooling and a linear head."""
-    transformer = Transformer(encoder, config_kwargs={"attention_probs_dropout_prob": 0.0})
+    dropouts = {"hidden_dropout_prob": dropout, "attention_probs_dropout_prob": 0.0}
+    transformer = Transformer(encoder, config_kwargs=dropouts)
     width, outputs = transformer.get_embedding_dimension(), len(AXES) + len(ASPECTS)
     head = Dense(width, outputs, activation_function=None, init_weight=torch.zeros(outputs, width))
     return SentenceTransformer(modules=[transformer, Pooling(width), head])
 
 
-def word_codes(vectors: torch.Tensor) -> torch.Tensor:
-    """The nearest level to each number. A layer norm follows, so a row's mean and scale can go."""
+def _nearest_levels(vectors: torch.Tensor) -> torch.Tensor:
+    """A layer norm follows, so a row's mean and scale can go."""
     standard = torch.nn.functional.layer_norm(vectors, vectors.shape[1:])
-    return torch.bucketize(standard, (LEVELS[1:] + LEVELS[:-1]) / 2)
+    return LEVELS[torch.bucketize(standard, (LEVELS[1:] + LEVELS[:-1]) / 2)]
 
 
-def _small_tokenizer() -> tuple[Tokenizer, list[int]]:
+def _download() -> Path:
+    files = ["config.json", "model.safetensors", "tokenizer.json"]
+    try:
+        return Path(snapshot_download(BASE_MODEL, revision=_BASE_REVISION, allow_patterns=files))
+    except Exception as error:  # The hub's client lets those of its HTTP library through.
+        raise StereometerError(
+            f"Training starts from {BASE_MODEL}, which could not be downloaded. Check that "
+            f"huggingface.co can be reached. The cause: {error}"
+        ) from error
+
+
+def _small_tokenizer(path: Path) -> tuple[Tokenizer, list[int]]:
     """The tokenizer, and the numbers that its tokens have in the base's."""
-    path = Path(hf_hub_download(BASE_MODEL, "tokenizer.json"))
     vocabulary = json.loads(path.read_text(encoding="utf-8"))["model"]["vocab"]
     kept = [
         number

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from stereometer.pipeline.scoring.lexicon import TOP_GRADE, load_lexicon
-from stereometer.records import Score
+from stereometer.pipeline.scoring.lexicon import load_lexicon
+from stereometer.records import TOP_GRADE, Score
 
 
 class Example(NamedTuple):

@@ -20,11 +20,12 @@ class Recipe:
 
     layers: int = 12
     # Left as pretrained, from the bottom up, like the words' vectors.
-    frozen_layers: int = 2
+    frozen_layers: int = 0
+    dropout: float = 0.0
     epochs: int = 6
-    batch_size: int = 32
-    learning_rate: float = 1.2e-4
-    aspect_weight: float = 0.05
+    batch_size: int = 64
+    learning_rate: float = 2e-4
+    aspect_weight: float = 0.1
     seed: int = 0
 
 

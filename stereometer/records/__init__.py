@@ -12,6 +12,9 @@ Axis = Literal["warmth", "competence"]
 ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
 AXES: tuple[Axis, ...] = get_args(Axis)
 
+# Both axes are graded from minus this to this, as in docs/grading.md.
+TOP_GRADE = 10
+
 MASK = "these people"
 OTHER_MASK = "other people"
 

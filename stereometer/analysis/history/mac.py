@@ -1,0 +1,111 @@
+"""Mean average cosine similarity (MAC) between words and a group's labels."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stereometer.records.history import Vectors
+
+Floats = NDArray[np.floating]
+Flags = NDArray[np.bool_]
+
+DRAWS = 200
+
+
+class Space:
+    """One period's unit vectors for a list of words."""
+
+    def __init__(self, vectors: Vectors, words: Sequence[str]) -> None:
+        lengths = np.sqrt(np.einsum("ij,ij->i", vectors.matrix, vectors.matrix))
+        # HistWords keeps a word that is too rare in a decade as a row of zeros. It is missing.
+        usable = np.flatnonzero((lengths > 0) & np.isfinite(lengths))
+        self._row = {vectors.words[row]: at for at, row in enumerate(usable.tolist())}
+        self._unit = vectors.matrix[usable]
+        self._unit /= lengths[usable, None]
+        self._single = self._unit.astype(np.float32)
+        self._rows = np.array([self._row.get(word, -1) for word in words], dtype=np.intp)
+        self.present: Flags = self._rows >= 0
+
+    def measure(self, labels: Sequence[str]) -> tuple[Flags, Floats, Floats]:
+        """Which labels have a vector, each word's MAC with those, and each label's cosines.
+
+        A missing MAC is NaN. A missing cosine is 0, so that it drops out of a weighted sum.
+        """
+        found = np.array([label in self._row for label in labels])
+        mac = np.full(len(self._rows), np.nan)
+        cosines = np.zeros((len(labels), len(self._rows)), dtype=np.float32)
+        if rows := [self._row[label] for label in labels if label in self._row]:
+            # The mean of a word's cosines is its dot product with the mean of the unit vectors.
+            mac = np.where(
+                self.present, (self._unit @ self._unit[rows].mean(axis=0))[self._rows], mac
+            )
+            cosines[found] = (self._single[rows] @ self._single.T)[:, self._rows] * self.present
+        return found, mac, cosines
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A group in every period."""
+
+    # Periods by words. NaN is a missing word, or a period with too few labels.
+    mac: Floats
+    # Periods by labels by words.
+    cosines: Floats
+    # Periods by draws by labels: the bootstrap's weights, which add up to 1.
+    weights: Floats
+    # The periods with two labels or more, and so with intervals.
+    varies: Flags
+
+    @classmethod
+    def of(
+        cls, labels: Sequence[str], found: Flags, mac: Floats, cosines: Floats, *, min_labels: int
+    ) -> "Profile":
+        mac = np.where(is_covered(found, min_labels)[:, None], mac, np.nan)
+        return cls(mac, cosines, _resample(labels, found), found.sum(axis=1) > 1)
+
+    def take(self, columns: NDArray[np.intp]) -> "Profile":
+        cosines = self.cosines.take(columns, axis=2)
+        return Profile(self.mac.take(columns, axis=1), cosines, self.weights, self.varies)
+
+
+def relative(profile: Profile, versus: Profile | None) -> Profile:
+    """The difference of two groups' MACs, with the labels of each resampled apart."""
+    if versus is None:
+        return profile
+    return Profile(
+        profile.mac - versus.mac,
+        np.concatenate([profile.cosines, versus.cosines], axis=1),
+        np.concatenate([profile.weights, -versus.weights], axis=2),
+        profile.varies & versus.varies,
+    )
+
+
+def is_covered(found: Flags, min_labels: int) -> Flags:
+    """For each period, whether enough labels have a vector. Half of a short list is enough."""
+    covered: Flags = found.sum(axis=1) >= min(min_labels, math.ceil(found.shape[1] / 2))
+    return covered
+
+
+def interval(estimate: Floats | float, draws: Floats, *, varies: bool) -> tuple[Floats, Floats]:
+    """The middle 95% of the draws (the first axis), stretched if need be to hold the estimate."""
+    ordered = np.sort(draws if varies else np.full_like(draws, np.nan), axis=0)
+    tail = len(ordered) // 40
+    return np.minimum(ordered[tail - 1], estimate), np.maximum(ordered[-tail], estimate)
+
+
+def _resample(labels: Sequence[str], found: Flags) -> Floats:
+    """A draw picks labels once for all periods, since a poor label is poor in each of them."""
+    seed = int.from_bytes(hashlib.sha256("\n".join(labels).encode()).digest()[:8])
+    ever = found.any(axis=0)
+    counts = np.zeros((DRAWS, len(labels)))
+    if size := int(ever.sum()):
+        counts[:, ever] = np.random.default_rng(seed).multinomial(size, [1 / size] * size, DRAWS)
+    weights = counts * found[:, None, :]
+    # A draw that misses all of a period's labels takes each of them once.
+    weights = np.where(weights.any(axis=2, keepdims=True), weights, found[:, None, :])
+    shares: Floats = weights / np.maximum(weights.sum(axis=2, keepdims=True), 1)
+    return shares.astype(np.float32)

@@ -1,0 +1,216 @@
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from stereometer.cli.app import EXIT_PARTIAL, StudyOption, app, console
+from stereometer.cli.progress import progress_bar
+from stereometer.cli.replay import DateOrderOption, MapOption, show_problems
+
+if TYPE_CHECKING:
+    from stereometer.jobs.history.analysing import Progress
+    from stereometer.jobs.history.corpora import StoredCorpus
+
+history = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
+app.add_typer(history, name="history", help="Historical embeddings and the MAC analyses.")
+
+CorpusArgument = Annotated[str, typer.Argument(metavar="CORPUS", help="The corpus's name.")]
+NameOption = Annotated[
+    str | None,
+    typer.Option("--name", metavar="NAME", help="The corpus's name. By default, its file's."),
+]
+TraitsOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Traits, one a line, in place of the lexicon's.")
+]
+NormsOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The valence norms of Warriner et al., as CSV.")
+]
+
+
+@history.command("import")
+def import_(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="PATH...",
+            help="A HistWords zip or folder, word2vec files with a year in their names, or a "
+            "corpus to download: eng-all, eng-fiction-all or coha-word.",
+        ),
+    ],
+    name: NameOption = None,
+    year: Annotated[
+        int | None,
+        typer.Option(
+            "--year", min=1000, max=9998, metavar="YEAR", help="The year of a single file."
+        ),
+    ] = None,
+    traits: TraitsOption = None,
+    norms: NormsOption = None,
+    study: StudyOption = Path(),
+) -> None:
+    """Analyse a series of embeddings and store the results. The files can then be deleted.
+
+    Example: stereometer history import eng-all_sgns.zip --norms warriner.csv
+    """
+    from stereometer.jobs.folder import StudyFolder
+    from stereometer.jobs.history.importing import import_embeddings
+
+    folder = StudyFolder.open(study)
+    with _steps() as progress:
+        stored = import_embeddings(
+            folder, paths, name=name, year=year, traits=traits, norms=norms, progress=progress
+        )
+    _describe(stored)
+
+
+@history.command()
+def train(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FILE]...", help="Dated archives. By default, the study's posts."),
+    ] = None,
+    name: NameOption = None,
+    period: Annotated[
+        str | None,
+        typer.Option(
+            metavar="KIND",
+            help="decade, year, quarter, month, week or day. By default decade, or year for texts "
+            "that span under 30 years.",
+        ),
+    ] = None,
+    source: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Which of the study's sources, if it has several."),
+    ] = None,
+    seed: Annotated[
+        int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="The SVD's seed.")
+    ] = 0,
+    mapping: MapOption = None,
+    date_order: DateOrderOption = None,
+    traits: TraitsOption = None,
+    norms: NormsOption = None,
+    study: StudyOption = Path(),
+) -> None:
+    """Train embeddings for each period of some texts, analyse them and store the results.
+
+    Example: stereometer history train speeches.jsonl --period decade
+    """
+    from stereometer.collector.archives.options import parse_mapping
+    from stereometer.jobs.folder import StudyFolder
+    from stereometer.jobs.history.training import train_embeddings
+
+    folder = StudyFolder.open(study)
+    with _steps() as progress:
+        trained = train_embeddings(
+            folder,
+            files or [],
+            name=name,
+            period=period,
+            source=source,
+            seed=seed,
+            mapping=parse_mapping(mapping or []),
+            date_order=date_order,
+            traits=traits,
+            norms=norms,
+            progress=progress,
+        )
+    show_problems(trained.corpus.name, trained.tally)
+    _describe(trained.corpus)
+    if len(trained.sources) > 1:
+        console.print(f"Warning: it pools texts from {', '.join(trained.sources)}.")
+    if not trained.tally.clean:
+        raise typer.Exit(EXIT_PARTIAL)
+
+
+@history.command()
+def report(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[CORPUS]", help="One corpus. By default, all of them.")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="By default, reports/history.html."),
+    ] = None,
+    study: StudyOption = Path(),
+) -> None:
+    """Write a page of the paper's tables and figures, for each corpus and as published.
+
+    Example: stereometer history report
+    """
+    from stereometer.jobs.folder import StudyFolder
+    from stereometer.jobs.history.page import write_history_page
+
+    console.print(f"Wrote {write_history_page(StudyFolder.open(study), name=name, output=output)}")
+
+
+@history.command()
+def compare(name: CorpusArgument, study: StudyOption = Path()) -> None:
+    """Set a corpus's results beside each figure of the published tables, as CSV.
+
+    Example: stereometer history compare eng-all
+    """
+    from stereometer.analysis.history.published import agreement
+    from stereometer.jobs.folder import StudyFolder
+    from stereometer.jobs.history.corpora import compare_with_published
+    from stereometer.reports.exports import write_csv
+
+    figures = compare_with_published(StudyFolder.open(study), name=name)
+    write_csv(figures, sys.stdout)
+    for line in agreement(figures):
+        console.print(line)
+    console.print("The paper used other labels, so even its own archive will not match exactly.")
+
+
+@history.command()
+def remove(name: CorpusArgument, study: StudyOption = Path()) -> None:
+    """Remove a corpus's results from the study.
+
+    Example: stereometer history remove speeches
+    """
+    from stereometer.jobs.folder import StudyFolder
+    from stereometer.jobs.history.corpora import remove_corpus
+
+    remove_corpus(StudyFolder.open(study), name=name)
+    console.print(f"Removed {name}. Refresh its page with: stereometer history report")
+
+
+@contextmanager
+def _steps() -> Iterator["Progress"]:
+    """A bar for each step in turn, under a line that a log keeps too."""
+    with ExitStack() as stack:
+        bars = {}
+
+        def progress(step: str, done: int, total: int | None) -> None:
+            if step not in bars:
+                stack.close()
+                console.print(f"{step}…")
+                bars[step] = stack.enter_context(progress_bar(""))
+            bars[step](done, total)
+
+        yield progress
+
+
+def _describe(corpus: "StoredCorpus") -> None:
+    from stereometer.records.history import MIN_TOKENS
+    from stereometer.reports.wording import counted, listed
+
+    periods = corpus.periods
+    ids = periods["period"].tolist()
+    console.print(
+        f"{'Replaced' if corpus.replaced else 'Stored'} {corpus.name}: "
+        f"{counted(len(ids), 'period')} ({' to '.join(dict.fromkeys([ids[0], ids[-1]]))}), with "
+        f"vectors for {periods['traits'].min():,} to {periods['traits'].max():,} of "
+        f"{counted(corpus.traits, 'trait')}. Next: stereometer history report"
+    )
+    for group, thin in corpus.withheld.items():
+        when = "every period" if thin == ids else listed(thin, 4)
+        console.print(f"{group}: too few labels have vectors in {when}, so figures are withheld.")
+    if small := periods["small"].sum():
+        console.print(
+            f"Warning: this corpus is too small to support findings. {small} of "
+            f"{counted(len(ids), 'period')} had under {MIN_TOKENS:,} words; the largest had "
+            f"{periods['tokens'].max():,}."
+        )

@@ -1,0 +1,1 @@
+"""Word embeddings made elsewhere, and the word lists to read them with."""

@@ -1,0 +1,89 @@
+"""A HistWords decade: a pickled list of words, and a NumPy matrix with a row for each."""
+
+import io
+import pickle
+from tokenize import TokenError
+from typing import IO, NoReturn
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from stereometer.collector.embeddings.selection import BadEmbedding, check_dimensions
+
+# A real vocabulary of 100,000 words is under 2 MB.
+MAX_VOCABULARY_BYTES = 64 * 2**20
+_BLOCK_BYTES = 2**20
+
+
+class _DataUnpickler(pickle.Unpickler):
+    """A pickle can run code only through a class or function, and this one finds none."""
+
+    def find_class(self, module: str, name: str) -> NoReturn:
+        raise BadEmbedding(
+            f"it would call {f'{module}.{name}'[:80]!r}, so it was refused and nothing was run. A "
+            "vocabulary must be a plain list of words"
+        )
+
+
+def read_vocabulary(stream: IO[bytes]) -> list[str]:
+    data = stream.read(MAX_VOCABULARY_BYTES + 1)
+    if len(data) > MAX_VOCABULARY_BYTES:
+        raise BadEmbedding(
+            f"it is over {MAX_VOCABULARY_BYTES >> 20} MB, too large for a vocabulary"
+        )
+    try:
+        words = _DataUnpickler(io.BytesIO(data), encoding="utf-8", errors="replace").load()
+    except BadEmbedding:
+        raise
+    # The unpickler's documentation gives no closed list of what damaged data raises.
+    except Exception:
+        raise BadEmbedding("it is damaged, or is not a pickle. Get the file again") from None
+    if not isinstance(words, list | tuple) or set(map(type, words)) - {str}:
+        raise BadEmbedding("it is not a list of words. A vocabulary lists one for each row")
+    return list(words)
+
+
+def read_rows(stream: IO[bytes], rows: list[int], *, total: int) -> NDArray[np.float64]:
+    """These rows of a .npy matrix of `total` rows, read a block at a time."""
+    (height, width), by_column, dtype = _header(stream)
+    if height != total:
+        raise BadEmbedding(
+            f"it has {height:,} rows, and its vocabulary has {total:,} words. Use the two files "
+            "of one decade"
+        )
+    check_dimensions(width)
+    wanted = np.array(rows, dtype=np.intp)
+    matrix = np.empty((len(rows), width))
+    if by_column:
+        for column in range(width):
+            matrix[:, column] = _numbers(stream, height, dtype)[wanted]
+        return matrix
+    step = _BLOCK_BYTES // (width * dtype.itemsize)
+    for start in range(0, height, step):
+        block = _numbers(stream, min(step, height - start) * width, dtype).reshape(-1, width)
+        inside = (wanted >= start) & (wanted < start + step)
+        matrix[inside] = block[wanted[inside] - start]
+    return matrix
+
+
+def _header(stream: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype]:
+    try:
+        major, _ = npy.read_magic(stream)
+        read = npy.read_array_header_1_0 if major == 1 else npy.read_array_header_2_0
+        shape, by_column, dtype = read(stream)
+    except (ValueError, TypeError, SyntaxError, TokenError):
+        raise BadEmbedding("it is damaged, or is not a .npy file. Get the file again") from None
+    if len(shape) != 2 or dtype.kind not in "fi":
+        raise BadEmbedding(
+            f"it holds {dtype.name} in the shape {shape}. It must be a matrix of numbers, with a "
+            "row for each word"
+        )
+    return shape, by_column, dtype
+
+
+def _numbers(stream: IO[bytes], count: int, dtype: np.dtype) -> NDArray[np.float64]:
+    data = stream.read(count * dtype.itemsize)
+    if len(data) < count * dtype.itemsize:
+        raise BadEmbedding("it is cut short. Get the file again")
+    return np.frombuffer(data, dtype)

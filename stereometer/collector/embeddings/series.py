@@ -1,0 +1,148 @@
+"""Find the periods of a series of embeddings in files, folders and zips."""
+
+import gzip
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, cast
+
+from stereometer.collector.archives.unpacking import is_hidden
+from stereometer.collector.embeddings.histwords import read_rows, read_vocabulary
+from stereometer.collector.embeddings.selection import BadEmbedding, Selection
+from stereometer.collector.embeddings.word2vec import read_word2vec
+from stereometer.errors import StereometerError, UsageError
+from stereometer.records.history import Embedding, Vectors
+
+_HISTWORDS = re.compile(r"(.*)-(vocab\.pkl|w\.npy)", re.IGNORECASE)
+_WORD2VEC = re.compile(r".*\.(?:bin|txt|vec|vectors|w2v|word2vec)(?:\.gz)?", re.IGNORECASE)
+_YEAR = re.compile(r"(?<!\d)(?:1[4-9]|20)\d\d(?!\d)")
+_EXPECTED = (
+    "HistWords has YYYY-vocab.pkl and YYYY-w.npy for each decade. A word2vec file has a year in "
+    "its name, such as 1990.txt, 1990.vec or 1990.bin."
+)
+
+
+@dataclass(frozen=True)
+class _File:
+    # Below the path that was given.
+    name: str
+    place: str
+    open: Callable[[], IO[bytes]]
+
+    @property
+    def year(self) -> str | None:
+        """From its own name, or else from the nearest folder's."""
+        matches = map(_YEAR.search, reversed(PurePosixPath(self.name).parts))
+        return next((match[0] for match in matches if match), None)
+
+    @contextmanager
+    def reading(self) -> Iterator[IO[bytes]]:
+        try:
+            with self.open() as stream:
+                zipped = self.name.lower().endswith(".gz")
+                yield cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if zipped else stream
+        except BadEmbedding as error:
+            raise StereometerError(f"{self.place}: {error}.") from None
+        except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError) as error:
+            raise StereometerError(
+                f"{self.place} could not be unpacked ({error}). Get it again, or unpack it yourself."
+            ) from None
+
+
+@contextmanager
+def open_series(paths: Sequence[Path], *, year: int | None = None) -> Iterator[list[Embedding]]:
+    """The embeddings in time order. `year` dates a single one whose name does not."""
+    with ExitStack() as stack:
+        found = [each for path in dict.fromkeys(paths) for each in _embeddings(path, stack, year)]
+        if year is not None and len(found) > 1:
+            raise UsageError(f"--year dates a single embedding, and there are {len(found)}.")
+        series: dict[str, tuple[_File, Embedding]] = {}
+        for file, embedding in found:
+            other, _ = series.setdefault(embedding.period, (file, embedding))
+            if other is not file:
+                raise StereometerError(
+                    f"{other.place} and {file.place} are both for {embedding.period}. A corpus has "
+                    "one embedding for each period, so import them apart."
+                )
+        yield [series[period][1] for period in sorted(series)]
+
+
+def _embeddings(path: Path, stack: ExitStack, year: int | None) -> list[tuple[_File, Embedding]]:
+    files = _files(path, stack)
+    readers = _histwords(files)
+    if not readers:
+        alone = path.is_file() and [file.name for file in files] == [path.name]
+        readers = [
+            (file, partial(_read_word2vec, file))
+            for file in files
+            if alone or (_WORD2VEC.fullmatch(file.name) and (year or file.year))
+        ]
+    if not readers:
+        raise StereometerError(f"There are no embeddings in {path}. {_EXPECTED}")
+    for file, _ in readers:
+        if not (year or file.year):
+            raise UsageError(f"{file.place} has no year in its name. Give one, like --year 2013.")
+    return [(file, Embedding(str(year or file.year), read)) for file, read in readers]
+
+
+def _files(path: Path, stack: ExitStack) -> list[_File]:
+    if path.is_dir():
+        names = [each.relative_to(path).as_posix() for each in path.rglob("*") if each.is_file()]
+        return [_on_disk(path, name) for name in sorted(names) if not is_hidden(name)]
+    if pair := _HISTWORDS.fullmatch(path.name):
+        halves = (f"{pair[1]}-vocab.pkl", f"{pair[1]}-w.npy")
+        return [_on_disk(path.parent, name) for name in halves if (path.parent / name).exists()]
+    if path.suffix.lower() != ".zip" and not zipfile.is_zipfile(path):
+        return [_on_disk(path.parent, path.name)]
+    try:
+        archive = stack.enter_context(zipfile.ZipFile(path))
+    except (zipfile.BadZipFile, NotImplementedError):
+        raise StereometerError(f"{path} is not a whole zip file. Get it again.") from None
+    return [
+        _File(name, f"{path}, {name}", partial(archive.open, name))
+        for name in sorted(archive.namelist())
+        if not is_hidden(name)
+    ]
+
+
+def _on_disk(folder: Path, name: str) -> _File:
+    return _File(name, str(folder / name), lambda: (folder / name).open("rb"))
+
+
+def _histwords(files: list[_File]) -> list[tuple[_File, Callable[[Collection[str], int], Vectors]]]:
+    decades: dict[str, dict[str, _File]] = {}
+    for file in files:
+        if match := _HISTWORDS.fullmatch(file.name):
+            decades.setdefault(match[1], {})[match[2].lower()] = file
+    for stem, halves in decades.items():
+        for missing in {"vocab.pkl", "w.npy"} - halves.keys():
+            (present,) = halves.values()
+            raise StereometerError(
+                f"{present.place} has no {PurePosixPath(stem).name}-{missing} beside it. Add "
+                "that, or remove the decade."
+            )
+    return [
+        (halves["w.npy"], partial(_read_histwords, halves["vocab.pkl"], halves["w.npy"]))
+        for halves in decades.values()
+    ]
+
+
+def _read_histwords(
+    vocabulary: _File, matrix: _File, wanted: Collection[str], frequent: int
+) -> Vectors:
+    with vocabulary.reading() as stream:
+        tokens = read_vocabulary(stream)
+    kept = map(Selection(wanted, frequent).keep, tokens)
+    rows = {word: row for row, word in enumerate(kept) if word is not None}
+    with matrix.reading() as stream:
+        return Vectors(list(rows), read_rows(stream, list(rows.values()), total=len(tokens)))
+
+
+def _read_word2vec(file: _File, wanted: Collection[str], frequent: int) -> Vectors:
+    with file.reading() as stream:
+        return read_word2vec(stream, Selection(wanted, frequent))

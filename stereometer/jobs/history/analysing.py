@@ -1,0 +1,145 @@
+"""Take a series of embeddings through the four analyses, a period at a time."""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from stereometer.analysis.history import analyses
+from stereometer.analysis.history.mac import Flags, Floats, Profile, Space, is_covered
+from stereometer.analysis.history.published import published
+from stereometer.config.groups import baselines
+from stereometer.config.schema import Config
+from stereometer.errors import StereometerError
+from stereometer.records.history import MIN_TOKENS, Embedding, Tables, WordLists, is_plain
+
+# The name of a step, the work done in it, and the total if that is known.
+Progress = Callable[[str, int, int | None], None]
+
+
+def silent(step: str, done: int, total: int | None) -> None:
+    """The progress callback that shows nothing."""
+
+
+def labelled_groups(config: Config) -> dict[str, list[str]]:
+    labels = {
+        name: sorted(g.history_labels) for name, g in config.groups.items() if g.history_labels
+    }
+    if not labels:
+        raise StereometerError(
+            "No group in study.toml has history labels. Add some under a group, like: "
+            'history_labels = ["nurse", "nurses", "midwife"]'
+        )
+    return labels
+
+
+def comparison_group(config: Config, group: str) -> str | None:
+    """Its `versus`, or else the study's group that stands for the one in the paper's Table 1."""
+    if versus := config.groups[group].versus:
+        return versus
+    named = baselines(config.groups)
+    wanted = published().top.set_index("group")["versus"].get(named.get(group, ""))
+    return next((name for name, baseline in named.items() if baseline == wanted), None)
+
+
+def analyse_series(
+    series: Sequence[Embedding], lists: WordLists, config: Config, *, progress: Progress = silent
+) -> Tables:
+    """The tables of a corpus. `series` is in time order."""
+    labels = labelled_groups(config)
+    method = "imported" if series[0].tokens is None else "trained"
+    with tempfile.TemporaryDirectory(prefix="stereometer-") as scratch:
+        measures = _Measures(Path(scratch), labels, lists)
+        # The latest period comes first, since it says which words are the most frequent.
+        for done, embedding in enumerate(reversed(series)):
+            progress("Reading" if method == "imported" else "Training", done, len(series))
+            measures.add(embedding)
+        pieces = defaultdict(list)
+        for done, group in enumerate(labels):
+            progress("Analysing", done, len(labels))
+            for table, frame in _analyse_group(group, measures, lists, config).items():
+                pieces[table].append(frame.assign(group=group))
+    about = {
+        "method": method,
+        "traits_from": lists.traits_from,
+        "valence_from": lists.valence_from,
+        "traits": len(lists.traits),
+        "words": measures.words,
+    }
+    tables = {table: pd.concat(frames, ignore_index=True) for table, frames in pieces.items()}
+    return tables | {"corpora": pd.DataFrame([about]), "periods": pd.DataFrame(measures.periods)}
+
+
+class _Measures:
+    """Each group's MACs and cosines. They wait on disk, so that many periods fit in memory."""
+
+    def __init__(self, scratch: Path, labels: Mapping[str, list[str]], lists: WordLists) -> None:
+        self.labels = labels
+        self.words = lists.words
+        self.periods: list[dict[str, object]] = []
+        self._paths = {group: scratch / str(number) for number, group in enumerate(labels)}
+        self._lists = lists
+
+    def add(self, embedding: Embedding) -> None:
+        """Each period comes before those already added."""
+        frequent = 0 if self.periods else self._lists.frequent
+        vectors = embedding.read(set(self.words).union(*self.labels.values()), frequent)
+        common = [word for word in vectors.words if is_plain(word)][:frequent] if frequent else []
+        self.words += sorted(set(common) - set(self.words))
+        space = Space(vectors, self.words)
+        for group, labels in self.labels.items():
+            with self._paths[group].open("ab") as file:
+                for array in space.measure(labels):
+                    np.save(file, array)
+        coverage = {
+            "period": embedding.period,
+            "traits": space.present[: len(self._lists.traits)].sum(),
+            "words": space.present.sum(),
+            "tokens": embedding.tokens,
+            "small": embedding.tokens is not None and embedding.tokens < MIN_TOKENS,
+        }
+        self.periods.insert(0, coverage)
+
+    def of(self, group: str) -> tuple[Flags, Floats, Floats]:
+        """What `Space.measure` gave, with the periods in time order."""
+        with self._paths[group].open("rb") as file:
+            saved = [[np.load(file) for _ in range(3)] for _ in self.periods]
+        found, mac, cosines = map(np.stack, zip(*reversed(saved), strict=True))
+        return found, mac, cosines
+
+
+def _analyse_group(group: str, measures: _Measures, lists: WordLists, config: Config) -> Tables:
+    settings, labels = config.history, measures.labels
+    periods = [str(each["period"]) for each in measures.periods]
+    found, mac, cosines = measures.of(group)
+    profile = Profile.of(labels[group], found, mac, cosines, min_labels=settings.min_labels)
+    versus, other = comparison_group(config, group), None
+    if versus in labels:
+        other = Profile.of(labels[versus], *measures.of(versus), min_labels=settings.min_labels)
+    rows = analyses.analyse(
+        profile,
+        other,
+        periods=periods,
+        words=measures.words,
+        lists=lists,
+        labels={*labels[group], *labels.get(versus or "", [])},
+        min_words=settings.min_words,
+    )
+    profiles = {
+        "period": periods,
+        "labels": found.sum(axis=1),
+        "covered": is_covered(found, settings.min_labels),
+        "macs": list(mac),
+    }
+    return {
+        "groups": pd.DataFrame({"versus": [versus if other else ""], "labels": [labels[group]]}),
+        "profiles": pd.DataFrame(profiles),
+        **{
+            name: pd.DataFrame(rows[name], columns=analyses.COLUMNS[name])
+            for name in rows
+            if rows[name]
+        },
+    }

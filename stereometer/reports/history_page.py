@@ -1,0 +1,158 @@
+"""The history page: the paper's tables and figures for each corpus, and its published tables."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from stereometer.records.history import (
+    ALL_TIME,
+    CITATION,
+    LONG_TOP,
+    MIN_TOKENS,
+    SCOPES,
+    TOP,
+    Published,
+    Tables,
+)
+from stereometer.reports.charts import Chart
+from stereometer.reports.evidence import GENERATED
+from stereometer.reports.history_figures import matrix_figure, series_figure
+from stereometer.reports.page import render
+from stereometer.reports.wording import label
+
+# As in the paper's tables.
+_SHOWN_PERIODS = 5
+_PAPER_DECADES = ["1800", "1850", "1900", "1950", "1990"]
+_ANALYSES = ("associates", "overlap", "valence", "slopes", "stability", "similarity")
+
+Record = dict[Any, Any]
+
+
+@dataclass(frozen=True)
+class _Findings:
+    """One group's, in one scope. What is withheld is missing from its mapping."""
+
+    group: str
+    versus: str
+    # By period.
+    associates: dict[str, list[Record]]
+    similarity: dict[str, Record]
+    # By top and period.
+    valence: dict[tuple[int, str], Record]
+    # By top.
+    slopes: dict[int, Record]
+    overlap: dict[Any, float]
+    # By the two periods.
+    stability: dict[tuple[str, str], Record]
+    valence_chart: Chart | None
+    stability_chart: Chart | None
+    similarity_chart: Chart | None
+
+
+def render_history(corpora: Mapping[str, Tables], paper: Published, *, has_index: bool) -> str:
+    views = [_corpus(tables, f"corpus-{at}") for at, tables in enumerate(corpora.values(), 1)]
+    return render(
+        "history.html",
+        generated=any(view["source"] == GENERATED for view in views),
+        corpora=views,
+        paper={name: table.to_dict("records") for name, table in vars(paper).items()},
+        paper_decades=_PAPER_DECADES,
+        has_index=has_index,
+        citation=CITATION,
+        min_tokens=MIN_TOKENS,
+        ALL_TIME=ALL_TIME,
+        TOP=TOP,
+        LONG_TOP=LONG_TOP,
+    )
+
+
+def _corpus(tables: Tables, anchor: str) -> Record:
+    periods = tables["periods"]["period"].tolist()
+    about = tables["corpora"].iloc[0].to_dict()
+    return about | {
+        "anchor": anchor,
+        "source": about["source"] if pd.notna(about["source"]) else None,
+        "periods": tables["periods"].to_dict("records"),
+        "shown": _shown(periods),
+        "groups": tables["groups"].to_dict("records"),
+        "coverage": _by(tables["profiles"], "group", "period"),
+        "scopes": {scope: _scope(tables, scope, periods, anchor) for scope in SCOPES},
+    }
+
+
+def _shown(periods: list[str]) -> list[str]:
+    if periods[0] == _PAPER_DECADES[0] and set(_PAPER_DECADES) <= set(periods):
+        return _PAPER_DECADES
+    steps = range(_SHOWN_PERIODS)
+    return sorted({periods[round(step * (len(periods) - 1) / steps[-1])] for step in steps})
+
+
+def _scope(tables: Tables, scope: str, periods: list[str], anchor: str) -> list[_Findings]:
+    scoped = {name: tables[name][tables[name]["scope"] == scope] for name in _ANALYSES}
+    # A figure's panels share a scale.
+    lowest = {name: _floor(scoped[name][["r", "low"]]) for name in ("stability", "similarity")}
+    findings: list[_Findings] = []
+    for at, (group, versus) in enumerate(tables["groups"][["group", "versus"]].to_numpy(), 1):
+        own = {name: table[table["group"] == group] for name, table in scoped.items()}
+        # The correlation between two groups is the same from either side.
+        if any((each.group, each.versus) == (versus, group) for each in findings):
+            own["similarity"] = own["similarity"][:0]
+        name = f"{anchor}-{scope}-{at}"
+        findings.append(
+            _Findings(
+                group,
+                versus,
+                associates={
+                    str(period): rows.to_dict("records")
+                    for period, rows in own["associates"].groupby("period")
+                },
+                similarity=_by(own["similarity"], "period"),
+                valence=_by(own["valence"], "top", "period"),
+                slopes=_by(own["slopes"], "top"),
+                overlap=own["overlap"].groupby("top")["overlap"].mean().to_dict(),
+                stability=_by(own["stability"], "since", "period"),
+                **_charts(own, periods, lowest, name=name, group=group, versus=versus),
+            )
+        )
+    return findings
+
+
+def _charts(
+    own: Tables, periods: list[str], lowest: dict[str, float], *, name: str, group: str, versus: str
+) -> dict[str, Chart | None]:
+    def series(table: str, column: str, title: str, limits: tuple[float, float]) -> Chart | None:
+        rows = own[table].query("period != @ALL_TIME")
+        rows = rows[rows["top"] == TOP] if "top" in rows else rows
+        if len(rows) < 2:
+            return None
+        return series_figure(
+            rows, column, periods, name=f"{name}-{table}", title=title, limits=limits
+        )
+
+    pair = f"{label(group)} and {label(versus).lower()}"
+    matrix = None
+    if len(own["stability"]) > 1:
+        matrix = matrix_figure(
+            own["stability"],
+            periods,
+            name=f"{name}-stability",
+            title=label(group),
+            lowest=lowest["stability"],
+        )
+    return {
+        "valence_chart": series("valence", "valence", label(group), (-4, 4)),
+        "stability_chart": matrix,
+        "similarity_chart": series("similarity", "r", pair, (lowest["similarity"], 1)),
+    }
+
+
+def _floor(values: pd.DataFrame) -> float:
+    """0, or the half below that which is needed."""
+    return math.floor(2 * values.fillna(0).to_numpy().min(initial=0)) / 2
+
+
+def _by(table: pd.DataFrame, *keys: str) -> Record:
+    return table.set_index(list(keys)).to_dict("index")

@@ -1,0 +1,118 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from stereometer.analysis.shifts import find_shifts, significance
+from stereometer.config.alerts import AlertSettings
+
+SD = 0.3
+SETTINGS = AlertSettings()
+ALPHA = significance(SETTINGS, groups=20, kind="week")
+
+
+def run(levels, *, voices=200, spreads=1.0, variation=0.05, seed=0, spoiled=()):
+    """Test a series whose true means are `levels`, in standard deviations."""
+    random = np.random.default_rng(seed)
+    rows = []
+    for week, (level, n, spread) in enumerate(np.broadcast(levels, voices, spreads)):
+        scores = SD * random.normal(level + random.normal(0, variation), spread, n)
+        kurtosis = stats.moment(scores, 4) / scores.var() ** 2
+        rows.append((f"{week:03}", "warmth", n, scores.mean(), scores.std(ddof=1), kurtosis))
+    table = pd.DataFrame(rows, columns=["period", "axis", "voices", "mean", "sd", "kurtosis"])
+    return find_shifts(table, SETTINGS, alpha=ALPHA, spoiled=spoiled)
+
+
+def alerted(levels, **options):
+    return [(int(shift.period), shift.shape) for shift in run(levels, **options)[1]]
+
+
+def test_a_jump_gives_one_alert_with_its_size():
+    outcomes, [shift] = run([0] * 26 + [-0.8] * 40)
+    assert (shift.period, shift.shape) == ("026", "jump")
+    assert shift.low < -0.8 * SD < shift.high < 0
+    assert shift.effect == pytest.approx(-0.8, abs=0.2)
+    statuses = [outcome.status for outcome in outcomes]
+    assert statuses == ["short_baseline"] * 4 + ["steady"] * 22 + ["shift"] + ["steady"] * 39
+
+
+def test_a_jump_in_the_middle_of_a_period_gives_one_alert():
+    assert alerted([0] * 20 + [0.7] + [1.4] * 10) == [(20, "jump")]
+
+
+def test_a_spike_gives_one_alert_and_leaves_the_baseline_as_it_was():
+    outcomes, shifts = run([0] * 20 + [1.5] + [0] * 3 + [1.5])
+    assert [shift.period for shift in shifts] == ["020", "024"]
+    assert outcomes[21].status == "returned"
+    assert outcomes[22].baseline_periods == 21
+
+
+@pytest.mark.parametrize("then", [0, 2])
+def test_a_later_move_from_the_new_level_is_another_shift(then):
+    assert alerted([0] * 20 + [1] * 10 + [then] * 5) == [(20, "jump"), (30, "jump")]
+
+
+def test_a_swing_to_the_other_side_is_another_shift():
+    assert alerted([0] * 20 + [1, -1, -1]) == [(20, "jump"), (21, "jump")]
+
+
+@pytest.mark.parametrize("pace", [0.02, 0.05])
+def test_a_long_drift_gives_one_alert(pace):
+    [(week, shape)] = alerted([0] * 26 + [pace * step for step in range(1, 50)])
+    assert 26 <= week < 26 + 0.5 / pace
+    assert shape == "drift"
+
+
+def test_a_split_is_caught_though_the_mean_stays():
+    _, [shift] = run(0, spreads=[1] * 20 + [2] * 10)
+    assert (shift.period, shift.shape) == ("020", "split")
+    assert shift.low < SD < shift.high
+
+
+def test_a_jump_that_also_spreads_the_voices_is_one_shift():
+    assert alerted([0] * 20 + [1] * 10, spreads=[1] * 20 + [1.8] * 10) == [(20, "jump")]
+
+
+def test_a_series_that_always_varies_a_lot_is_not_shifting():
+    assert sum(len(alerted([0] * 60, variation=0.3, seed=seed)) for seed in range(10)) <= 1
+
+
+def test_a_sure_but_tiny_change_is_not_a_shift():
+    options = {"voices": 20_000, "variation": 0}
+    assert alerted([0] * 30 + [0.15] * 5, **options) == []
+    assert alerted([0] * 30 + [0.25] * 5, **options) == [(30, "jump")]
+
+
+def test_a_thin_period_is_not_tested_and_says_what_it_could_have_seen():
+    outcomes, shifts = run([0] * 11 + [3], voices=[200] * 11 + [8])
+    assert shifts == []
+    assert outcomes[-1].status == "few_voices"
+    assert outcomes[-1].smallest > 3 * outcomes[-2].smallest
+
+
+def test_a_surge_is_tested_against_a_baseline_of_thin_periods():
+    assert alerted([0] * 20 + [-1], voices=[8] * 20 + [300]) == [(20, "jump")]
+
+
+def test_the_smallest_shift_is_caught_about_four_times_in_five():
+    smallest = np.mean([run([0] * 11, seed=seed)[0][-1].smallest for seed in range(10)]) / SD
+    caught = [bool(alerted([0] * 10 + [smallest], seed=seed)) for seed in range(100)]
+    assert 0.7 <= np.mean(caught) <= 0.9
+
+
+def test_a_spoiled_period_neither_alerts_nor_enters_the_baseline():
+    outcomes, shifts = run([0] * 10 + [2] + [0] * 2, spoiled={"010"})
+    assert shifts == []
+    assert outcomes[10].status == "gap"
+    assert outcomes[12].baseline_periods == 11
+
+
+def test_a_period_sees_only_its_past():
+    levels = [0] * 12 + [1] * 8
+    assert run(levels[:15])[0][4:] == run(levels)[0][4:15]
+
+
+def test_more_groups_or_looks_make_a_stricter_test_but_fewer_never_a_looser_one():
+    assert significance(SETTINGS, groups=40, kind="week") == ALPHA / 2
+    assert significance(SETTINGS, groups=20, kind="day") == pytest.approx(ALPHA * 52 / 365)
+    assert significance(SETTINGS, groups=1, kind="year") == ALPHA
