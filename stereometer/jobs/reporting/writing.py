@@ -8,8 +8,8 @@ from typing import Any
 
 from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.reporting_comparison import Side, comparison_chapters
-from stereometer.jobs.reporting_ledger import Ledger
+from stereometer.jobs.reporting.comparison import Side, comparison_chapters
+from stereometer.jobs.reporting.ledger import Ledger
 from stereometer.periods import Period
 from stereometer.pipeline.filter.reasons import REASONS
 from stereometer.reports import figures
