@@ -1,12 +1,29 @@
 """The `stereometer` command. Heavy imports happen inside a command, so that help is quick."""
 
-import importlib
-import pkgutil
+from importlib import import_module
 
-from stereometer.cli.app import run_app
+from stereometer.cli.app import run_app as main
 
+__all__ = ["main"]
 
-def main() -> None:
-    for module in pkgutil.iter_modules(__path__):
-        importlib.import_module(f"{__name__}.{module.name}")
-    run_app()
+# Importing a module registers its commands. Help lists them in this order.
+for _module in (
+    "demo",
+    "init",
+    "replay",
+    "inspect",
+    "run",
+    "report",
+    "alerts",
+    "status",
+    "export",
+    "score",
+    "extract",
+    "validate",
+    "cite",
+    "rescore",
+    "forget",
+    "history",
+    "model",
+):
+    import_module(f"{__name__}.{_module}")

@@ -16,8 +16,7 @@ from openpyxl.workbook.workbook import Workbook
 
 from stereometer.collector.archives.tables import Table
 from stereometer.errors import StereometerError
-from stereometer.records import ASPECTS, AXES
-from stereometer.records import TOP_GRADE
+from stereometer.records import ASPECTS, AXES, TOP_GRADE
 
 # For a workbook, once unpacked. The largest sample that can be drawn is a fifth of this.
 MAX_BYTES = 50_000_000

@@ -14,9 +14,8 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
 from stereometer.errors import StereometerError, UsageError
-from stereometer.records import ASPECTS, AXES
+from stereometer.records import ASPECTS, AXES, TOP_GRADE
 from stereometer.reports.exports import write_csv
-from stereometer.records import TOP_GRADE
 
 # Each column's width in characters.
 _WIDTHS = {
