@@ -81,16 +81,26 @@ class Study:
         *,
         period: str | None = None,
         all: bool = False,
+        start: str | None = None,
+        end: str | None = None,
+        compare: Sequence[str] | None = None,
         private: bool = False,
         output: str | Path | None = None,
     ) -> list[Path]:
-        """Write the latest period's page, or those named, and the index. Returns their paths."""
+        """Write the latest period's page, or those named, and the index. Returns their paths.
+
+        `start` and `end` are `--from` and `--to`: days or periods, both included. `compare` names
+        two sides, like `("women", "men")` or `("women@2012", "women@2013")`.
+        """
         from stereometer.jobs.reporting import report
 
         return report(
             self._folder(),
             period=period,
             all=all,
+            start=start,
+            end=end,
+            compare=compare,
             private=private,
             output=None if output is None else Path(output),
             now=_now(),

@@ -10,9 +10,10 @@ from scipy.spatial import KDTree
 
 from stereometer.analysis.words import WordUse, pmi_words
 
-CELL = 0.05
+CELL_COLUMNS = ["cluster", "warmth", "competence", "voices"]
+_CELL = 0.05
 # HDBSCAN is fitted on at most this many voices; the rest follow their nearest neighbour.
-_MAX_FITTED = 1_000
+_MAX_FITTED = 400
 _MIN_CLUSTER_SHARE = 0.05
 _MIN_CLUSTER_VOICES = 8
 # Repeats of one sentence score alike. Unless spread a little, each is an infinitely dense cluster.
@@ -24,7 +25,7 @@ class Clustering:
     """Rows for the `clusters` and `cells` tables, less their keys."""
 
     clusters: list[dict[str, Any]]
-    cells: dict[str, NDArray[Any]]
+    cells: NDArray[np.float64]
     unclustered: float
 
 
@@ -77,15 +78,11 @@ def _label(points: NDArray[np.float64], seed: int) -> NDArray[np.intp]:
     return numbers
 
 
-def _cells(points: NDArray[np.float64], labels: NDArray[np.intp]) -> dict[str, NDArray[Any]]:
-    side = round(2 / CELL) + 1
-    steps = np.rint((points + 1) / CELL).astype(np.intp)
+def _cells(points: NDArray[np.float64], labels: NDArray[np.intp]) -> NDArray[np.float64]:
+    """The voices of each cluster in each small square of the plane, as CELL_COLUMNS."""
+    side = round(2 / _CELL) + 1
+    steps = np.rint((points + 1) / _CELL).astype(np.intp)
     shape = (labels.max() + 1, side, side)
     cells, voices = np.unique(np.ravel_multi_index((labels, *steps.T), shape), return_counts=True)
-    cluster, warmth, competence = np.unravel_index(cells, shape)
-    return {
-        "cluster": cluster,
-        "warmth": (warmth * CELL - 1).round(4),
-        "competence": (competence * CELL - 1).round(4),
-        "voices": voices,
-    }
+    cluster, *place = np.unravel_index(cells, shape)
+    return np.column_stack([cluster, *(np.array(place) * _CELL - 1).round(4), voices])

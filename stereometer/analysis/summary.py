@@ -1,16 +1,20 @@
-"""From the statements on one group, from one source, to the tables that a report shows."""
+"""From statements to the tables that a report shows.
 
-from collections.abc import Iterable, Iterator, Sequence
+Each function takes any number of groups and periods of one source, since a call into pandas
+costs about as much for ten rows as for ten thousand.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from stereometer.analysis.clusters import find_clusters
-from stereometer.analysis.estimates import estimate, quadrants
+from stereometer.analysis.clusters import CELL_COLUMNS, find_clusters
+from stereometer.analysis.estimates import estimate, means_by, quadrants
 from stereometer.analysis.voices import voices
-from stereometer.analysis.words import WordUse, shared_phrases
+from stereometer.analysis.words import Indices, Phrase, WordUse, shared_phrases
 from stereometer.config.schema import AnalysisSettings
 from stereometer.periods import Period
 from stereometer.records import ASPECTS, AXES
@@ -18,56 +22,48 @@ from stereometer.records import ASPECTS, AXES
 Tables = dict[str, pd.DataFrame]
 
 _SERIES = ["source", "instrument", "group"]
-_FACET_COLUMNS = ["period", *_SERIES, "axis", "mean", "low", "high", "voices", "statements"]
 _KEYS = ["period", *_SERIES]
-_COLUMNS = {
-    "facets": [*_FACET_COLUMNS, "facet"],
-    "phrases": [*_KEYS, "facet", "phrase", "voices", *AXES],
-    "clusterings": [*_KEYS, "term", "since", "voices", "unclustered"],
-    "clusters": [*_KEYS, "term", "since", "cluster", "size", "share", *AXES, "radius", "words"],
-    "cells": [*_KEYS, "term", "cluster", *AXES, "voices"],
-}
+_FACET_COLUMNS = [*_KEYS, "facet", "axis", "mean", "low", "high", "voices", "statements"]
+_CLUSTERING_COLUMNS = [*_KEYS, "term", "since", "voices", "unclustered"]
+_CLUSTER_COLUMNS = [*_KEYS, "term", "since", "cluster", "size", "share", *AXES, "radius", "words"]
 
 
 def summarise_range(statements: pd.DataFrame, settings: AnalysisSettings, label: str) -> Tables:
-    """Every table, for statements on any groups and from any range, as one period `label`."""
-    pieces = []
-    for _, rows in statements.assign(period=label).groupby(_SERIES):
-        window = {label: [label]}
-        pieces += [
-            estimate_tables(rows),
-            cluster_tables(rows, window, settings, terms=False),
-            cluster_tables(rows, window, settings, terms=True),
-            phrase_tables(rows, settings),
-        ]
-    pieces.append(estimate_tables(statements.iloc[:0]))
-    names = ["estimates", "quadrants", *_COLUMNS]
-    return {name: _stack([each[name] for each in pieces if name in each], name) for name in names}
+    """Every table, for statements from any range of time, as one period `label`."""
+    rows, window = statements.assign(period=label), {label: [label]}
+    whole, terms = (cluster_tables(rows, window, settings, terms=each) for each in (False, True))
+    themes = {
+        name: pd.concat([each for each in (table, terms[name]) if len(each)] or [table])
+        for name, table in whole.items()
+    }
+    return estimate_tables(rows) | phrase_tables(rows, settings) | themes
 
 
 def estimate_tables(statements: pd.DataFrame) -> Tables:
-    counted = _with_voices(statements[statements["counted"]])
-    facets = []
-    for facet, rows in _facets(statements):
-        means = estimate(_with_voices(rows))
-        facets.append(means.loc[means["term"] == "", _FACET_COLUMNS].assign(facet=facet))
+    rows = _by_facet(statements)
+    counted = rows[rows["facet"] == "counted"]
+    facets = means_by(rows[rows["facet"] != "counted"], [*_KEYS, "facet"])
     return {
         "estimates": estimate(counted),
         "quadrants": quadrants(counted),
-        "facets": _stack(facets, "facets"),
+        "facets": facets[_FACET_COLUMNS],
     }
 
 
 def phrase_tables(statements: pd.DataFrame, settings: AnalysisSettings) -> Tables:
-    phrases = []
-    for facet, rows in [("counted", statements[statements["counted"]]), *_facets(statements)]:
-        for key, period_rows in rows.groupby(_KEYS):
-            if len(period_rows) >= settings.min_word_voices:
-                found = shared_phrases(
-                    _with_voices(period_rows), min_voices=settings.min_word_voices
-                )
-                phrases.append(found.assign(facet=facet, **dict(zip(_KEYS, key, strict=True))))
-    return {"phrases": _stack(phrases, "phrases")}
+    least = settings.min_word_voices
+    rows = _by_facet(statements.reset_index(drop=True))
+    use = WordUse.of(statements["masked"], pairs=True)
+    origin, voice, scores = rows.index.to_numpy(), rows["voice"].to_numpy(), _scores(rows)
+    phrases = [
+        (*key, *phrase)
+        for key, at in _positions(rows, [*_KEYS, "facet"]).items()
+        if len(at) >= least
+        for phrase in shared_phrases(
+            use.take(origin[at]), pd.factorize(voice[at])[0], scores[at], min_voices=least
+        )
+    ]
+    return {"phrases": pd.DataFrame(phrases, columns=[*_KEYS, "facet", *Phrase._fields])}
 
 
 def cluster_windows(periods: Iterable[str], settings: AnalysisSettings) -> dict[str, list[str]]:
@@ -79,73 +75,114 @@ def cluster_windows(periods: Iterable[str], settings: AnalysisSettings) -> dict[
 
 def cluster_tables(
     statements: pd.DataFrame,
-    windows: dict[str, list[str]],
+    windows: Mapping[str, Sequence[str]],
     settings: AnalysisSettings,
     *,
     terms: bool,
 ) -> Tables:
-    """Cluster the whole group, or each term, over as little of each window as has enough voices."""
-    counted = statements[statements["counted"]]
-    clusterings: list[dict[str, Any]] = []
-    clusters: list[dict[str, Any]] = []
-    cells = []
-    for term, rows in counted.groupby("term") if terms else [("", counted)]:
-        use = WordUse.of(rows["masked"])
-        scores = rows[list(AXES)].to_numpy()
-        by_period = rows.groupby("period").indices
-        for period in sorted(windows.keys() & by_period.keys()):
-            window = [(p, np.asarray(by_period[p])) for p in windows[period] if p in by_period]
-            since, chosen, voice = _widen(rows, window, settings.min_cluster_voices)
-            keys = {"period": period, "term": term} | {key: rows[key].iat[0] for key in _SERIES}
-            sizes = np.bincount(voice)
-            attempt = keys | {"since": since, "voices": len(sizes), "unclustered": np.nan}
-            clusterings.append(attempt)
-            if len(sizes) < settings.min_cluster_voices:
-                continue
-            sums = [np.bincount(voice, weights=axis) for axis in scores[chosen].T]
-            found = find_clusters(
-                np.column_stack(sums) / sizes[:, None],
-                use.take(chosen).by_voice(voice),
-                min_word_voices=settings.min_word_voices,
-            )
-            attempt["unclustered"] = found.unclustered
-            clusters += [keys | {"since": since} | cluster for cluster in found.clusters]
-            cells.append(pd.DataFrame(keys | found.cells))
+    """Cluster whole groups, or each term, over as little of each window as has enough voices."""
+    rows, least = statements[statements["counted"]], settings.min_cluster_voices
+    found = _positions(rows if terms else rows.assign(term=""), [*_KEYS, "term"])
+    attempts = [
+        _Attempt(
+            dict(zip([*_KEYS, "term"], (period, *series), strict=True)),
+            [(id, found[id, *series]) for id in windows[period] if (id, *series) in found],
+        )
+        for period, *series in found
+        if period in windows
+    ]
+    _widen(attempts, _coded(rows), least)
+
+    enough = [each for each in attempts if each.voices >= least]
+    needed = np.unique(_joined(each.rows for each in enough))
+    use, scores = WordUse.of(rows["masked"].iloc[needed]), _scores(rows)
+    clusters, cells = [], []
+    for each in enough:
+        sums = [np.bincount(each.voice, weights=axis) for axis in scores[each.rows].T]
+        clustering = find_clusters(
+            np.column_stack(sums) / np.bincount(each.voice)[:, None],
+            use.take(np.searchsorted(needed, each.rows)).by_voice(each.voice),
+            min_word_voices=settings.min_word_voices,
+        )
+        each.keys["unclustered"] = clustering.unclustered
+        clusters += [each.keys | cluster for cluster in clustering.clusters]
+        cells.append(clustering.cells)
+    tried = [{"unclustered": np.nan, "voices": each.voices} | each.keys for each in attempts]
+    owners = pd.DataFrame([each.keys for each in enough], columns=[*_KEYS, "term"])
+    owners = owners.loc[owners.index.repeat([len(each) for each in cells])].reset_index(drop=True)
+    counts = pd.DataFrame(np.vstack(cells) if cells else None, columns=CELL_COLUMNS)
     return {
-        "clusterings": pd.DataFrame(clusterings, columns=_COLUMNS["clusterings"]),
-        "clusters": pd.DataFrame(clusters, columns=_COLUMNS["clusters"]),
-        "cells": _stack(cells, "cells"),
+        "clusterings": pd.DataFrame(tried, columns=_CLUSTERING_COLUMNS),
+        "clusters": pd.DataFrame(clusters, columns=_CLUSTER_COLUMNS),
+        "cells": owners.join(counts.astype({"cluster": int, "voices": int})),
     }
 
 
-def _widen(
-    rows: pd.DataFrame, window: Sequence[tuple[str, NDArray[np.intp]]], min_voices: int
-) -> tuple[str, NDArray[np.intp], NDArray[np.intp]]:
-    """The first period needed, the rows from then on, and their voices numbered from 0."""
-    chosen = np.array([], dtype=np.intp)
-    for since, positions in window:
-        chosen = np.concatenate([positions, chosen])
-        if len(chosen) >= min_voices or since == window[-1][0]:
-            # Over a range, an author counts once.
-            voice = pd.factorize(voices(rows.iloc[chosen].assign(period=since)))[0]
-            if voice.max() + 1 >= min_voices:
-                break
-    return since, chosen, voice
+@dataclass
+class _Attempt:
+    """The statements in which to look for the themes of one series, term and period."""
+
+    keys: dict[str, Any]
+    # The periods not yet drawn on, the latest first, each with the positions of its statements.
+    spare: list[tuple[str, Indices]]
+    rows: Indices = field(default_factory=lambda: _joined([]))
+    # For each of `rows`, numbered from 0.
+    voice: Indices = field(default_factory=lambda: _joined([]))
+
+    @property
+    def voices(self) -> int:
+        return int(self.voice.max(initial=-1)) + 1
 
 
-def _facets(statements: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+def _widen(attempts: list[_Attempt], coded: pd.DataFrame, least: int) -> None:
+    """Add earlier periods to each attempt, until it has `least` voices or there are no more."""
+    while short := [each for each in attempts if each.spare and each.voices < least]:
+        for each in short:
+            while each.spare:
+                each.keys["since"], earlier = each.spare.pop(0)
+                each.rows = np.concatenate([earlier, each.rows])
+                if len(each.rows) >= least:
+                    break
+        # A window is taken as one period, since over a range an author counts once.
+        sizes = [len(each.rows) for each in short]
+        stacked = coded.iloc[_joined(each.rows for each in short)]
+        found = voices(stacked.assign(period=np.repeat(np.arange(len(short)), sizes)))
+        for each, voice in zip(short, np.split(found, np.cumsum(sizes)[:-1]), strict=True):
+            each.voice = pd.factorize(voice)[0]
+
+
+def _by_facet(statements: pd.DataFrame) -> pd.DataFrame:
+    """The statements of each `facet`, and the counted ones, each set with its own `voice`s."""
     asserted = statements["stance"] == "asserted"
-    masks = {aspect: asserted & (statements["aspect"] == aspect) for aspect in ASPECTS}
-    disputed = statements["stance"].isin(["reported", "denied"])
-    for facet, mask in [*masks.items(), ("disputed", disputed)]:
-        if mask.any():
-            yield facet, statements[mask]
+    sets = {
+        "counted": statements["counted"],
+        **{aspect: asserted & (statements["aspect"] == aspect) for aspect in ASPECTS},
+        "disputed": statements["stance"].isin(["reported", "denied"]),
+    }
+    which, positions = np.nonzero(np.array(list(sets.values()), dtype=bool))
+    cell = statements.groupby(_KEYS, sort=False).ngroup().to_numpy()[positions]
+    rows = _coded(statements).iloc[positions]
+    return rows.assign(
+        facet=pd.Categorical.from_codes(which, pd.Index(sets)),
+        voice=voices(rows.assign(period=cell * len(sets) + which)),
+    ).astype({"facet": "str"})
 
 
-def _with_voices(statements: pd.DataFrame) -> pd.DataFrame:
-    return statements.assign(voice=voices(statements))
+def _coded(statements: pd.DataFrame) -> pd.DataFrame:
+    """With numbers for posts and authors, which sort and group many times faster than text."""
+    author = pd.factorize(statements["author"])[0]
+    return statements[[*_KEYS, "term", "created_at", "fingerprint", "stance", *AXES]].assign(
+        post_id=pd.factorize(statements["post_id"])[0], author=np.where(author < 0, np.nan, author)
+    )
 
 
-def _stack(frames: list[pd.DataFrame], table: str) -> pd.DataFrame:
-    filled = [frame for frame in frames if len(frame)] or frames[:1]
-    return pd.concat(filled, ignore_index=True) if filled else pd.DataFrame(columns=_COLUMNS[table])
+def _positions(rows: pd.DataFrame, keys: list[str]) -> dict[Any, Any]:
+    return dict(rows.groupby(keys).indices)
+
+
+def _scores(rows: pd.DataFrame) -> Any:
+    return rows[list(AXES)].to_numpy()
+
+
+def _joined(parts: Iterable[Indices]) -> Indices:
+    return np.concatenate([np.array([], dtype=np.intp), *parts])

@@ -1,219 +1,45 @@
 """The words of statements: which mark out a set of voices, and which phrases voices share."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
-from stereometer.records import MASK, OTHER_MASK
+Indices = NDArray[np.intp]
 
-_NOT_WORDS = re.compile(rf"https?://\S+|@\w+|\b(?:{MASK}|{OTHER_MASK})(?:'s)?\b")
+_NOT_WORDS = re.compile(r"https?://\S+|@\w+")
 _TOKEN = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*|[,;:.!?()]")
 _BREAKS = frozenset([*",;:.!?()", "but", "because", "although", "though", "while", "than"])
-_NEGATIONS = frozenset(
-    [
-        "not",
-        "never",
-        "no",
-        "hardly",
-        "neither",
-        "nor",
-        "cannot",
-        "aint",
-        "arent",
-        "cant",
-        "didnt",
-        "doesnt",
-        "dont",
-        "isnt",
-        "wont",
-    ]
+_NEGATION = re.compile(
+    r"not|never|no|hardly|neither|nor|cannot|.*n't|(ai|are|ca|did|does|do|is|wo)nt"
 )
-# A label must not show "funny" for "not funny", or "honest" for "less honest".
-_PREFIXES = {"less": "less", "least": "less", "too": "too"}
-# General stop lists hold traits ("sincere", "serious", "thin"), so this one is our own.
-_STOP_WORDS = frozenset(
-    [
-        "a",
-        "about",
-        "absolutely",
-        "actually",
-        "after",
-        "again",
-        "all",
-        "almost",
-        "already",
-        "also",
-        "always",
-        "am",
-        "an",
-        "and",
-        "any",
-        "anyone",
-        "anything",
-        "are",
-        "around",
-        "as",
-        "at",
-        "basically",
-        "be",
-        "been",
-        "before",
-        "being",
-        "bit",
-        "both",
-        "by",
-        "can",
-        "completely",
-        "could",
-        "damn",
-        "definitely",
-        "did",
-        "do",
-        "does",
-        "doing",
-        "during",
-        "each",
-        "either",
-        "else",
-        "especially",
-        "even",
-        "ever",
-        "every",
-        "everyone",
-        "extremely",
-        "far",
-        "for",
-        "from",
-        "fucking",
-        "generally",
-        "get",
-        "gets",
-        "getting",
-        "got",
-        "had",
-        "has",
-        "have",
-        "having",
-        "he",
-        "her",
-        "here",
-        "him",
-        "his",
-        "honestly",
-        "how",
-        "i",
-        "if",
-        "im",
-        "in",
-        "incredibly",
-        "inherently",
-        "into",
-        "is",
-        "it",
-        "its",
-        "just",
-        "kinda",
-        "lot",
-        "lots",
-        "literally",
-        "lol",
-        "many",
-        "may",
-        "me",
-        "might",
-        "more",
-        "most",
-        "much",
-        "must",
-        "my",
-        "naturally",
-        "now",
-        "of",
-        "off",
-        "often",
-        "on",
-        "one",
-        "ones",
-        "only",
-        "or",
-        "other",
-        "others",
-        "our",
-        "out",
-        "over",
-        "own",
-        "people",
-        "ppl",
-        "pretty",
-        "probably",
-        "quite",
-        "r",
-        "rather",
-        "really",
-        "same",
-        "she",
-        "should",
-        "simply",
-        "so",
-        "some",
-        "someone",
-        "something",
-        "sometimes",
-        "still",
-        "such",
-        "super",
-        "that",
-        "the",
-        "their",
-        "theirs",
-        "them",
-        "themselves",
-        "then",
-        "there",
-        "these",
-        "they",
-        "thing",
-        "things",
-        "this",
-        "those",
-        "through",
-        "to",
-        "totally",
-        "truly",
-        "typically",
-        "u",
-        "up",
-        "ur",
-        "us",
-        "usually",
-        "very",
-        "was",
-        "way",
-        "we",
-        "well",
-        "were",
-        "what",
-        "when",
-        "where",
-        "whether",
-        "which",
-        "who",
-        "whom",
-        "why",
-        "will",
-        "with",
-        "would",
-        "yet",
-        "you",
-        "your",
-    ]
-)
+# General stop lists hold traits ("sincere", "serious", "thin"), so this one is our own. It has
+# the words of both masks.
+_STOP_LIST = """
+    a about absolutely actually after again all almost already also always am an and any anyone
+    anything are around as at basically be been before being bit both by can completely could
+    damn definitely did do does doing during each either else especially even ever every
+    everyone extremely far for from fucking generally get gets getting got had has have having
+    he her here him his honestly how i if im in incredibly inherently into is it its just kinda
+    lot lots literally lol many may me might more most much must my naturally now of off often
+    on one ones only or other others our out over own people ppl pretty probably quite r rather
+    really same she should simply so some someone something sometimes still such super that the
+    their theirs them themselves then there these they thing things this those through to
+    totally truly typically u up ur us usually very was way we well were what when where whether
+    which who whom why will with would yet you your
+"""
+_STOP_WORDS = frozenset(_STOP_LIST.split())
 _MAX_WORD_LETTERS = 30
+# What a token does. A label must not show "funny" for "not funny", or "honest" for "less honest".
+_SKIP, _BREAK, _WORD, _NOT, _LESS, _TOO = range(6)
+_DEGREES = {"less": _LESS, "least": _LESS, "too": _TOO}
+_PREFIXES = np.array(["", "less ", "too ", "not ", "not less ", "not too "], dtype=object)
 # Added to a word's overall count, so that rare words do not top every PMI ranking.
 _SMOOTHING_VOICES = 2
 # A pair of words replaces one of them if it accounts for this share of that word's voices.
@@ -222,93 +48,133 @@ _PAIR_SHARE = 0.7
 
 @dataclass(frozen=True)
 class WordUse:
-    """Which words (columns) each statement or voice (rows) uses."""
+    """Which words (columns, in alphabetical order) each statement or voice (rows) uses."""
 
     matrix: sparse.csr_array
     words: NDArray[np.object_]
 
     @classmethod
     def of(cls, masked: pd.Series, *, pairs: bool = False) -> "WordUse":
-        split: Callable[[str], list[str]] = _words_and_pairs if pairs else _words
-        codes, texts = pd.factorize(masked)
-        lists = [split(text) for text in texts.tolist()]
-        flat = np.array([word for words in lists for word in words], dtype=object)
-        columns, words = pd.factorize(flat, sort=True)
-        starts = np.cumsum([0, *map(len, lists)])
-        ones = np.ones(len(columns), dtype=np.int32)
-        matrix = sparse.csr_array((ones, columns, starts), shape=(len(lists), len(words)))
-        return cls(matrix[codes], np.asarray(words, dtype=object))
+        """`pairs` adds neighbouring words that occur more than once, joined by a tab."""
+        rows, columns, places, words = _find_words(masked)
+        if pairs:
+            first = np.flatnonzero((np.diff(places) == 1) & (np.diff(rows) == 0))
+            pair, kinds = pd.factorize(columns[first] * len(words) + columns[first + 1])
+            repeated = np.bincount(pair) > 1
+            left, right = np.divmod(kinds[repeated], len(words))
+            numbers = len(words) + np.cumsum(repeated) - 1
+            rows = np.concatenate([rows, rows[first[repeated[pair]]]])
+            columns = np.concatenate([columns, numbers[pair[repeated[pair]]]])
+            words = np.concatenate([words, words[left] + "\t" + words[right]])
+        ranks, ordered = pd.factorize(pd.Series(words, dtype="str"), sort=True)
+        uses = (np.ones(len(rows), dtype=np.int32), (rows, ranks[columns]))
+        matrix = sparse.csr_array(uses, shape=(len(masked), len(ordered)))
+        return cls(matrix.sign(), ordered.to_numpy(dtype=object))
 
-    def take(self, rows: NDArray[np.intp]) -> "WordUse":
+    def take(self, rows: Indices) -> "WordUse":
         return WordUse(self.matrix[rows], self.words)
 
-    def by_voice(self, voice: NDArray[np.intp]) -> "WordUse":
+    def by_voice(self, voice: Indices) -> "WordUse":
         """Merge rows by voice, numbered from 0. A voice counts once for a word."""
         rows = np.arange(len(voice))
         members = sparse.csr_array((np.ones(len(voice), dtype=np.int32), (voice, rows)))
         return WordUse((members @ self.matrix).sign(), self.words)
 
 
+class Phrase(NamedTuple):
+    phrase: str
+    voices: int
+    warmth: float
+    competence: float
+
+
 def content_words(masked: pd.Series) -> pd.Series:
     """Each statement's telling words, a negation joined to the word that it negates."""
-    return masked.astype(object).map({text: _words(text) for text in masked.unique()})
+    rows, columns, _, words = _find_words(masked)
+    lists = np.split(words[columns], np.searchsorted(rows, np.arange(len(masked))))[1:]
+    return pd.Series([list(dict.fromkeys(each)) for each in lists], masked.index, dtype=object)
 
 
 def pmi_words(
     use: WordUse, inside: NDArray[np.bool_], *, min_voices: int, limit: int = 10
 ) -> list[str]:
     """The words most associated with the voices `inside`, by pointwise mutual information."""
-    within = inside.astype(np.int32) @ use.matrix
+    columns = use.matrix.indices
+    within = np.bincount(columns[np.repeat(inside, np.diff(use.matrix.indptr))])
     shared = np.flatnonzero(within >= min_voices)
-    overall = np.bincount(use.matrix.indices, minlength=len(use.words))[shared]
+    overall = np.bincount(columns)[shared]
     lift = within[shared] / inside.sum() * len(inside)
     ranked = np.argsort(-lift / (overall + _SMOOTHING_VOICES), kind="stable")
     return list(use.words[shared[ranked[lift[ranked] > overall[ranked]]]][:limit])
 
 
-def shared_phrases(statements: pd.DataFrame, *, min_voices: int, limit: int = 20) -> pd.DataFrame:
-    """The words and pairs of words that most voices use, with those statements' mean scores."""
-    use = WordUse.of(statements["masked"], pairs=True)
-    rows, columns = use.matrix.nonzero()
-    uses = statements[["voice", "warmth", "competence"]].iloc[rows].assign(column=columns)
-    by_voice = uses.groupby(["column", "voice"]).mean().groupby("column")
-    phrases = by_voice.mean().assign(voices=by_voice.size())
-    phrases = phrases[phrases["voices"] >= min_voices]
-    phrases = phrases.assign(phrase=use.words[phrases.index])
-    phrases = phrases.sort_values("voices", ascending=False, kind="stable").head(limit * 5)
+def shared_phrases(
+    use: WordUse, voice: Indices, scores: NDArray[np.float64], *, min_voices: int, limit: int = 20
+) -> list[Phrase]:
+    """The words and pairs that most voices use, with the mean scores of the statements with them.
 
-    counts = dict(zip(phrases["phrase"], phrases["voices"], strict=True))
+    Each statement is a row of `use`, of `voice` (numbered from 0) and of `scores`.
+    """
+    heard = np.bincount(use.by_voice(voice).matrix.indices)
+    shared = np.flatnonzero(heard >= min_voices)
+    common = shared[np.argsort(-heard[shared], kind="stable")[: 5 * limit]]
+    counts = dict(zip(use.words[common], heard[common], strict=True))
     redundant = set()
     for pair in (phrase for phrase in counts if "\t" in phrase):
         covered = [w for w in pair.split("\t") if counts[pair] >= _PAIR_SHARE * counts.get(w, 0)]
         redundant.update(covered or [pair])
-    phrases = phrases[~phrases["phrase"].isin(redundant)].head(limit)
-    return phrases.assign(phrase=[phrase.replace("\t", " ") for phrase in phrases["phrase"]])
+    chosen = [column for column in common if use.words[column] not in redundant][:limit]
+
+    phrases, users = [], use.matrix[:, chosen].tocsc()
+    for column, start, end in zip(chosen, users.indptr, users.indptr[1:], strict=False):
+        rows = users.indices[start:end]
+        means = np.average(scores[rows], axis=0, weights=1 / np.bincount(voice[rows])[voice[rows]])
+        phrases.append(Phrase(use.words[column].replace("\t", " "), int(heard[column]), *means))
+    return phrases
 
 
-def _words(text: str) -> list[str]:
-    return list(dict.fromkeys(filter(None, _slots(text))))
+def _find_words(masked: pd.Series) -> tuple[Indices, Indices, Indices, NDArray[np.object_]]:
+    """Each content word's statement, number and place among all tokens; then the words."""
+    rows, tokens, vocabulary = _tokenise(masked)
+    roles = np.array([_role(token) for token in vocabulary], dtype=np.int8)[tokens]
+    # "Not only kind" is kind.
+    is_not, is_only = (np.isin(vocabulary, each)[tokens] for each in (["not"], ["only", "just"]))
+    roles[1:][is_not[:-1] & is_only[1:]] = _BREAK
+    places = np.flatnonzero(roles != _SKIP)
+    rows, tokens, roles = rows[places], tokens[places], roles[places]
+
+    def role_before(at: Indices) -> NDArray[np.int8]:
+        return np.where((at > 0) & (rows[at - 1] == rows[at]), roles[at - 1], np.int8(_BREAK))
+
+    at = np.flatnonzero(roles == _WORD)
+    before = role_before(at)
+    degree = np.maximum(before - _NOT, 0)
+    negated = np.where(degree, role_before(np.maximum(at - 1, 0)), before) == _NOT
+    columns, kinds = pd.factorize(tokens[at] * len(_PREFIXES) + 3 * negated + degree)
+    token, prefix = np.divmod(kinds, len(_PREFIXES))
+    return rows[at], columns, places[at], _PREFIXES[prefix] + vocabulary[token]
 
 
-def _words_and_pairs(text: str) -> list[str]:
-    slots = _slots(text)
-    pairs = [f"{a}\t{b}" for a, b in zip(slots, slots[1:], strict=False) if a and b]  # noqa: RUF007
-    return list(dict.fromkeys([*filter(None, slots), *pairs]))
+def _tokenise(masked: pd.Series) -> tuple[Indices, Indices, NDArray[np.object_]]:
+    """Each token's statement and number, then the tokens. Python sees each distinct chunk once."""
+    chunks = pc.utf8_split_whitespace(pa.array(masked.astype("str"), pa.large_string()))
+    chunk, distinct = pd.factorize(pc.list_flatten(chunks).to_pandas())
+    lists = [
+        _TOKEN.findall(_NOT_WORDS.sub(" ", each.lower().replace("’", "'")))
+        for each in distinct.tolist()
+    ]
+    numbers, vocabulary = pd.factorize(np.array([t for each in lists for t in each], dtype=object))
+    lengths = np.array([len(each) for each in lists], dtype=np.intp)
+    sizes = lengths[chunk]
+    at = np.repeat(np.cumsum(lengths)[chunk] - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
+    return np.repeat(np.asarray(pc.list_parent_indices(chunks)), sizes), numbers[at], vocabulary
 
 
-def _slots(text: str) -> list[str]:
-    """The content words in order, with an empty string wherever something else stood."""
-    slots, prefix, previous = [], "", ""
-    for token in _TOKEN.findall(_NOT_WORDS.sub(" ", text.lower().replace("’", "'"))):
-        word = ""
-        if token in _BREAKS or (previous == "not" and token in ("only", "just")):
-            prefix = ""
-        elif token in _NEGATIONS or token.endswith("n't"):
-            prefix = "not "
-        elif token in _PREFIXES:
-            prefix += f"{_PREFIXES[token]} "
-        elif token.partition("'")[0] not in _STOP_WORDS and 1 < len(token) <= _MAX_WORD_LETTERS:
-            word, prefix = prefix + token, ""
-        slots.append(word)
-        previous = token
-    return slots
+def _role(token: str) -> int:
+    if token in _BREAKS:
+        return _BREAK
+    if _NEGATION.fullmatch(token):
+        return _NOT
+    if token.partition("'")[0] in _STOP_WORDS or not 1 < len(token) <= _MAX_WORD_LETTERS:
+        return _SKIP
+    return _DEGREES.get(token, _WORD)

@@ -2,18 +2,20 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import pandas as pd
 
 from stereometer.analysis import summary
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
-from stereometer.storage import instruments, statements, summaries
+from stereometer.storage import instruments, summaries
 from stereometer.storage.store import Db
 
 # The periods to compute, each with those whose statements it draws on.
 Windows = dict[str, list[str]]
+
+_BATCH_STATEMENTS = 200_000
 
 
 def refresh_estimates(folder: StudyFolder) -> None:
@@ -49,6 +51,24 @@ def refuse_if_rescoring(db: Db) -> None:
         )
 
 
+def statement_batches(
+    folder: StudyFolder, source: str, groups: Sequence[str], periods: Sequence[str]
+) -> Iterator[pd.DataFrame]:
+    """These groups' statements, as many groups at a time as fit. There is always a batch."""
+    with folder.store.read() as db:
+        sizes = summaries.statement_counts(db, source=source, periods=periods)
+    batches: list[list[str]] = [[]]
+    for group in groups:
+        if batches[-1] and sum(sizes[each] for each in [*batches[-1], group]) > _BATCH_STATEMENTS:
+            batches.append([])
+        batches[-1].append(group)
+    for batch in batches:
+        with folder.store.read() as db:
+            refuse_if_rescoring(db)
+            rows = summaries.statements_of(db, source=source, groups=batch, periods=periods)
+        yield rows
+
+
 def _refresh(
     folder: StudyFolder,
     part: str,
@@ -63,14 +83,12 @@ def _refresh(
     if stamps.empty:
         return
     pieces = defaultdict(list)
-    for (source, group), stale in stamps.groupby(["source", "group"]):
-        wanted = {period: windows[period] for period in stale["period"]}
-        needed = sorted({period for window in wanted.values() for period in window})
-        with folder.store.read() as db:
-            refuse_if_rescoring(db)
-            rows = statements.read(db, source=str(source), group=str(group), periods=needed)
-        for table, frame in compute(rows, wanted).items():
-            pieces[table].append(frame)
+    for source, stale in stamps.groupby("source"):
+        needed = sorted({period for id in set(stale["period"]) for period in windows[id]})
+        for rows in statement_batches(folder, str(source), sorted(set(stale["group"])), needed):
+            due = stale.loc[stale["group"].isin(rows["group"].unique()), "period"]
+            for table, frame in compute(rows, {id: windows[id] for id in due}).items():
+                pieces[table].append(frame)
     with folder.store.write() as db:
         summaries.replace(db, stamps, pieces, terms=terms)
 

@@ -31,8 +31,8 @@ _DOT_SIZES = 6
 @charts.drawing()
 def group_map(places: pd.DataFrame, *, name: str, title: str) -> Chart:
     """`places` has a row a point: `name`, `alert`, and each axis with its _low, _high, _before."""
-    quadrants = places.groupby(list(map(quadrant, places["warmth"], places["competence"])))
-    alt = " ".join(f"{key.capitalize()}: {listed(rows['name'])}." for key, rows in quadrants)
+    quadrants = places["name"].groupby(places["warmth"].combine(places["competence"], quadrant))
+    alt = " ".join(f"{str(key).capitalize()}: {listed(names)}." for key, names in quadrants)
     height = 460 if len(places) <= 4 else 600 if len(places) <= 24 else 720
     return charts.chart(
         _fit_map(places, WIDE, height, names=True),

@@ -1,5 +1,6 @@
 """Aggregates of each period, and what they were computed from."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
@@ -34,6 +35,30 @@ def read(
     """
     wanted = {"source": source, "periods": None if periods is None else list(periods)}
     frame: pd.DataFrame = db.sql(query, params=wanted).to_arrow_table().to_pandas()
+    return frame
+
+
+def statement_counts(db: Db, *, source: str, periods: Sequence[str]) -> Counter[str]:
+    """For each group."""
+    query = """
+        SELECT "group", count(*) FROM statements
+        WHERE source = ? AND period IN (SELECT unnest(?::VARCHAR[])) GROUP BY ALL
+    """
+    return Counter(dict(db.execute(query, [source, list(periods)]).fetchall()))
+
+
+def statements_of(
+    db: Db, *, source: str, groups: Sequence[str], periods: Sequence[str]
+) -> pd.DataFrame:
+    """What the aggregates are computed from, in a fixed order."""
+    query = """
+        SELECT * EXCLUDE (sentence, position) FROM statements
+        WHERE source = ? AND "group" IN (SELECT unnest(?::VARCHAR[]))
+          AND period IN (SELECT unnest(?::VARCHAR[]))
+        ORDER BY created_at, post_id, "group", position
+    """
+    found = db.sql(query, params=[source, list(groups), list(periods)])
+    frame: pd.DataFrame = found.to_arrow_table().to_pandas()
     return frame
 
 
