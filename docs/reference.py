@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from stereometer.cli import app
+from stereometer.cli.app import app
 from stereometer.config.groups import Group, default_groups
 from stereometer.config.schema import Config
 from stereometer.config.section import Section
