@@ -56,7 +56,7 @@ def import_(
     Example: stereometer history import eng-all_sgns.zip --norms warriner.csv
     """
     from stereometer.jobs.folder import StudyFolder
-    from stereometer.jobs.history.importing import import_embeddings
+    from stereometer.jobs.history.importing import DOWNLOADS, import_embeddings
 
     folder = StudyFolder.open(study)
     with _steps() as progress:
@@ -64,6 +64,8 @@ def import_(
             folder, paths, name=name, year=year, traits=traits, norms=norms, progress=progress
         )
     _describe(stored)
+    if not all(path.exists() for path in paths):
+        console.print(f"The download is in {folder.path / DOWNLOADS}, and can be deleted.")
 
 
 @history.command()
@@ -195,7 +197,7 @@ def _steps() -> Iterator["Progress"]:
 
 def _describe(corpus: "StoredCorpus") -> None:
     from stereometer.records.history import MIN_TOKENS
-    from stereometer.reports.wording import counted, listed
+    from stereometer.reports.wording import counted
 
     periods = corpus.periods
     ids = periods["period"].tolist()
@@ -205,9 +207,11 @@ def _describe(corpus: "StoredCorpus") -> None:
         f"vectors for {periods['traits'].min():,} to {periods['traits'].max():,} of "
         f"{counted(corpus.traits, 'trait')}. Next: stereometer history report"
     )
-    for group, thin in corpus.withheld.items():
-        when = "every period" if thin == ids else listed(thin, 4)
-        console.print(f"{group}: too few labels have vectors in {when}, so figures are withheld.")
+    never = [group for group, thin in corpus.withheld.items() if thin == ids]
+    some = [f"{g} ({len(thin)})" for g, thin in corpus.withheld.items() if g not in never]
+    for when, groups in (("every period", never), ("some periods", some)):
+        if groups:
+            console.print(f"Withheld in {when}, for too few labels: {', '.join(groups)}.")
     if small := periods["small"].sum():
         console.print(
             f"Warning: this corpus is too small to support findings. {small} of "

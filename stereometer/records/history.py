@@ -125,11 +125,12 @@ class Change:
     # The period of the embeddings trained on the study's posts; None for the statements.
     trained: str | None
     versus: str | None
-    faded: list[str]
-    new: list[str]
-    resembles: Resemblance | None
+    # None if the statements have too few voices to tell.
+    faded: list[str] | None = None
+    new: list[str] | None = None
+    resembles: Resemblance | None = None
     # One side was trained on too little text to support findings.
-    small: bool
+    small: bool = False
 
 
 @dataclass(frozen=True)
@@ -139,8 +140,9 @@ class ThenAndNow:
     baseline: tuple[str, str] | None = None
     # A row for each published decade: decade, warmth, competence and traits.
     points: pd.DataFrame | None = None
-    # The study's group that stands for the paper's comparison group.
+    # Its comparison group in the study, and whether that stands for the paper's.
     versus: str | None = None
+    as_in_paper: bool = False
     # None unless the group has enough voices.
     voices: int | None = None
     now: Mapping[str, Difference] = field(default_factory=dict)

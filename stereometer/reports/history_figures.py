@@ -1,5 +1,6 @@
 """Figures 1 to 3 of Charlesworth et al. (2022), for one group of a corpus."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +11,7 @@ from stereometer.periods import Period
 from stereometer.reports.charts import FAINT, NARROW, PALETTE, Chart, chart, drawing, new_figure
 from stereometer.reports.wording import signed
 
-_TICKS = 4
+_TICKS = 5
 
 
 @drawing()
@@ -73,5 +74,5 @@ def _label_matrix(axes: Axes, *, across: Sequence[str], down: Sequence[str]) -> 
 
 def _ticks(periods: Sequence[str]) -> list[int]:
     """Evenly spaced, and fewer for long ids such as 2013-W20."""
-    most = _TICKS if periods[0].isdigit() else _TICKS - 1
-    return list(range(0, len(periods), -(-len(periods) // most)))
+    most = _TICKS if periods[0].isdigit() else _TICKS - 2
+    return list(range(0, len(periods), math.ceil(len(periods) / most)))

@@ -51,6 +51,10 @@ class _Findings:
     stability_chart: Chart | None
     similarity_chart: Chart | None
 
+    @property
+    def any(self) -> bool:
+        return bool(self.associates or self.stability or self.similarity)
+
 
 def render_history(corpora: Mapping[str, Tables], paper: Published, *, has_index: bool) -> str:
     views = [_corpus(tables, f"corpus-{at}") for at, tables in enumerate(corpora.values(), 1)]
@@ -59,6 +63,7 @@ def render_history(corpora: Mapping[str, Tables], paper: Published, *, has_index
         generated=any(view["source"] == GENERATED for view in views),
         corpora=views,
         paper={name: table.to_dict("records") for name, table in vars(paper).items()},
+        paper_charts=_paper_charts(paper),
         paper_decades=_PAPER_DECADES,
         has_index=has_index,
         citation=CITATION,
@@ -67,6 +72,26 @@ def render_history(corpora: Mapping[str, Tables], paper: Published, *, has_index
         TOP=TOP,
         LONG_TOP=LONG_TOP,
     )
+
+
+def _paper_charts(paper: Published) -> dict[str, list[Chart]]:
+    """The decades that Tables 3 and 4 give of Figures 2 and 3."""
+    titles = {
+        "stability": paper.stability["group"] + ", against 1800",
+        "overlap": paper.overlap["group_a"] + " and " + paper.overlap["group_b"],
+    }
+    charts: dict[str, list[Chart]] = {name: [] for name in titles}
+    for name, each in titles.items():
+        table = getattr(paper, name).filter(like="r_")
+        periods = [column.removeprefix("r_") for column in table]
+        for at, (title, r) in enumerate(zip(each, table.to_numpy(), strict=True), 1):
+            rows = pd.DataFrame({"period": periods, "r": r, "low": math.nan, "high": math.nan})
+            charts[name].append(
+                series_figure(
+                    rows, "r", periods, name=f"published-{name}-{at}", title=title, limits=(0, 1)
+                )
+            )
+    return charts
 
 
 def _corpus(tables: Tables, anchor: str) -> Record:

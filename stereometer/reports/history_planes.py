@@ -12,8 +12,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from matplotlib.transforms import IdentityTransform
 
-from stereometer.records.history import Difference
 from stereometer.records import AXES
+from stereometer.records.history import Difference
 from stereometer.reports.charts import (
     FAINT,
     INK,
@@ -81,7 +81,7 @@ def planes(
             row |= {f"{axis}_low": each.low, f"{axis}_high": each.high}
         data = pd.concat([data, pd.DataFrame([row])], ignore_index=True)
     else:
-        _text(figure, NARROW - _SIDE / 2, _BOTTOM + _SIDE / 2, "No posts\nto compare", size=12)
+        _text(figure, NARROW - _SIDE / 2, _BOTTOM + _SIDE / 2, "Too few posts\nto compare", size=12)
     return chart(figure, name=name, title=title, alt=f"{alt}.", data=data)
 
 
@@ -95,7 +95,9 @@ class _Plane:
         figure.add_artist(Rectangle((left, _BOTTOM), _SIDE, _SIDE, color=WASH, transform=_PIXELS))
         self.line([-reach, reach, np.nan, 0, 0], [0, 0, np.nan, -reach, reach], color=FAINT, lw=0.7)
         _text(figure, left, _HEIGHT - 10, title, ha="left", size=12, color=INK, weight="bold")
-        _text(figure, self._centre[0], 8, f"warmth, ±{reach:g}")
+        _text(figure, self._centre[0], 8, "warmth")
+        _text(figure, left, 8, f"−{reach:g}", ha="left")
+        _text(figure, left + _SIDE, 8, f"+{reach:g}", ha="right")
         _text(figure, left - 8, self._centre[1], "competence", rotation=90)
 
     def at(self, warmth: Any, competence: Any) -> Any:

@@ -5,31 +5,46 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from stereometer.config.schema import Config
-from stereometer.records.history import CITATION, ThenAndNow
 from stereometer.records import AXES
+from stereometer.records.history import CITATION, ThenAndNow
 from stereometer.reports.charts import Chart
+from stereometer.reports.figures import slug
 from stereometer.reports.history_planes import DECADE_COLOURS, planes, reach_of
 from stereometer.reports.page import render
 from stereometer.reports.wording import label
 
+_DIRECTIONS = {"warmth": ("colder", "warmer"), "competence": ("less competent", "more competent")}
 
-def render_section(groups: Sequence[ThenAndNow], *, period: str, config: Config) -> Markup:
+
+def render_section(
+    groups: Sequence[ThenAndNow],
+    *,
+    source: str,
+    period: str,
+    config: Config,
+    missing_corpus: str | None,
+) -> Markup:
+    anchor = slug(source, "history")
     html = render(
         "history_section.html",
         generated=False,
         groups=groups,
-        charts=_charts(groups, period),
+        anchor=anchor,
+        missing_corpus=missing_corpus,
+        charts=_charts(groups, period, anchor),
         period=period,
         axes=AXES,
         colours=DECADE_COLOURS,
         citation=CITATION,
         min_word_voices=config.analysis.min_word_voices,
+        min_voices=config.history.min_voices,
         ordinal=_ordinal,
+        verdict=_verdict,
     )
     return Markup(html)
 
 
-def _charts(groups: Sequence[ThenAndNow], period: str) -> dict[str, Chart]:
+def _charts(groups: Sequence[ThenAndNow], period: str, anchor: str) -> dict[str, Chart]:
     """All the books' planes share a scale, and all the posts' planes another."""
     books = {
         each.group: tuple((*row[:3], " ".join(row[3])) for row in each.points.to_numpy())
@@ -43,7 +58,7 @@ def _charts(groups: Sequence[ThenAndNow], period: str) -> dict[str, Chart]:
         if each.group in books:
             posts = tuple(each.now.values())
             charts[each.group] = planes(
-                f"then-and-now-{number}",
+                f"{anchor}-{number}",
                 f"{label(each.group)}, then and now",
                 books=books[each.group],
                 books_reach=books_reach,
@@ -52,6 +67,19 @@ def _charts(groups: Sequence[ThenAndNow], period: str) -> dict[str, Chart]:
                 posts_reach=posts_reach if posts else None,
             )
     return charts
+
+
+def _verdict(group: ThenAndNow) -> str:
+    """Only the axes whose intervals leave out zero."""
+    clear = [
+        _DIRECTIONS[axis][each.low > 0]
+        for axis, each in group.now.items()
+        if each.low > 0 or each.high < 0
+    ]
+    other = label(group.versus or "").lower()
+    if not clear:
+        return f"These posts do not set the group apart from {other} on either axis."
+    return f"These posts describe the group as {' and '.join(clear)} than {other}."
 
 
 def _ordinal(rank: int) -> str:

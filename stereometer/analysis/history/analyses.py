@@ -35,18 +35,17 @@ def analyse(
     """
     names = np.array(words, dtype=object)
     ratings = np.array([lists.valence.get(word, np.nan) for word in words])
-    others = np.flatnonzero([word not in labels for word in words])
+    others = np.array([word not in labels for word in words])
     tables: dict[str, list[Row]] = {name: [] for name in COLUMNS}
-    for scope, columns in zip(SCOPES, (others[others < len(lists.traits)], others), strict=True):
-        own, other = profile.take(columns), versus and versus.take(columns)
+    for scope, size in zip(SCOPES, (len(lists.traits), len(words)), strict=True):
+        own, other = profile.only(others).first(size), versus and versus.first(size)
         difference = relative(own, other)
         ranking = rated = Ranking(difference, periods)
-        known = np.flatnonzero(np.isfinite(ratings[columns]))
-        if len(known) < len(columns):
-            rated = Ranking(difference.take(known), periods)
-        valence, slopes = rated.valence(ratings[columns[known]])
+        if not (known := np.isfinite(ratings[:size])).all():
+            rated = Ranking(difference.only(known), periods)
+        valence, slopes = rated.valence(ratings)
         found = {
-            "associates": ranking.associates(names[columns]),
+            "associates": ranking.associates(names),
             "overlap": ranking.overlap(),
             "valence": valence,
             "slopes": slopes,

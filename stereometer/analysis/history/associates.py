@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy import special
 
 from stereometer.analysis.history.mac import Floats, Profile, interval
-from stereometer.records.history import ALL_TIME, LONG_TOP, TOP
 from stereometer.periods import Period
+from stereometer.records.history import ALL_TIME, LONG_TOP, TOP
 
 Row = tuple[object, ...]
 Places = NDArray[np.intp]
@@ -17,6 +17,7 @@ Places = NDArray[np.intp]
 # A top list picked from fewer than this many times its length says little.
 _CHOICE = 2
 _MIN_SLOPE_PERIODS = 4
+_LIKELY_WORDS = 400
 _DECADE_SECONDS = 3652.425 * 86400
 
 
@@ -101,11 +102,24 @@ class Ranking:
     def _drawn_tops(self, row: int) -> Places:
         """The top words of each draw, best first."""
         columns = np.flatnonzero(~np.isnan(self._scores[row]))
-        losses = -self._draws(row, columns)
         size = min(LONG_TOP, len(columns))
-        best = np.argpartition(losses, size - 1, axis=1)[:, :size]
-        order = np.take_along_axis(losses, best, axis=1).argsort(axis=1)
-        return columns[np.take_along_axis(best, order, axis=1)]
+        draws = self._draws(row, columns)
+        # A draw's last place among the likely words is a floor for its last place among all.
+        # Few others reach it, which spares most of the sorting.
+        likely = _highest(self._scores[row, columns], _LIKELY_WORDS)
+        floors = np.sort(draws.take(likely, axis=1), axis=1)[:, -size, None]
+        return columns[_best_above(draws, floors, size)]
+
+
+def _best_above(values: Floats, floors: Floats, size: int) -> Places:
+    """Each row's highest columns, best first. At least `size` of them reach its floor."""
+    cells = np.flatnonzero(values >= floors)
+    rows, columns = np.divmod(cells, values.shape[1])
+    # A difference of cosines is within 2 of zero, so this sorts by row and then by value.
+    order = np.argsort(8.0 * rows - values.ravel()[cells])
+    starts = np.searchsorted(rows, np.arange(len(values)))
+    best: Places = columns[order[starts[:, None] + np.arange(size)]]
+    return best
 
 
 def _highest(scores: Floats, size: int) -> Places:

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,9 +67,12 @@ class Profile:
         mac = np.where(is_covered(found, min_labels)[:, None], mac, np.nan)
         return cls(mac, cosines, _resample(labels, found), found.sum(axis=1) > 1)
 
-    def take(self, columns: NDArray[np.intp]) -> "Profile":
-        cosines = self.cosines.take(columns, axis=2)
-        return Profile(self.mac.take(columns, axis=1), cosines, self.weights, self.varies)
+    def first(self, words: int) -> "Profile":
+        return replace(self, mac=self.mac[:, :words], cosines=self.cosines[:, :, :words])
+
+    def only(self, words: Flags) -> "Profile":
+        """The other words become missing."""
+        return replace(self, mac=np.where(words, self.mac, np.nan))
 
 
 def relative(profile: Profile, versus: Profile | None) -> Profile:

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from stereometer.records.history import Difference, Place
 from stereometer.records import AXES
+from stereometer.records.history import Difference, Place
 
 
 def differences(

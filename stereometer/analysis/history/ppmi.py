@@ -18,6 +18,8 @@ MAX_VOCABULARY = 20_000
 # Context counts are raised to this power, so that rare neighbours do not get the highest PMI.
 _SMOOTHING = 0.75
 _CHUNK_TOKENS = 1_000_000
+# A word needs one more voice for each this many, so that one author's works can be a corpus.
+_VOICES_PER_STEP = 20
 
 
 def train(texts: Texts, wanted: Collection[str], *, min_voices: int, seed: int) -> Vectors:
@@ -39,8 +41,9 @@ def train(texts: Texts, wanted: Collection[str], *, min_voices: int, seed: int) 
 
 
 def _vocabulary(texts: Texts, listed: NDArray[np.bool_], min_voices: int) -> NDArray[np.intp]:
-    size = len(texts.words)
-    uses = sparse.csr_array((size, texts.voices.max() + 1), dtype=np.int64)
+    heard = int(texts.voices.max()) + 1
+    min_voices = min(min_voices, 1 + heard // _VOICES_PER_STEP)
+    uses = sparse.csr_array((len(texts.words), heard), dtype=np.int64)
     for tokens, owners in _chunks(texts):
         ones = np.ones(len(tokens), dtype=np.int64)
         uses += sparse.csr_array((ones, (tokens, texts.voices[owners])), shape=uses.shape)

@@ -78,7 +78,7 @@ def survivors(baseline: str, talk: Talk, versus: Talk | None, *, min_voices: int
     return sorted(found, key=lambda survivor: -survivor.voices)
 
 
-def published_past(baseline: str, *, versus: str) -> Past:
+def published_past(baseline: str, *, versus: str | None) -> Past:
     lists = _published_lists(baseline)
     ever = {trait for traits in lists.values() for trait in traits}
     return Past(lists[ALL_TIME], ever, versus)

@@ -2,6 +2,8 @@
 
 import io
 import pickle
+import re
+from functools import cache
 from tokenize import TokenError
 from typing import IO, NoReturn
 
@@ -13,17 +15,19 @@ from stereometer.collector.embeddings.selection import BadEmbedding, check_dimen
 
 # A real vocabulary of 100,000 words is under 2 MB.
 MAX_VOCABULARY_BYTES = 64 * 2**20
+_MAX_WORD_BYTES = 512
 _BLOCK_BYTES = 2**20
+_REFUSED = (
+    "it is not a pickled list of words. It is damaged, or it holds something that could run code, "
+    "and nothing in it was run. Get the file again, or save it from a plain list of str"
+)
 
 
 class _DataUnpickler(pickle.Unpickler):
     """A pickle can run code only through a class or function, and this one finds none."""
 
     def find_class(self, module: str, name: str) -> NoReturn:
-        raise BadEmbedding(
-            f"it would call {f'{module}.{name}'[:80]!r}, so it was refused and nothing was run. A "
-            "vocabulary must be a plain list of words"
-        )
+        raise BadEmbedding(_REFUSED)
 
 
 def read_vocabulary(stream: IO[bytes]) -> list[str]:
@@ -32,16 +36,40 @@ def read_vocabulary(stream: IO[bytes]) -> list[str]:
         raise BadEmbedding(
             f"it is over {MAX_VOCABULARY_BYTES >> 20} MB, too large for a vocabulary"
         )
+    if not _list_of_strings().match(data):
+        raise BadEmbedding(_REFUSED)
     try:
         words = _DataUnpickler(io.BytesIO(data), encoding="utf-8", errors="replace").load()
-    except BadEmbedding:
-        raise
     # The unpickler's documentation gives no closed list of what damaged data raises.
     except Exception:
-        raise BadEmbedding("it is damaged, or is not a pickle. Get the file again") from None
+        raise BadEmbedding(_REFUSED) from None
     if not isinstance(words, list | tuple) or set(map(type, words)) - {str}:
-        raise BadEmbedding("it is not a list of words. A vocabulary lists one for each row")
+        raise BadEmbedding(_REFUSED)
     return list(words)
+
+
+@cache
+def _list_of_strings() -> re.Pattern[bytes]:
+    """The opcodes that any protocol needs for one (see pickletools), with small memo indexes.
+
+    Refusing classes is not enough: one damaged index has the unpickler fill gigabytes.
+    """
+
+    def counted(width: int, limit: int) -> bytes:
+        sizes = (b"%s.{%d}" % (re.escape(n.to_bytes(width, "little")), n) for n in range(limit))
+        return b"(?:%s)" % b"|".join(sizes)
+
+    opcodes = (
+        rb"[(\]laet\x94]",
+        rb"[SV][^\n]*\n",
+        rb"[pg]\d{1,7}\n",
+        rb"[rj]..[\0-\x7f]\0",
+        rb"[XT]" + counted(4, _MAX_WORD_BYTES),
+        rb"[U\x8c]" + counted(1, 256),
+        rb"[qh\x80].",
+        rb"\x95.{8}",
+    )
+    return re.compile(rb"(?:%s)*+\." % b"|".join(opcodes), re.DOTALL)
 
 
 def read_rows(stream: IO[bytes], rows: list[int], *, total: int) -> NDArray[np.float64]:

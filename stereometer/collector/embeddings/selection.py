@@ -1,6 +1,6 @@
 """Which rows of an embedding to keep."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from stereometer.records.history import is_plain
 
@@ -34,6 +34,14 @@ class Selection:
             return None
         self._exact[word] = word == token
         return word
+
+    def rows(self, tokens: Sequence[str]) -> dict[str, int]:
+        """The row of each word that is kept from a whole vocabulary."""
+        kept = {}
+        for row, token in enumerate(tokens):
+            if (self._room or token.lower() in self._wanted) and (word := self.keep(token)):
+                kept[word] = row
+        return kept
 
 
 def check_dimensions(dimensions: int) -> None:

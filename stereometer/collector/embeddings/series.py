@@ -137,8 +137,7 @@ def _read_histwords(
 ) -> Vectors:
     with vocabulary.reading() as stream:
         tokens = read_vocabulary(stream)
-    kept = map(Selection(wanted, frequent).keep, tokens)
-    rows = {word: row for row, word in enumerate(kept) if word is not None}
+    rows = Selection(wanted, frequent).rows(tokens)
     with matrix.reading() as stream:
         return Vectors(list(rows), read_rows(stream, list(rows.values()), total=len(tokens)))
 

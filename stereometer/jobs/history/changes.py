@@ -10,9 +10,9 @@ import pandas as pd
 from stereometer.analysis.history import today
 from stereometer.analysis.history.today import Past, Present, Talks
 from stereometer.config.schema import Config
-from stereometer.records.history import Change, ThenAndNow
 from stereometer.jobs.folder import StudyFolder
 from stereometer.periods import Period
+from stereometer.records.history import Change, ThenAndNow
 from stereometer.storage import history
 from stereometer.storage.store import Store
 
@@ -40,13 +40,13 @@ def trait_changes(
     """
     config, corpora = folder.config, _corpora(folder.store.path, stamp)
     named = config.history.corpus
-    pasts = [each for each in corpora if (each.name == named if named else each.source is None)]
+    pasts = [each for each in corpora if each.name == named or not (named or each.source)]
     then = max(pasts, key=lambda each: each.merit).groups if pasts else {}
     own = next((each.groups for each in corpora if each.source == source), {})
     changes: dict[str, list[Change]] = {each.group: [] for each in groups}
     for each in groups:
         past = then.get(each.group)
-        if past is None and each.baseline and each.versus:
+        if past is None and each.baseline and each.as_in_paper:
             past = today.published_past(each.baseline[0], versus=each.versus)
         if past is not None:
             changes[each.group] += _in_statements(past, each.group, talks, config)
@@ -58,12 +58,13 @@ def _in_statements(past: Past, group: str, talks: Talks, config: Config) -> Iter
     if past.scores is None or not (talk := talks[group]):
         return
     versus = talks[past.versus]
-    if past.versus and not versus:
+    heard = versus.voices if versus else 0 if past.versus else talk.voices
+    if min(talk.voices, heard) < config.history.min_voices:
+        yield Change(past.corpus, None, past.versus)
         return
-    if min(talk.voices, (versus or talk).voices) >= config.history.min_voices:
-        min_voices = config.analysis.min_word_voices
-        present = today.present_in_talk(talk, versus, past.scores.columns, min_voices=min_voices)
-        yield _change(past, present, config, trained=None, small=False)
+    min_voices = config.analysis.min_word_voices
+    present = today.present_in_talk(talk, versus, past.scores.columns, min_voices=min_voices)
+    yield _change(past, present, config, trained=None, small=False)
 
 
 def _in_embeddings(past: Past, own: Past | None, period: str, config: Config) -> Iterator[Change]:

@@ -8,9 +8,9 @@ import pandas as pd
 from stereometer.analysis.history.published import compare
 from stereometer.config.groups import baselines
 from stereometer.errors import StereometerError, UsageError
-from stereometer.records.history import Embedding, Tables, WordLists
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.history.analysing import Progress, analyse_series, silent
+from stereometer.records.history import Embedding, Tables, WordLists
 from stereometer.storage import history
 
 

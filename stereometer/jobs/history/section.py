@@ -1,6 +1,6 @@
 """The "Then and now" section of a period's report."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -10,13 +10,13 @@ from stereometer.analysis.history import places
 from stereometer.analysis.history.published import published
 from stereometer.analysis.history.today import Talks, survivors
 from stereometer.config.groups import baselines
-from stereometer.records.history import ThenAndNow
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.history.analysing import comparison_group
 from stereometer.jobs.history.changes import trait_changes
 from stereometer.jobs.history.points import published_points
+from stereometer.records.history import ThenAndNow
 from stereometer.reports.history_section import render_section
-from stereometer.storage import history, statements
+from stereometer.storage import history, instruments, statements
 
 
 def history_stamp(folder: StudyFolder) -> str:
@@ -30,7 +30,12 @@ def then_and_now(
 ) -> Markup | None:
     """`estimates` has the whole groups with enough voices. None if no group has a history."""
     groups = compare_groups(folder, source=source, period=period, estimates=estimates)
-    return render_section(groups, period=period, config=folder.config) if groups else None
+    if not groups:
+        return None
+    missing = _missing_corpus(folder)
+    return render_section(
+        groups, source=source, period=period, config=folder.config, missing_corpus=missing
+    )
 
 
 def compare_groups(
@@ -38,11 +43,12 @@ def compare_groups(
 ) -> list[ThenAndNow]:
     with folder.store.read() as db:
         stamp = history.stamp(db)
+        in_use = [each.id for each in instruments.read(db)]
         rows = statements.read(db, source=source, periods=[period], counted_only=True)
     heard = dict(estimates[["group", "voices"]].to_numpy())
     talks = Talks(rows[rows["group"].isin(heard)])
     named = baselines(folder.config.groups)
-    with_baseline = _with_baselines(folder, named, estimates, talks) if named else {}
+    with_baseline = _with_baselines(folder, named, estimates, talks, in_use) if named else {}
     groups = [with_baseline.get(group, ThenAndNow(group)) for group in folder.config.groups]
     changes = trait_changes(folder, groups, talks, stamp=stamp, source=source, period=period)
     return [
@@ -52,15 +58,24 @@ def compare_groups(
     ]
 
 
+def _missing_corpus(folder: StudyFolder) -> str | None:
+    """The one that study.toml names, if the study does not have it."""
+    if (name := folder.config.history.corpus) is None:
+        return None
+    with folder.store.read() as db:
+        return None if name in history.corpora(db) else name
+
+
 def _with_baselines(
-    folder: StudyFolder, named: Mapping[str, str], estimates: pd.DataFrame, talks: Talks
+    folder: StudyFolder,
+    named: Mapping[str, str],
+    estimates: pd.DataFrame,
+    talks: Talks,
+    in_use: Sequence[str],
 ) -> dict[str, ThenAndNow]:
-    config, points = folder.config, published_points(folder)
+    config, points = folder.config, published_points(folder, in_use)
     opposites = dict(published().top[["group", "versus"]].to_numpy())
-    versus = {}
-    for group, baseline in named.items():
-        other = comparison_group(config, group)
-        versus[group] = other if named.get(other or "") == opposites[baseline] else None
+    versus = {group: comparison_group(config, group) for group in named}
     then = {group: points[baseline] for group, baseline in named.items()}
     now = places.differences(estimates, versus)
     ranks = places.places(then, now)
@@ -73,6 +88,7 @@ def _with_baselines(
             baseline=(baseline, opposites[baseline]),
             points=then[group],
             versus=versus[group],
+            as_in_paper=named.get(versus[group] or "") == opposites[baseline],
             now=now[group],
             places=ranks[group],
             survivors=talk

@@ -8,11 +8,9 @@ from typing import get_args
 
 from stereometer.analysis.history import ppmi
 from stereometer.analysis.history.corpus import Corpus, Span, Texts
-from stereometer.records.archives import Tally
 from stereometer.collector.archives.archive import read_posts
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.errors import StereometerError, UsageError
-from stereometer.records.history import Embedding, Vectors
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.history.analysing import Progress, labelled_groups, silent
 from stereometer.jobs.history.corpora import StoredCorpus, store_corpus
@@ -20,6 +18,8 @@ from stereometer.jobs.history.importing import corpus_name
 from stereometer.jobs.history.word_lists import word_lists
 from stereometer.periods import PeriodKind
 from stereometer.records import Post
+from stereometer.records.archives import Tally
+from stereometer.records.history import Embedding, Vectors
 from stereometer.storage import history
 
 MAX_PERIODS = 250

@@ -5,9 +5,9 @@ from pathlib import Path
 from stereometer.analysis.history.published import published_traits
 from stereometer.collector.embeddings.word_lists import read_norms, read_traits
 from stereometer.errors import StereometerError
-from stereometer.records.history import WordLists
 from stereometer.jobs.folder import StudyFolder
 from stereometer.pipeline.scoring.lexicon import load_lexicon
+from stereometer.records.history import WordLists
 
 BUILT_IN = "the built-in lexicon"
 # The lexicon is nearly all traits, so without norms "all words" takes in the most frequent too.
