@@ -27,9 +27,9 @@ def inspect(
     """
     from dataclasses import asdict
 
-    from stereometer.records.archives import Tally
-    from stereometer.collector.archives.archive import UNDATED, read_posts
+    from stereometer.collector.archives.archive import UNDATED, Archive, read_posts
     from stereometer.collector.archives.options import ReadOptions, parse_mapping
+    from stereometer.records.archives import Tally
 
     def stamp(moment: datetime | None) -> str | None:
         dated = moment is not None and moment != UNDATED
@@ -52,8 +52,9 @@ def inspect(
             "last": stamp(tally.last),
         }
         typer.echo(json.dumps(summary))
-    show_problems(str(file), tally)
+    name = Archive(file).name
+    show_problems(name, tally)
     if tally.first == UNDATED:
-        console.print(f"{file} has posts with no dates. To replay it, give them one with --date.")
+        console.print(f"{name} has posts with no dates. To replay it, give them one with --date.")
     if not tally.clean:
         raise typer.Exit(EXIT_PARTIAL)

@@ -6,8 +6,8 @@ import typer
 from stereometer.cli.app import EXIT_FAILURE, EXIT_PARTIAL, StudyOption, app, console
 
 if TYPE_CHECKING:
-    from stereometer.records.archives import Tally
     from stereometer.jobs.replaying import ReplayResult
+    from stereometer.records.archives import Tally
 
 MapOption = Annotated[
     list[str] | None,

@@ -9,7 +9,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from stereometer.records.archives import Reading, Tally
 from stereometer.collector.archives.archive import Archive, UnreadableArchive, find_archives
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.config.reading import CONFIG_NAME
@@ -19,6 +18,7 @@ from stereometer.jobs.workers.cluster import measure_on_cluster
 from stereometer.jobs.workers.pool import measure_here
 from stereometer.jobs.workers.work import Input, Measured
 from stereometer.records import Batch
+from stereometer.records.archives import Reading, Tally
 from stereometer.storage import inputs, posts
 from stereometer.storage.posts import Added
 

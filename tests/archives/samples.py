@@ -3,9 +3,9 @@
 import json
 from datetime import UTC, datetime
 
-from stereometer.records.archives import Tally
 from stereometer.collector.archives.archive import read_posts
 from stereometer.collector.archives.options import ReadOptions
+from stereometer.records.archives import Tally
 
 TEXT = "Nurses are kind & patient"
 ESCAPED = "Nurses are kind &amp; patient"

@@ -14,10 +14,10 @@ import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stereometer.records.archives import Tally
 from stereometer.collector.archives import json_values
 from stereometer.collector.archives.archive import UnreadableArchive, read_posts
 from stereometer.collector.archives.limits import RECORD_BYTES
+from stereometer.records.archives import Tally
 from tests.archives.samples import jsonl, plain, read, write
 
 RANDOM = random.Random(1)

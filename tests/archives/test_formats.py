@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stereometer.records.archives import Tally
 from stereometer.collector.archives.archive import UnreadableArchive, read_posts
 from stereometer.collector.archives.chunks import Chunk
 from stereometer.collector.archives.decoding import Decoded
@@ -13,6 +12,7 @@ from stereometer.collector.archives.options import ReadOptions
 from stereometer.collector.platforms.mastodon import plain_text
 from stereometer.errors import UsageError
 from stereometer.records import Deletion
+from stereometer.records.archives import Tally
 from tests.archives import samples as s
 from tests.archives.samples import jsonl, plain, read
 
@@ -170,6 +170,19 @@ def test_a_post_of_x_with_default_fields_is_dated_by_its_id():
     assert post.created_at == s.WHEN
 
 
+@pytest.mark.parametrize("wrap", [lambda post: post, lambda post: {"data": [post]}])
+def test_another_platform_with_ids_like_those_of_x_keeps_its_own_dates(wrap):
+    record = {"id": s.X_ID, "text": "Hello", "author_id": "7", "timestamp": "2019-01-01"}
+    (post,) = decode(wrap(record)).posts
+    assert (post.source, post.created_at.year) == ("archive", 2019)
+
+
+@pytest.mark.parametrize("screen", [None, lambda texts: ["émigrés" in text for text in texts]])
+def test_accents_stored_apart_are_composed(screen):
+    (post,) = decode(plain(1, "e\u0301migre\u0301s", author="Zoe\u0308"), screen=screen).posts
+    assert (post.text, post.author) == ("émigrés", "Zoë")
+
+
 def test_a_resent_bluesky_post_keeps_its_date_and_a_backdated_one_does_not():
     made = s.WHEN - timedelta(days=90)
     number = int(made.timestamp()) * 10**6 << 10
@@ -268,7 +281,17 @@ def test_a_mangled_record_is_a_sound_post_or_a_bad_line(records):
             plain,
             st.integers(0, 9),
             st.sampled_from(["nurses", "other", "RT @a: nurses", "RT @a: other", "", None]),
-            st.sampled_from([s.ISO, s.SECONDS + 1, "2001-02-03", "2001-02-03", "soon"]),
+            st.sampled_from(
+                [
+                    s.ISO,
+                    s.ISO,
+                    s.SECONDS + 1,
+                    "2001-02-03",
+                    "soon",
+                    "1970-01-01T00:00Z",
+                    "9999-01-01T00:00Z",
+                ]
+            ),
         ),
         min_size=1,
         max_size=4,
@@ -312,3 +335,21 @@ def test_real_archives(shared_data, name):
     tally = Tally()
     posts = list(read_posts([shared_data / "formats" / name], tally=tally))
     assert (len(posts), tally.reposts, tally.deletions, tally.bad_lines) == REAL[name]
+
+
+def test_the_details_of_real_archives(shared_data):
+    def posts(name):
+        return list(read_posts([shared_data / "formats" / name]))
+
+    sample = posts("twitter-v1/100-sample.jsonl")
+    assert sum(post.lang == "en" for post in sample) == 33
+    assert not any(post.truncated for post in sample)
+    comments = posts("reddit/RC_2005-12.zst")
+    assert sum(not post.text for post in comments) == 120
+    assert sum(post.author is None for post in comments) == 185
+    assert len({post.id for post in posts("bluesky-postview/bluesky-posts.json")}) == 119
+    assert sum(not post.text for post in posts("jetstream/expected_v1.jsonl")) == 1
+    assert max(len(post.text) for post in posts("zeeschuimer/twitter-test.ndjson")) > 500
+    (before,), (after,) = (posts(f"twarc2/edited_{name}.jsonl") for name in ("before", "after"))
+    assert (before.id, before.created_at, before.edited_at) == (after.id, after.created_at, None)
+    assert after.edited_at > before.created_at

@@ -23,6 +23,7 @@ from stereometer.jobs.workers import pool
 from stereometer.jobs.workers.screen import Screen
 from stereometer.pipeline.filter.terms import TermMatcher
 from stereometer.storage.inputs import inputs
+from stereometer.study import Study
 from tests.archives import samples as s
 from tests.archives.samples import jsonl, plain, write
 from tests.studies import dump, edit_settings, new_folder
@@ -196,6 +197,16 @@ def test_the_command_says_what_happened(tmp_path, folder, data, code, message):
     assert message in result.stderr
 
 
+def test_the_command_and_the_api_both_warn_of_posts_left_out(tmp_path, folder):
+    clash = jsonl(plain(1, "Nurses are kind"), plain(1, "Nurses are rude"))
+    result = run("replay", write(tmp_path, clash), "--study", folder.path)
+    assert "having the id of a different post: 1" in result.stderr
+    with pytest.warns(UserWarning) as caught:
+        Study(folder.path).replay(write(tmp_path, clash + b"oops\n"))
+    assert "line 3: it is not valid JSON" in str(caught[0].message)
+    assert "having the id of a different post: 1" in str(caught[1].message)
+
+
 def test_inspect_counts_and_needs_no_study(cli):
     result = cli("inspect", "-", stdin=(POSTS + b"{\n").decode(), code=3)
     assert json.loads(result.stdout) == {
@@ -236,9 +247,18 @@ GROUPS = {
     name: Group(terms=terms)
     for name, terms in {
         "old": ["old people", "over-65s"],
-        "other": ["women", "türkiye'den gelenler", "c++ devs", "ısparta", "émigrés"],
+        "other": [
+            "women",
+            "türkiye'den gelenler",
+            "c++ devs",
+            "ısparta",
+            "émigrés",
+            "врачи",
+            "kids",
+        ],
     }.items()
 }
+LOOK_ALIKES = str.maketrans("IK", "İ\N{KELVIN SIGN}")
 MATCHER = TermMatcher(GROUPS)
 WORDS = [word for group in GROUPS.values() for word in group.terms] + ["old", "ppl", "oldpeople"]
 
@@ -247,7 +267,9 @@ WORDS = [word for group in GROUPS.values() for word in group.terms] + ["old", "p
     st.lists(
         st.tuples(
             st.sampled_from(WORDS),
-            st.sampled_from([str, str.upper, str.title, lambda w: w.upper().replace("I", "İ")]),
+            st.sampled_from(
+                [str, str.upper, str.title, lambda w: w.upper().translate(LOOK_ALIKES)]
+            ),
             st.sampled_from([" ", "-", "&nbsp;", "** ", "_", "\u00a0", "\n", "#", "", "é", "’"]),
         ),
         max_size=4,

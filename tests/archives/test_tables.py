@@ -28,12 +28,14 @@ def test_a_table_as_people_save_it_gives_the_same_posts(
     tmp_path_factory, texts, separator, line_end, above, header
 ):
     out = io.StringIO()
-    writer = csv.writer(out, delimiter=separator, lineterminator=line_end)
+    writer = csv.writer(out, delimiter=separator)
     writer.writerow(header)
     for text in texts:
         writer.writerows([(X_ID, WHEN, text), (), ("", "", "")])
     writer.writerow(header)
-    posts, tally = read(tmp_path_factory.getbasetemp(), above + out.getvalue())
+    posts, tally = read(
+        tmp_path_factory.getbasetemp(), above + out.getvalue().replace("\r\n", line_end)
+    )
     assert [(p.id, p.created_at, p.text) for p in posts] == [(X_ID, WHEN, t) for t in texts]
     assert tally.clean
 
@@ -49,6 +51,12 @@ def test_damaged_rows_are_reported_and_swallow_no_others(tmp_path):
     assert [problem.split(":")[0] for problem in tally.problems] == [
         f"line {number}" for number in (4, 7, 8, 10)
     ]
+
+
+@pytest.mark.parametrize("end", ["2,2023-01", '2,2023-01-01,"Nurses are'])
+def test_a_table_that_ends_inside_a_row_is_partial(tmp_path, end):
+    posts, tally = read(tmp_path, "id,date,text\n1,2023-01-01,whole\n" + end)
+    assert (len(posts), tally.partial) == (1, True)
 
 
 def test_tsv_with_no_quoting_keeps_its_quotes(tmp_path):
@@ -184,6 +192,10 @@ def test_date_spellings(value):
 def test_dates_with_a_part_missing_or_unclear_are_not_guessed(value):
     with pytest.raises(BadRecord):
         DateReader().read(value)
+
+
+def test_a_compact_time_is_not_read_as_milliseconds():
+    assert DateReader().read("202310100757") == WHEN.replace(second=0)
 
 
 @given(st.text("0123456789 /.-:+TZapmOct", max_size=30) | st.integers() | st.floats())

@@ -11,7 +11,6 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from stereometer.records.archives import Tally
 from stereometer.collector.archives.chunks import Chunk, member_chunks
 from stereometer.collector.archives.decoding import Decoded
 from stereometer.collector.archives.options import ReadOptions
@@ -25,6 +24,7 @@ from stereometer.collector.archives.unpacking import (
 )
 from stereometer.errors import StereometerError, UsageError
 from stereometer.records import Post
+from stereometer.records.archives import Tally
 
 STDIN = Path("-")
 # Stands for the date of posts that have none, where they are only looked at.

@@ -16,7 +16,7 @@ from stereometer.collector.archives.json_values import JsonValues
 from stereometer.collector.archives.limits import RECORD_BYTES, TOO_LONG
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.collector.archives.shapes import UnknownShape, check_header
-from stereometer.collector.archives.tables import Table, column_key
+from stereometer.collector.archives.tables import CUT_SHORT, OPEN_QUOTE, Table, column_key
 from stereometer.collector.archives.unpacking import HEAD_BYTES, Stream, Unpacker, seekable
 from stereometer.collector.platforms.fields import BadRecord
 
@@ -68,7 +68,7 @@ def member_chunks(
         table = Table(stream, wanted=known_names(options))
         check_header(table.columns, options)
         kind = "tsv" if table.separator == "\t" else "csv"
-        yield from _gather(_rows(table, unpacker, options), name, "line", kind)
+        yield from _gather(_rows(name, table, unpacker, options), name, "line", kind)
 
 
 def _is_json_lines(head: bytes) -> bool:
@@ -109,15 +109,17 @@ def _is_cut_short(line: bytes) -> bool:
     return False
 
 
-def _rows(table: Table, unpacker: Unpacker, options: ReadOptions) -> Numbered:
+def _rows(name: str, table: Table, unpacker: Unpacker, options: ReadOptions) -> Numbered:
     known = known_names(options)
     used = [(table.columns[place], place) for place, key in enumerate(table.keys) if key in known]
     for line, cells, problem in table:
+        if problem in (CUT_SHORT, OPEN_QUOTE) and not table.row_ended:
+            unpacker.faults.append((name, _ENDS_EARLY))
         if problem or (unpacker.faults and not table.row_ended):
-            yield line, BadRecord(problem or "it is cut short")
+            yield line, BadRecord(problem or CUT_SHORT)
             continue
         try:
-            yield line, orjson.dumps({name: cells[place].strip() for name, place in used})
+            yield line, orjson.dumps({key: cells[place].strip() for key, place in used})
         except orjson.JSONEncodeError:
             yield line, BadRecord("it is not UTF-8; save the file as CSV UTF-8")
 

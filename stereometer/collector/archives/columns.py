@@ -2,8 +2,10 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
+from functools import partial
 from operator import itemgetter
 from typing import Any
 
@@ -109,7 +111,8 @@ class Columns:
         texts = list(map(self._texts[0], rows))
         if set(map(type, texts)) != {str}:
             raise BadRecord("it has no text")
-        return texts, list(map(self._dates.read, map(self._times[0], rows)))
+        times = self._dates.read_all(list(map(self._times[0], rows)))
+        return list(map(partial(unicodedata.normalize, "NFC"), texts)), times
 
     def read(self, row: Json) -> Post:
         text = self._text(row)

@@ -1,8 +1,10 @@
 """Dates as people and spreadsheets spell them. Nothing that is missing or ambiguous is guessed."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, Literal
 
 from dateutil import parser
@@ -13,7 +15,12 @@ from stereometer.collector.platforms.times import EPOCH, plausible, standard_tim
 DateOrder = Literal["dmy", "mdy"]
 
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)\b(.*)", re.ASCII)
-_COMPACT = re.compile(r"\d{8}(\d{6})?", re.ASCII)
+_COMPACT = re.compile(r"\d{8}(\d{4}|\d{6})?", re.ASCII)
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+# The year leads, or the month has its name. For any other date, dateutil would pick an order.
+_ONE_ORDER = re.compile(
+    rf"^\d{{4}}|\s\d{{4}}[/.-]\d\d?[/.-]|{_MONTH}.*\d{{4}}|^\d\d?[ -]{_MONTH}", re.IGNORECASE
+)
 _NUMBER = re.compile(r"[\d.,+eE-]+")
 _CLOCK = re.compile(r"\d\d?:\d\d(:\d\d)?")
 # JavaScript writes "GMT+0200 (CEST)", and dateutil would give that offset the opposite sign.
@@ -44,6 +51,15 @@ class DateReader:
         if found.year <= 1970 and found in self._placeholders:
             raise BadRecord(f"its date, {found.date()}, is what programs write for no date")
         return found
+
+    def read_all(self, values: list[Any]) -> list[datetime]:
+        """As `read` on each, but several times quicker if all are ISO 8601 in UTC."""
+        with suppress(TypeError, ValueError):
+            found = list(map(datetime.fromisoformat, values))
+            if set(map(attrgetter("tzinfo"), found)) == {UTC} and min(found) > EPOCH:
+                plausible(max(found))
+                return found
+        return list(map(self.read, values))
 
     def _typed(self, value: Any) -> datetime:
         text = str(value).strip().lstrip("'") if type(value) in (str, int, float) else ""
@@ -86,10 +102,7 @@ class DateReader:
 @lru_cache(maxsize=4096)
 def _spelled(text: str) -> datetime | None:
     text = _ZONE_NOISE.sub("", text)
-    # dateutil would pick an order for these, or read "14 May 13" from either end.
-    if not re.search(r"\d{4}|^\d\d?[ -][A-Za-z]{3}", text) or re.search(
-        r"\D\d\d?[/.]\d\d?[/.]", text
-    ):
+    if not _ONE_ORDER.search(text):
         return None
     try:
         # It fills a missing part from the default, so two defaults show that none was missing.

@@ -11,7 +11,6 @@ from typing import Any
 
 import orjson
 
-from stereometer.records.archives import MAX_PROBLEMS, Tally
 from stereometer.collector.archives import formats
 from stereometer.collector.archives.chunks import Chunk
 from stereometer.collector.archives.columns import SOURCE, Columns, NoDate
@@ -22,6 +21,7 @@ from stereometer.collector.archives.shapes import UnknownShape, unknown_shape
 from stereometer.collector.platforms.fields import BadRecord, Json
 from stereometer.collector.platforms.twitter import REPOST_PREFIX
 from stereometer.records import Deletion, Post
+from stereometer.records.archives import MAX_PROBLEMS, Tally
 
 # A listing of Reddit's API, the deepest that is known, has four wrappers.
 _WRAPPERS = 8
@@ -84,11 +84,11 @@ class Decoded:
             if set(map(type, rows)) != {dict} or len(set(map(tuple, rows))) > 1:
                 return False
             texts, times = layout.skim(rows)
+            # Reposts are built too, to be counted.
+            wanted = map(or_, screen(texts), map(methodcaller("startswith", REPOST_PREFIX), texts))
+            self.posts = list(map(layout.read, compress(rows, wanted)))
         except (orjson.JSONDecodeError, BadRecord):
             return False
-        # Reposts are built too, to be counted.
-        wanted = map(or_, screen(texts), map(methodcaller("startswith", REPOST_PREFIX), texts))
-        self.posts = list(map(layout.read, compress(rows, wanted)))
         self._formats.add(self._chunk.table or _PLAIN)
         self.tally = self._tally(times)
         self.tally.sources = {SOURCE}

@@ -4,6 +4,7 @@ A function returns what one JSON object holds, in any number: posts, deletions, 
 JSON objects that are to be recognised in their turn. The first format that fits is used.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Set
 from typing import Any, NamedTuple
 
@@ -67,7 +68,7 @@ def _twitter_v1(item: Json) -> Iterator[Found]:
     *(
         f"id text {key}"
         for key in (
-            *("__twarc", "author_id", "public_metrics", "note_tweet", "note_post"),
+            *("__twarc", "author_id created_at", "public_metrics", "note_tweet", "note_post"),
             *("referenced_tweets", "edit_history_tweet_ids"),
             *("referenced_posts", "edit_history_post_ids"),
         )
@@ -147,6 +148,8 @@ def _is_x_post(item: Any) -> bool:
         isinstance(at(item, "text"), str)
         and str(item.get("id")).isdigit()
         and not isinstance(item.get("author"), str)
+        # Other platforms' ids look like X's, and would give a wrong date.
+        and not any(re.search("(?i)date|time|created(?!_at)|^ts$", key) for key in item)
     )
 
 

@@ -19,7 +19,7 @@ _HINTS = {
     "id": r"(?i:(^|[\W_])(id|key|uid|uuid|ref|number|no)$)|Id$",
     "created_at": r"(?i)date|time|creat|publish|posted|when|^ts$",
     "text": r"(?i)text|body|content|messag|msg|words|caption|title",
-    "author": r"(?i)author|user|account|handle|name|who|(^|[\W_])(by|from)$",
+    "author": r"(?i)author|user|account|handle|name|who|(^|[\W_])(by|from)($|\.)",
 }
 
 

@@ -10,6 +10,9 @@ from typing import IO, NamedTuple
 
 from stereometer.collector.archives.limits import RECORD_BYTES, TOO_LONG
 
+CUT_SHORT = "it is cut short"
+OPEN_QUOTE = 'it has a quote (") that is not closed or not doubled'
+
 _SEPARATORS = (",", "\t", ";", "|")
 # The header is looked for in this many lines.
 _HEADER_LINES = 50
@@ -61,7 +64,7 @@ class Table:
                 cause = f"it has {len(cells)} cells, and the header has {width}"
                 yield Row(line, [], f"{cause}; put quotes around text that has the separator")
             elif len(cells) < width and not self.row_ended:
-                yield Row(line, [], "it is cut short")
+                yield Row(line, [], CUT_SHORT)
             else:
                 # Some programs leave out empty cells at the end of a row.
                 yield Row(line, cells[:width] + [""] * (width - len(cells)))
@@ -94,7 +97,7 @@ class Table:
                 # TSV is often written with no quoting at all.
                 yield Row(line, cells)
             else:
-                yield Row(line, [], 'it has a quote (") that is not closed or not doubled')
+                yield Row(line, [], OPEN_QUOTE)
             if swallowed and line > reread_to:
                 reread_to = swallowed[-1][0]
                 again.extendleft(reversed(swallowed))

@@ -1,7 +1,6 @@
 """Find the files inside compressed and bundled input, by content and as a stream."""
 
 import bz2
-import gzip
 import io
 import lzma
 import shutil
@@ -17,6 +16,7 @@ from pathlib import PurePosixPath
 from typing import IO, Any
 
 import zstandard
+from isal import isal_zlib
 
 from stereometer.collector.archives.limits import PACKING_DEPTH, RECORD_BYTES
 
@@ -30,6 +30,7 @@ _ZSTD = b"\x28\xb5\x2f\xfd"
 _DAMAGE = (
     EOFError,
     OSError,
+    isal_zlib.error,
     lzma.LZMAError,
     struct.error,
     tarfile.TarError,
@@ -171,7 +172,7 @@ class _Blocks(io.RawIOBase):
 
 def _decompressor(head: bytes) -> Callable[[Stream], Iterator[bytes]] | None:
     if head.startswith(b"\x1f\x8b"):
-        return lambda stream: _blocks(gzip.open(stream))
+        return _gzip
     if head.startswith(b"BZh") and head[3:4].isdigit():
         return lambda stream: _blocks(bz2.open(stream))
     if head.startswith(b"\xfd7zXZ\0"):
@@ -195,16 +196,26 @@ def _exactly(file: IO[bytes], size: int) -> Iterator[bytes]:
         yield block
 
 
+def _gzip(stream: IO[bytes]) -> Iterator[bytes]:
+    """ISA-L is twice as quick as zlib, but its file reader drops the end of a cut file."""
+    return _frames(stream, partial(isal_zlib.decompressobj, 16 + zlib.MAX_WBITS), step=2**14)
+
+
 def _zstd(stream: IO[bytes]) -> Iterator[bytes]:
     """zstandard's own stream reader takes a file that is cut short for a whole one."""
     # Reddit dumps use the largest window there is.
     decompressor = zstandard.ZstdDecompressor(max_window_size=2**31)
-    frame = decompressor.decompressobj()
-    # Output can't be capped, but 2 KiB of input gives at most 64 MiB.
-    while data := stream.read(2048):
-        while data:
+    return _frames(stream, decompressor.decompressobj, step=2**11)
+
+
+def _frames(stream: IO[bytes], new_frame: Callable[[], Any], *, step: int) -> Iterator[bytes]:
+    """Frames end to end. Output is not capped, so a `step` of input must give at most 64 MiB."""
+    frame = new_frame()
+    while data := stream.read(step):
+        # Zeros may pad the end of a frame.
+        while data := data.lstrip(b"\0") if frame.eof else data:
             if frame.eof:
-                frame = decompressor.decompressobj()
+                frame = new_frame()
             yield frame.decompress(data)
             data = frame.unused_data if frame.eof else b""
     if not frame.eof:

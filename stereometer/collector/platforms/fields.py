@@ -1,6 +1,7 @@
 """Take values out of decoded JSON whose shape nothing guarantees."""
 
 import re
+import unicodedata
 from typing import Any
 
 Json = dict[str, Any]
@@ -27,12 +28,16 @@ def listed(value: Any) -> list[Any]:
 
 
 def first_text(*values: Any) -> str:
-    """The first value that is a string, without the lone surrogates that storage refuses."""
+    """The first value that is a string, without the lone surrogates that storage refuses.
+
+    Accents are composed, so that a term or a name is the same however a system stored it.
+    """
     for value in values:
         if isinstance(value, str):
             if value.isascii():
                 return value
-            return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            whole = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            return unicodedata.normalize("NFC", whole)
     raise BadRecord("it has no text")
 
 

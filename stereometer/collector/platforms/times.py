@@ -54,9 +54,12 @@ def plausible(found: datetime) -> datetime:
     return found.astimezone(UTC) if found.tzinfo else found.replace(tzinfo=UTC)
 
 
-def _unix_time(number: float) -> datetime:
+def _unix_time(number: float) -> datetime | None:
     """Seconds, or milli-, micro- or nanoseconds: only one of them gives a date of our era."""
-    microseconds = number * 1_000_000
-    while microseconds >= 1e17:
-        microseconds //= 1000
-    return plausible(EPOCH + timedelta(microseconds=microseconds))
+    if number < 1e10:
+        return plausible(datetime.fromtimestamp(number, UTC))
+    for per_second in (10**3, 10**6, 10**9):
+        # Not before 1989, or 202310100757 would be a day in 1976.
+        if 6e8 <= number / per_second < 1e10:
+            return plausible(EPOCH + timedelta(microseconds=round(number) * 10**6 // per_second))
+    return None

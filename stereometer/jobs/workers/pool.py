@@ -1,5 +1,6 @@
 """Measure on this machine. This process reads, so that a file is decompressed only once."""
 
+import gc
 import os
 import signal
 import threading
@@ -86,5 +87,7 @@ def _start_worker(parent: int) -> None:
             time.sleep(0.5)
         os._exit(1)
 
+    # Decoding makes objects by the million, and each full collection walks all of spaCy's.
+    gc.set_threshold(100_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow_parent, daemon=True).start()

@@ -15,6 +15,10 @@ import pyarrow.compute as pc
 from stereometer.config.groups import Group
 from stereometer.pipeline.filter.terms import TermMatcher
 
+# Arrow compiles the pattern on each call, which is far quicker for bytes than for UTF-8. So a
+# letter beyond ASCII counts as a gap, but for İ and the Kelvin sign, which the matcher reads as
+# i and k.
+_LOWER_IS_ASCII = r"\xc4\xb0|\xe2\x84\xaa"
 _NOT_IN_A_WORD = "[^a-z0-9]"
 _GAP = f"(?:{_NOT_IN_A_WORD}|nbsp)*"
 # Past this, RE2's automaton outgrows its memory and the matcher alone is quicker.
@@ -28,9 +32,10 @@ class Screen:
         if sum(map(len, terms)) > _MOST_LETTERS:
             return
         spellings = {spelling for term in terms for spelling in matcher.spellings(term)}
-        phrases = sorted({_GAP.join(re.findall(r"[^\W_]+", spelling)) for spelling in spellings})
-        # The matcher takes İ for I, which RE2 does not.
-        self._pattern = f"İ|(?:^|{_NOT_IN_A_WORD})(?:{'|'.join(phrases)})(?:{_NOT_IN_A_WORD}|$)"
+        phrases = "|".join(sorted({_GAP.join(re.findall("[a-z0-9]+", each)) for each in spellings}))
+        self._pattern = (
+            f"{_LOWER_IS_ASCII}|(?:^|{_NOT_IN_A_WORD})(?:{phrases})(?:{_NOT_IN_A_WORD}|$)"
+        )
 
     def __call__(self, texts: list[str]) -> list[bool]:
         """True for every text that names a group, and for a few that don't."""
@@ -40,6 +45,6 @@ class Screen:
         data = [text.encode(errors="replace") for text in texts]
         offsets = np.fromiter(accumulate(map(len, data), initial=0), np.int64)
         buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(data))]
-        array = pa.Array.from_buffers(pa.large_string(), len(data), buffers)
+        array = pa.Array.from_buffers(pa.large_binary(), len(data), buffers)
         found = pc.match_substring_regex(array, self._pattern, ignore_case=True)
         return list(found.to_pylist())

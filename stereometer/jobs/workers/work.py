@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from stereometer.records.archives import Reading, Tally
 from stereometer.collector.archives.archive import Archive
 from stereometer.collector.archives.chunks import Chunk
 from stereometer.collector.archives.decoding import Decoded
@@ -13,6 +12,7 @@ from stereometer.collector.archives.options import ReadOptions
 from stereometer.jobs.workers.screen import Screen
 from stereometer.pipeline.measuring import Recipe, measurer
 from stereometer.records import Batch
+from stereometer.records.archives import Reading, Tally
 
 
 @dataclass(eq=False)
