@@ -95,6 +95,8 @@ class Composer:
 
     def _pair(self, join: str, *parts: Example) -> Example:
         first, second = self._random.sample(parts, 2)
+        if join == "adjectives" and not _UNFRAMEABLE.search(second.text):
+            second = self._framed("modifier", second)
         frame = self._random.choice(_FRAMES["joins"][join])
         return Example(frame.format(first.text, second.text), joined(first.score, second.score))
 
