@@ -1,6 +1,6 @@
 """False alerts, detection and coverage on generated scores, beside a plain weekly t-test.
 
-Run: python benchmarks/alerts_simulation.py [--seed N] [--size SHARE]
+Run: python benchmarks/alerts_simulation.py [--case NAME] [--seed N] [--size SHARE]
 
 Statements go through the product's own `voices`, `estimate` and `find_shifts`, with default
 settings. Each group has a pool of authors who return, a few of whom post hundreds of times.
@@ -9,23 +9,38 @@ settings. Each group has a pool of authors who return, a few of whom post hundre
 import argparse
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
 from stereometer.analysis.estimates import estimate
-from stereometer.analysis.shifts import Shift, find_shifts, significance
+from stereometer.analysis.shifts import Outcome, Shift, find_shifts, significance
 from stereometer.analysis.voices import voices
 from stereometer.config.alerts import AlertSettings
 from stereometer.records import AXES
 
 GROUPS = 20
 BASELINE = 26
+BASELINES = (4, 8, 13, 26)
 SD = 0.25  # between voices, on the -1 to 1 scale
 SETTINGS = AlertSettings()
 ALPHA = significance(SETTINGS, groups=GROUPS, kind="week")
+
+
+def t_test(estimates: pd.DataFrame) -> np.ndarray:
+    """For each period and axis, whether its voices differ from the last period's at 5%."""
+    parts = [estimates[name].to_numpy().reshape(-1, len(AXES)) for name in ("mean", "sd", "voices")]
+    p = stats.ttest_ind_from_stats(
+        *(part[1:] for part in parts), *(part[:-1] for part in parts), equal_var=False
+    ).pvalue
+    return np.vstack([[False, False], p < 0.05])
+
+
+def yearly(count: int, years: float) -> str:
+    most = stats.chi2.ppf(0.975, 2 * count + 2) / 2 / years
+    return f"{count / years:.2f} a year ({count} in {years:.1f} years; upper limit {most:.2f})"
 
 
 @dataclass
@@ -39,20 +54,11 @@ class Series:
         return table[table["term"] == ""]
 
     @cached_property
-    def shifts(self) -> list[Shift]:
-        return find_shifts(self.estimates, SETTINGS, alpha=ALPHA)[1]
-
-    def weeks_alerted(self) -> list[int]:
-        return [int(shift.period) for shift in self.shifts if shift.axis == "warmth"]
+    def tested(self) -> tuple[list[Outcome], list[Shift]]:
+        return find_shifts(self.estimates, SETTINGS, alpha=ALPHA)
 
     def t_test(self) -> np.ndarray:
-        """For each week and axis, whether its statements differ from the week before's at 5%."""
-        weeks = self.statements.groupby("period")[list(AXES)]
-        parts = [part.to_numpy() for part in (weeks.mean(), weeks.std(), weeks.count())]
-        p = stats.ttest_ind_from_stats(
-            *(part[1:] for part in parts), *(part[:-1] for part in parts), equal_var=False
-        ).pvalue
-        return np.vstack([[False, False], p < 0.05])
+        return t_test(self.estimates)
 
     def covered(self) -> np.ndarray:
         """Whether each interval holds its week's true mean, beside its count of voices."""
@@ -107,64 +113,77 @@ def generate(
     return Series(statements.assign(period=period, fingerprint=None), SD * truth)
 
 
-def false_alerts(rng: np.random.Generator, years: int, name: str, **options: float) -> None:
-    ours = plain = 0
-    covered, t_covered = [], []
+def false_alerts(rng: np.random.Generator, years: int, **options: float) -> None:
+    weeks, plain, covered, t_covered = [], 0, [], []
     for _ in range(years):
         for volume in np.geomspace(25, 800, GROUPS):
             series = generate(rng, weeks=BASELINE + 52, volume=volume, **options)
-            ours += sum(int(shift.period) >= BASELINE for shift in series.shifts)
+            weeks += [int(shift.period) for shift in series.tested[1]]
             plain += series.t_test()[BASELINE:].sum()
             covered.append(series.covered())
             t_covered.append(series.t_covered())
-    most = stats.chi2.ppf(0.975, 2 * ours + 2) / 2 / years
+    early = sum(week < BASELINE for week in weeks)
+    early_years = years * (BASELINE - SETTINGS.min_baseline) / 52
+    hits, count = np.vstack(covered).T
+    print(f"  false alerts: {yearly(len(weeks) - early, years)}; t-test {plain / years:.0f}")
+    print(f"  while the baseline grows: {yearly(early, early_years)}")
     print(
-        f"false alerts a year, {name}: {ours / years:.2f} ({ours} in {years} years; 95% limit "
-        f"{most:.2f}); t-test {plain / years:.0f}"
+        f"  coverage of {len(hits):,} intervals: {hits.mean():.1%} (under 30 voices "
+        f"{hits[count < 30].mean():.1%}); t interval over statements {np.mean(t_covered):.1%}"
     )
-    if not options:
-        hits, count = np.vstack(covered).T
-        print(
-            f"coverage of {len(hits):,} intervals: {hits.mean():.1%} (under 30 voices "
-            f"{hits[count < 30].mean():.1%}); t interval over statements {np.mean(t_covered):.1%}"
-        )
 
 
-def detection(rng: np.random.Generator, runs: int, name: str, within: int, **options) -> None:
-    caught, plain, repeated = [], [], []
+def detection(rng: np.random.Generator, runs: int, within: int, **options) -> None:
+    caught, plain, repeated, smallest = [], [], [], []
     for _ in range(runs):
         series = generate(rng, weeks=BASELINE + 20, **options)
-        weeks = [week for week in series.weeks_alerted() if week >= BASELINE]
+        outcomes, shifts = series.tested
+        weeks = [int(shift.period) for shift in shifts if shift.axis == "warmth"]
+        weeks = [week for week in weeks if week >= BASELINE]
         caught.append(any(week < BASELINE + within for week in weeks))
         repeated.append(len(weeks) > 1)
         plain.append(series.t_test()[BASELINE : BASELINE + within, 0].any())
+        steady = [each.smallest / SD for each in outcomes if each.axis == "competence"]
+        smallest.append([steady[week] for week in BASELINES])
     print(
-        f"{name}, caught within {within}: {np.mean(caught):.1%} of {runs}; t-test "
-        f"{np.mean(plain):.1%}; alerted again within 20 weeks: {np.mean(repeated):.1%}"
+        f"  caught within {within}: {np.mean(caught):.1%} of {runs}; t-test {np.mean(plain):.1%}; "
+        f"alerted again within 20 weeks: {np.mean(repeated):.1%}"
     )
+    medians = np.nanmedian(smallest, axis=0).round(2).tolist()
+    print(f"  smallest jump after {BASELINES} weeks of baseline: {medians}")
+
+
+def jump(since: np.ndarray) -> np.ndarray:
+    return 0.5 * (since > 0)
+
+
+def drift(since: np.ndarray) -> np.ndarray:
+    return 0.05 * since
+
+
+# Each has its number of years or runs.
+CASES = {
+    "steady": (20, false_alerts),
+    "jump": (400, partial(detection, within=1, volume=200, warmth=jump)),
+    "drift": (200, partial(detection, within=10, volume=200, warmth=drift)),
+    "thin-drift": (100, partial(detection, within=10, volume=50, warmth=drift)),
+    "camps": (100, partial(detection, within=2, volume=200, camps=1)),
+    "restless": (5, partial(false_alerts, variation=0.2)),
+    "correlated": (5, partial(false_alerts, memory=0.5)),
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--case", action="append", choices=CASES, help="default: all")
     parser.add_argument("--seed", type=int, default=2026)
     parser.add_argument("--size", type=float, default=1, help="share of the full number of runs")
     arguments = parser.parse_args()
-    rng = np.random.default_rng(arguments.seed)
-    years, runs = max(1, round(40 * arguments.size)), max(4, round(1000 * arguments.size))
-
-    def jump(since: np.ndarray) -> np.ndarray:
-        return 0.5 * (since > 0)
-
-    def drift(since: np.ndarray) -> np.ndarray:
-        return 0.05 * since
-
-    false_alerts(rng, years, "variation 0.05")
-    detection(rng, runs, "jump of 0.5, 200 voices", 1, volume=200, warmth=jump)
-    detection(rng, runs // 2, "drift of 0.05 a week, 200 voices", 10, volume=200, warmth=drift)
-    detection(rng, runs // 4, "drift of 0.05 a week, 50 voices", 10, volume=50, warmth=drift)
-    detection(rng, runs // 4, "camps 1 either side of the mean, 200 voices", 2, volume=200, camps=1)
-    false_alerts(rng, -(-years // 4), "variation 0.2", variation=0.2)
-    false_alerts(rng, -(-years // 4), "variation 0.05, weeks correlated at 0.5", memory=0.5)
+    for name in arguments.case or CASES:
+        count, measure = CASES[name]
+        print(name)
+        rng = np.random.default_rng([arguments.seed, *name.encode()])
+        measure(rng, max(1, round(count * arguments.size)))
 
 
 if __name__ == "__main__":

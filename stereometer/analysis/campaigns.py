@@ -9,6 +9,11 @@ from stereometer.analysis.words import content_words
 _MAX_WORDS = 5
 
 
+def campaign_periods(statements: pd.DataFrame, *, min_accounts: int) -> list[str]:
+    pasted = attribute(statements)["accounts"] >= min_accounts
+    return sorted(statements.loc[pasted, "period"].unique())
+
+
 def campaign_alerts(
     statements: pd.DataFrame, *, min_accounts: int, min_word_voices: int
 ) -> list[Alert]:

@@ -11,7 +11,7 @@ from stereometer.analysis.clusters import find_clusters
 from stereometer.analysis.contrasts import Floats
 from stereometer.analysis.estimates import voice_means
 from stereometer.analysis.shifts import Shift
-from stereometer.analysis.voices import attribute
+from stereometer.analysis.voices import attribute, voices
 from stereometer.analysis.words import WordUse
 from stereometer.records import AXES
 
@@ -52,7 +52,12 @@ class Causes:
         heard = voice_means(statements.assign(voice=found["voice"]))
         self._heard = heard.join(by_voice[["period", "author", "term", "masked"]].first())
         self._after = self._heard["period"].isin(shift.window).to_numpy()
-        self._use = WordUse.of(statements["masked"]).by_voice(found["voice"].to_numpy())
+        use = WordUse.of(statements["masked"])
+        # One author is a voice in every period, and must not pass for several who share a word.
+        writers = pd.factorize(voices(statements.assign(period="")))[0]
+        shared = np.flatnonzero(use.by_voice(writers).matrix.sum(axis=0) >= min_word_voices)
+        use = WordUse(use.matrix[:, shared], use.words[shared])
+        self._use = use.by_voice(found["voice"].to_numpy())
         self._min_word_voices = min_word_voices
         self._direction = np.sign(shift.change)
         scores = heard[shift.axis].to_numpy()
@@ -60,6 +65,8 @@ class Causes:
             scores = np.abs(scores - scores[~self._after].mean())
         # How far each voice lies from the baseline, in the sense in which the series moved.
         self._offsets: Floats = scores - scores[~self._after].mean()
+        # Voices at this offset move nothing. In a split, the nearer camp counts too.
+        self._neutral = 0 if shift.shape == "split" else self._offsets[self._after].mean() / 2
 
     def words(self) -> tuple[list[Share], list[Share]]:
         """Words whose use rose, and words whose use fell, in a way that moved the series."""
@@ -130,8 +137,8 @@ class Causes:
         total = counts.sum(axis=0)
         pooled = total / sizes.sum()
         error = np.sqrt(pooled * (1 - pooled) * (1 / sizes).sum())
-        centred = self._offsets - self._offsets[self._after].mean() / 2
-        push = self._direction * (after - before) * (centred @ members) / np.maximum(total, 1)
+        pull = (self._offsets - self._neutral) @ members / np.maximum(total, 1)
+        push = self._direction * (after - before) * pull
         clear = (np.abs(after - before) > _MIN_Z * error) & (push > 0)
         clear &= np.where(after > before, counts[1], counts[0]) >= self._min_word_voices
         ranked = np.argsort(-push, kind="stable")

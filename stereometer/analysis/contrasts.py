@@ -41,19 +41,24 @@ class Contrast:
     change: float
     # The root of the baseline's pooled noise. For means, the standard deviation between voices.
     unit: float
-    # For each size of ordinary variation: its log likelihood, its weight and the change's error.
+    # For each size of ordinary variation: its log likelihood, its weight, the change and its error.
     evidence: Floats
     weights: Floats
+    changes: Floats
     errors: Floats
 
-    def p_value(self, change: float | None = None) -> float:
-        size = abs(self.change if change is None else change)
-        return float(2 * self.weights @ special.ndtr(-size / self.errors))
+    def p_value(self) -> float:
+        """Twice the chance that the level did not move in the direction of `change`."""
+        # The more periods vary, the less one crowded period counts, so each size has its own change.
+        return self._tails(np.sign(self.change) * self.changes)
 
     def reach(self, level: float) -> float:
         """The change whose two-sided p-value is `level`."""
         most = 10 * self.errors[-1]
-        return float(optimize.brentq(lambda size: self.p_value(size) - level, 0, most, xtol=1e-9))
+        return float(optimize.brentq(lambda size: self._tails(size) - level, 0, most, xtol=1e-9))
+
+    def _tails(self, sizes: float | Floats) -> float:
+        return 2 * float(self.weights @ special.ndtr(-sizes / self.errors))
 
 
 def contrasts(readings: Sequence[Reading], windows: Sequence[int], prior: Floats) -> list[Contrast]:
@@ -74,15 +79,16 @@ def contrasts(readings: Sequence[Reading], windows: Sequence[int], prior: Floats
     misfit = (old * (values - before[..., None]) ** 2).sum(axis=2)
     evidence = ((np.log(precision) * earlier[:, None]).sum(axis=2) - np.log(old_total) - misfit) / 2
     weights = special.softmax(prior + evidence, axis=1)
-    errors = np.sqrt(1 / old_total + 1 / new_total)
+    changes, errors = after - before, np.sqrt(1 / old_total + 1 / new_total)
     return [
         Contrast(
             window,
             before=float(weights[at] @ before[at]),
-            change=float(weights[at] @ (after[at] - before[at])),
+            change=float(weights[at] @ changes[at]),
             unit=float(np.sqrt(pooled[at])),
             evidence=evidence[at],
             weights=weights[at],
+            changes=changes[at],
             errors=errors[at],
         )
         for at, window in enumerate(windows)

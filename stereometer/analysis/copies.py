@@ -6,8 +6,6 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from stereometer.records import AXES
-
 Numbers = NDArray[np.int64]
 
 # Shares of equal fingerprint bytes. Posts whose statements differ must be more alike elsewhere.
@@ -17,22 +15,21 @@ _ALIKE_WITH_CLOSE_STATEMENTS = 0.7
 _CLOSE = 0.3
 
 
-def copy_sets(posts: pd.DataFrame) -> Numbers:
-    """A number for each post, shared by its copies in the same period.
+def copy_sets(fingerprints: pd.Series, blocks: Numbers, scores: NDArray[np.float64]) -> Numbers:
+    """A number for each post, shared by its copies in the same block.
 
-    `posts` has a row a post: `period`, `fingerprint`, `stance` and its statements' mean scores.
+    `scores` has a row a post: the mean of its statements on each axis.
     """
-    numbers = np.arange(len(posts)) + len(posts)
-    known = posts["fingerprint"].notna().to_numpy()
-    if not known.any():
+    numbers = np.arange(len(blocks)) + len(blocks)
+    known = fingerprints.notna().to_numpy()
+    count = int(known.sum())
+    if count < 2:
         return numbers
-    posts = posts[known]
-    prints = np.frombuffer(b"".join(posts["fingerprint"].tolist()), np.uint8)
-    prints = prints.reshape(len(posts), -1)
-    # Posts are compared only within a block, so a sentence never meets its negation or denial.
-    blocks = posts.groupby(["period", "stance", prints[:, 0]]).ngroup().to_numpy()
-    first, second = _copies(blocks, prints[:, 1:], posts[list(AXES)].to_numpy())
-    graph = coo_array((np.ones(len(first), bool), (first, second)), shape=(len(posts),) * 2)
+    prints = np.frombuffer(b"".join(fingerprints[known].tolist()), np.uint8).reshape(count, -1)
+    # The first byte counts negations, so a sentence never meets its negation.
+    blocks = pd.factorize(blocks[known] << 8 | prints[:, 0])[0]
+    first, second = _copies(blocks, prints[:, 1:], scores[known])
+    graph = coo_array((np.ones(len(first), bool), (first, second)), shape=(count, count))
     numbers[known] = connected_components(graph, directed=False)[1]
     return numbers
 
@@ -51,7 +48,8 @@ def _copies(
     pairs = []
     for band in hashes.view("<u4").T:
         keys = block_keys | band
-        shared = np.flatnonzero(pd.Series(keys).duplicated(keep=False))
+        codes = pd.factorize(keys)[0]
+        shared = np.flatnonzero(np.bincount(codes)[codes] > 1)
         line = shared[np.argsort(keys[shared], kind="stable")]
         neighbours = keys[line[:-1]] == keys[line[1:]]
         first, second = line[:-1][neighbours], line[1:][neighbours]
@@ -59,8 +57,9 @@ def _copies(
         apart = np.hypot(*(scores[first] - scores[second]).T)
         copied = (apart < 1e-9) & (alike >= _ALIKE_WITH_SAME_STATEMENTS)
         copied |= (apart <= _CLOSE) & (alike >= _ALIKE_WITH_CLOSE_STATEMENTS)
-        # Only links, tags or emoji differ, and those can move a score.
-        copied |= alike == 1
+        # Links, tags or emoji can move a score a little. But in a long post, a word turned to its
+        # opposite may change no byte either.
+        copied |= (apart <= 2 * _CLOSE) & (alike == 1)
         pairs.append(order[np.stack([first[copied], second[copied]])])
     first, second = np.hstack(pairs)
     return first, second

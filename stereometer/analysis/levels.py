@@ -1,5 +1,6 @@
 """Follow one series from period to period, and tell a new shift from more of the last one."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -14,8 +15,8 @@ _MAX_BASELINE = 52
 SETTLING = 4
 # A drift that rests this long has ended.
 _DRIFT_REST = 26
-# A jump is at least this share of its size above the periods just before it. A drift is not.
-_SUDDEN_SHARE = 0.75
+# A move is a drift if the periods just before it had already gone this share of the way.
+_LEAD_UP = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +64,10 @@ class Level:
         best = min(passed, key=Contrast.p_value)
         baseline, window = self.readings[: -best.window], self.readings[-best.window :]
         [step] = self._contrasts(baseline[-SETTLING:] + window, [best.window])
-        sudden = best.window <= 2 and step.change / best.change > _SUDDEN_SHARE
+        # Thin periods can seem to lead up to a jump by chance.
+        chance = 2 * best.unit / math.sqrt(sum(each.voices for each in baseline[-SETTLING:]))
+        lead_up = (1 - step.change / best.change) * abs(best.change)
+        sudden = best.window <= 2 and lead_up < max(_LEAD_UP * abs(best.change), chance)
         status = self._status(best, is_jump=sudden and self._is_significant(step))
         move = Move(status, best, sudden, baseline, window)
         # A window may begin before the move did, and would drag the new level back.

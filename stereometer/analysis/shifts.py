@@ -81,18 +81,26 @@ def find_shifts(
     Periods `spoiled` by gaps are neither tested nor kept as baseline.
     """
     watches = {axis: _Watch(settings, alpha) for axis in AXES}
-    outcomes, shifts = [], []
+    outcomes = []
+    shifts: list[Shift] = []
     steady_periods = math.inf
     for period, rows in _by_period(estimates):
         results = [watches[row.axis].mean(row, spoiled=period in spoiled) for row in rows]
         steady_periods = 0 if any(move for _, move in results) else steady_periods + 1
+        alerted = shifts[-1].period if shifts else None
         for row, (outcome, move) in zip(rows, results, strict=True):
             split = None if period in spoiled else watches[row.axis].split(row)
+            shift = None
             if move and move.status == "shift":
-                shifts.append(_mean_shift(row.axis, move))
+                shift = _mean_shift(row.axis, move)
             # When some voices move, the spread changes with the mean. That is one shift.
             elif split and steady_periods >= len(split.window) + SETTLING:
-                shifts.append(_split(row.axis, split))
+                shift = _split(row.axis, split)
+            # One event can show first on one axis, or in the spread, and later in the rest.
+            if shift and alerted in shift.window:
+                outcome = replace(outcome, status="continuing")
+            elif shift:
+                shifts.append(shift)
                 outcome = replace(outcome, status="shift")
             outcomes.append(outcome)
     return outcomes, shifts

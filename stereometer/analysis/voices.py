@@ -21,18 +21,34 @@ def voices(statements: pd.DataFrame) -> Numbers:
 
 def attribute(statements: pd.DataFrame) -> pd.DataFrame:
     """Each statement's `voice`, its set of `copies`, and how many `accounts` posted those."""
-    rows = statements[["period", "created_at", "post_id", "author", "fingerprint", "stance", *AXES]]
-    rows = rows.reset_index(drop=True).sort_values(["period", "created_at", "post_id"])
-    post = rows.groupby(["period", "post_id"], sort=False).ngroup()
-    posts = rows[~post.duplicated()].reset_index(drop=True)
-    posts[list(AXES)] = rows.groupby(post)[list(AXES)].mean().to_numpy()
+    period, name = (_ranks(statements[column]) for column in ("period", "post_id"))
+    order = np.lexsort((name, _ranks(statements["created_at"]), period))
+    post = np.empty_like(order)
+    post[order] = _pairs(period[order], name[order])
+    first = order[_firsts(post[order])]
+    sizes = np.bincount(post)
+    scores = np.column_stack([np.bincount(post, statements[axis]) / sizes for axis in AXES])
 
-    author = posts.groupby(["period", "author"], sort=False).ngroup()
-    account = author.fillna(pd.Series(np.arange(len(posts)) + len(posts))).astype(np.int64)
-    copies = copy_sets(posts)
-    posters = account.groupby(copies)
-    accounts = posters.transform("nunique")
-    voice = pd.factorize(2 * posters.transform("first") + (accounts > 1))[0]
+    author = pd.factorize(statements["author"])[0][first]
+    account = _pairs(period[first], np.where(author < 0, len(post) + post[first], author))
+    # Posts are compared only within a block, so a sentence never meets its quotation or denial.
+    blocks = _pairs(period[first], _ranks(statements["stance"])[first])
+    copies = pd.factorize(copy_sets(statements["fingerprint"].iloc[first], blocks, scores))[0]
+    accounts = np.bincount(copies[_firsts(_pairs(copies, account))])[copies]
+    voice = _pairs(account[_firsts(copies)][copies], (accounts > 1).astype(np.int64))
+    found = {"voice": voice[post], "copies": copies[post], "accounts": accounts[post]}
+    return pd.DataFrame(found, index=statements.index)
 
-    found = pd.DataFrame({"voice": voice, "copies": copies, "accounts": accounts}, dtype=np.int64)
-    return found.iloc[post.sort_index().to_numpy()].set_axis(statements.index)
+
+def _ranks(column: pd.Series) -> Numbers:
+    return pd.factorize(column, sort=True)[0]
+
+
+def _pairs(first: Numbers, second: Numbers) -> Numbers:
+    """A number for each distinct pair, by first appearance."""
+    return pd.factorize(first << 32 | second)[0]
+
+
+def _firsts(numbers: Numbers) -> Numbers:
+    """Where each number first appears, if they are numbered in that order."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from stereometer.analysis.campaigns import campaign_alerts
+from stereometer.analysis.campaigns import campaign_alerts, campaign_periods
 from stereometer.analysis.explanations import Alert, periods_to_explain, shift_alert
 from stereometer.analysis.shifts import Shift, find_shifts, significance
 from stereometer.analysis.troubles import source_alerts, spoiled_periods
@@ -85,6 +85,7 @@ def _test_again(
     refresh_estimates(folder)
     with folder.store.read() as db:
         estimates = summaries.read(db, "estimates")
+        crowded = alerts.periods_to_search(db, min_accounts=folder.config.alerts.campaign_accounts)
     estimates = estimates[estimates["term"] == ""]
     keys = ["source", "period", "group"]
     unrevised = stored.merge(stale.loc[~stale["revised"], keys])
@@ -92,7 +93,9 @@ def _test_again(
     tests = []
     for (source, group), periods in stale.groupby(["source", "group"]):
         place = {"source": str(source), "group": str(group)}
-        found += _campaigns(folder, place, periods.loc[periods["revised"], "period"].tolist())
+        revised = periods.loc[periods["revised"], "period"]
+        if searched := [period for period in revised if (source, period, group) in crowded]:
+            found += _campaigns(folder, place, searched)
         past = estimates[
             (estimates["source"] == source)
             & (estimates["group"] == group)
@@ -117,12 +120,15 @@ def _test_again(
 
 
 def _campaigns(folder: StudyFolder, place: dict[str, str], periods: list[str]) -> list[Alert]:
+    source, group, least = place["source"], place["group"], folder.config.alerts.campaign_accounts
     with folder.store.read() as db:
-        rows = statements.read(db, source=place["source"], group=place["group"], periods=periods)
+        rows = alerts.fingerprinted(db, source=source, group=group, periods=periods)
+    if not (periods := campaign_periods(rows, min_accounts=least)):
+        return []
+    with folder.store.read() as db:
+        rows = statements.read(db, source=source, group=group, periods=periods)
     found = campaign_alerts(
-        rows,
-        min_accounts=folder.config.alerts.campaign_accounts,
-        min_word_voices=folder.config.analysis.min_word_voices,
+        rows, min_accounts=least, min_word_voices=folder.config.analysis.min_word_voices
     )
     return [alert | place | {"instrument": rows["instrument"].iloc[0]} for alert in found]
 

@@ -69,7 +69,7 @@ def _target(url: str, place: int) -> Target:
     import apprise
 
     # Its own log lines quote parts of URLs and servers' replies.
-    logging.getLogger("apprise").propagate = False
+    logging.getLogger("apprise").disabled = True
     services = apprise.Apprise(url)
     if len(services) != 1:
         raise StereometerError(

@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 
 from stereometer.jobs.alerting import list_alerts, update_alerts
-from stereometer.records.live import Gap
 from stereometer.records import Deletion, Instrument
+from stereometer.records.live import Gap
 from stereometer.storage import gaps, instruments, posts, summaries
 from tests.alerts.planting import HOSTILE, PASTED, after_week, new_study, plant, said, weeks
 from tests.studies import MONDAY, NOW, ingest, new_folder, post
@@ -48,7 +48,7 @@ def test_a_shift_is_alerted_when_its_period_closes_and_is_explained(study):
     assert (alert.period, alert.kind, alert.axis) == ("2024-W09", "shift", "warmth")
     assert alert.low < alert.change < alert.high < -0.3
     assert "nurses as colder in 2024-W09" in alert.summary
-    assert (alert.words_up, alert.words_down) == ("cruel, rude", "kind, polite")
+    assert (alert.words_up, alert.words_down) == ("cruel, rude", "kind, polite, quiet")
     assert "Themes that moved it, by share of voices: “cruel”" in alert.explanation
     assert "Returning voices changed: 60 returning" in alert.explanation
 
@@ -70,7 +70,7 @@ def test_a_word_of_one_prolific_author_is_never_named(study):
 def test_two_camps_are_a_split(study):
     plant(study, weeks([8, 9], [0.3, 0, 0, 0, 0.7], voices=150))
     alert = only_alert(study)
-    assert (alert.kind, alert.shape, alert.period) == ("shift", "split", "2024-W09")
+    assert (alert.kind, alert.shape, alert.since) == ("shift", "split", "2024-W09")
     assert alert.after > 1.5 * alert.before
     assert alert.words_up == "cruel, kind"
 

@@ -13,8 +13,8 @@ from aiosmtpd.controller import Controller
 from stereometer.errors import StereometerError
 from stereometer.jobs.alerting import deliver, update_alerts
 from stereometer.jobs.folder import StudyFolder
-from stereometer.records.live import Gap
 from stereometer.records import Deletion
+from stereometer.records.live import Gap
 from stereometer.reports.notifications import VARIABLE, targets
 from stereometer.storage import gaps, posts
 from tests.alerts.planting import HOSTILE, PASTED, after_week, new_study, plant, said, weeks
@@ -104,7 +104,8 @@ def test_a_groups_name_stays_text_in_a_mail(tmp_path, mailbox):
     tick(watched(tmp_path, group="<b>é\nBcc: x@example.org"), after_week(6))
     [mail] = mailbox
     assert mail["Bcc"] is None
-    assert "&lt;b&gt;" in mail.get_body(["html"]).get_content()
+    assert mail.get_content_type() == "text/plain"
+    assert "<b>é" in mail.get_content()
 
 
 def test_listing_alerts_notifies_nobody_and_does_not_stop_the_monitor_doing_so(tmp_path, hook):

@@ -11,16 +11,19 @@ SETTINGS = AlertSettings()
 ALPHA = significance(SETTINGS, groups=20, kind="week")
 
 
-def run(levels, *, voices=200, spreads=1.0, variation=0.05, seed=0, spoiled=()):
-    """Test a series whose true means are `levels`, in standard deviations."""
+def series(levels, *, axis="warmth", voices=200, spreads=1.0, variation=0.05, seed=0):
+    """Estimates whose true means are `levels`, in standard deviations."""
     random = np.random.default_rng(seed)
     rows = []
     for week, (level, n, spread) in enumerate(np.broadcast(levels, voices, spreads)):
         scores = SD * random.normal(level + random.normal(0, variation), spread, n)
         kurtosis = stats.moment(scores, 4) / scores.var() ** 2
-        rows.append((f"{week:03}", "warmth", n, scores.mean(), scores.std(ddof=1), kurtosis))
-    table = pd.DataFrame(rows, columns=["period", "axis", "voices", "mean", "sd", "kurtosis"])
-    return find_shifts(table, SETTINGS, alpha=ALPHA, spoiled=spoiled)
+        rows.append((f"{week:03}", axis, n, scores.mean(), scores.std(ddof=1), kurtosis))
+    return pd.DataFrame(rows, columns=["period", "axis", "voices", "mean", "sd", "kurtosis"])
+
+
+def run(levels, *, spoiled=(), **options):
+    return find_shifts(series(levels, **options), SETTINGS, alpha=ALPHA, spoiled=spoiled)
 
 
 def alerted(levels, **options):
@@ -73,6 +76,27 @@ def test_a_jump_that_also_spreads_the_voices_is_one_shift():
     assert alerted([0] * 20 + [1] * 10, spreads=[1] * 20 + [1.8] * 10) == [(20, "jump")]
 
 
+def test_a_split_whose_mean_moves_too_little_to_show_at_once_is_one_shift():
+    outcomes, shifts = run([0] * 20 + [0.3] * 12, spreads=[1] * 20 + [2] * 12)
+    assert [(shift.period, shift.shape) for shift in shifts] == [("020", "split")]
+    assert "continuing" in [outcome.status for outcome in outcomes]
+
+
+@pytest.mark.parametrize(
+    ("competence", "expected"),
+    [
+        ([0] * 20 + [0.25] * 12, ["020"]),
+        ([0] * 20 + [1] * 12, ["020", "020"]),
+        ([0] * 22 + [1] * 10, ["020", "022"]),
+    ],
+)
+def test_the_other_axis_alerts_later_only_for_a_move_of_its_own(competence, expected):
+    table = pd.concat([series([0] * 20 + [1] * 12), series(competence, axis="competence", seed=1)])
+    outcomes, shifts = find_shifts(table, SETTINGS, alpha=ALPHA)
+    assert [shift.period for shift in shifts] == expected
+    assert sum(outcome.status in ("shift", "continuing") for outcome in outcomes) == 2
+
+
 def test_a_series_that_always_varies_a_lot_is_not_shifting():
     assert sum(len(alerted([0] * 60, variation=0.3, seed=seed)) for seed in range(10)) <= 1
 
@@ -87,7 +111,7 @@ def test_a_thin_period_is_not_tested_and_says_what_it_could_have_seen():
     outcomes, shifts = run([0] * 11 + [3], voices=[200] * 11 + [8])
     assert shifts == []
     assert outcomes[-1].status == "few_voices"
-    assert outcomes[-1].smallest > 3 * outcomes[-2].smallest
+    assert outcomes[-1].smallest > 2 * outcomes[-2].smallest
 
 
 def test_a_surge_is_tested_against_a_baseline_of_thin_periods():

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -48,6 +50,13 @@ def test_a_sentence_never_joins_its_negation_even_if_they_score_alike(negated):
 def test_a_sentence_does_not_join_its_antonym_or_its_quotation():
     assert count(text=[PASTED, PASTED.replace("lazy", "busy")], warmth=[-0.5, 0.1]) == 2
     assert count(text=[PASTED, f"He said {PASTED}"], stance=["asserted", "reported"]) == 2
+
+
+def test_a_long_post_does_not_join_its_antonym_though_their_fingerprints_are_equal():
+    story = " ".join(map("".join, permutations("abcdefg", 4)))
+    texts = [f"Nurses are {word}. {story}" for word in ("kind", "unkind")]
+    assert fingerprint(texts[0]) == fingerprint(texts[1])
+    assert count(text=texts, warmth=[0.6, -0.6]) == 2
 
 
 def test_independent_writers_are_not_copies():
