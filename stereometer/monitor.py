@@ -82,8 +82,8 @@ class _Monitor:
         self._upkeep = [
             self._chore("alerts", _ALERTS_SECONDS, partial(update_alerts, notify=True)),
             self._chore("notifications", _ALERTS_SECONDS, deliver),
-            self._chore("reports", _REPORTS_SECONDS, write_due_reports),
-            self._chore("retention", _RETENTION_SECONDS, expire),
+            self._chore("reports", _REPORTS_SECONDS, _write_reports),
+            self._chore("retention", _RETENTION_SECONDS, _apply_retention),
         ]
         if folder.config.sources:
             self._add_sources(Intake(folder))
@@ -105,6 +105,7 @@ class _Monitor:
         return self._outcome()
 
     def _add_sources(self, intake: Intake) -> None:
+        intake.load_models()
         for name, settings in self._folder.config.sources.items():
             collection = Collection(self._folder, name, intake, stop=self._stop, once=self._once)
             self._collections.append(collection)
@@ -212,3 +213,13 @@ class _Monitor:
             failed_jobs=tuple(self._failed),
             partial=bool(failed) and has_read,
         )
+
+
+def _write_reports(folder: StudyFolder, *, now: datetime) -> None:
+    if pages := write_due_reports(folder, now=now):
+        log.info("Wrote %d pages in %s.", len(pages), folder.reports)
+
+
+def _apply_retention(folder: StudyFolder, *, now: datetime) -> None:
+    if expired := expire(folder, now=now):
+        log.info("Erased %s posts that were past retention_days.", f"{expired:,}")

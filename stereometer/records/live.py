@@ -34,6 +34,8 @@ class Harvest:
     gaps: list[Gap] = field(default_factory=list)
     # The server has nothing more for now.
     caught_up: bool = False
+    # Posts were passed over since it last caught up.
+    skipped: bool = False
     # The post's id for each id that only this server knows it by.
     local_ids: dict[str, str] = field(default_factory=dict)
 

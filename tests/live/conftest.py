@@ -11,8 +11,8 @@ from tests.live.studies import LiveStudy
 
 @pytest.fixture(autouse=True)
 def short_waits(monkeypatch):
-    monkeypatch.setattr(client, "HARVEST_SECONDS", 0.3)
-    monkeypatch.setattr(client, "QUIET_SECONDS", 1)
+    # A busy machine must not pass for a quiet server.
+    monkeypatch.setattr(client, "QUIET_SECONDS", 60)
     monkeypatch.setattr(retries, "FIRST_WAIT_SECONDS", 0.01)
     monkeypatch.setattr(deletions, "PAUSE_SECONDS", 0.01)
     monkeypatch.setattr(x_search, "ARCHIVE_PAUSE_SECONDS", 0.01)
@@ -31,6 +31,14 @@ def jetstream():
     with Jetstream() as server:
         server.close_at_end = True  # spares a test the wait for quiet
         yield server
+
+
+@pytest.fixture
+def open_stream(jetstream, monkeypatch):
+    """A Jetstream that stays connected at the end of its log, as a real one does."""
+    monkeypatch.setattr(client, "HARVEST_SECONDS", 1)
+    jetstream.close_at_end = False
+    return jetstream
 
 
 @pytest.fixture

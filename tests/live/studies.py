@@ -2,6 +2,7 @@
 
 import time
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from threading import Event
 
 import tomlkit
@@ -27,7 +28,7 @@ def wait_for(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.2)
+        time.sleep(0.5)
     return found
 
 
@@ -45,8 +46,17 @@ class LiveStudy:
     def save(self):
         self.path.mkdir(exist_ok=True)
         (self.path / "study.toml").write_text(tomlkit.dumps(self.settings), encoding="utf-8")
-        self.folder = StudyFolder.open(self.path)
+        for name in ("folder", "intake"):
+            vars(self).pop(name, None)
         return self
+
+    @cached_property
+    def folder(self):
+        return StudyFolder.open(self.path)
+
+    @cached_property
+    def intake(self):
+        return Intake(self.folder)
 
     @property
     def name(self):
@@ -54,14 +64,13 @@ class LiveStudy:
 
     def collect(self):
         """What `run --once` does for the first source, without the upkeep."""
-        intake = Intake(self.folder)
-        collection = Collection(self.folder, self.name, intake, stop=Event(), once=True)
+        collection = Collection(self.folder, self.name, self.intake, stop=Event(), once=True)
         collection.collect()
         return collection
 
     def check_deletions(self):
         settings = self.folder.config.sources[self.name]
-        DeletionCheck(self.folder, self.name, settings, Intake(self.folder), stop=Event()).run()
+        DeletionCheck(self.folder, self.name, settings, self.intake, stop=Event()).run()
 
     def rows(self, query):
         with self.folder.store.read() as db:

@@ -1,5 +1,9 @@
 import json
+import time
+from contextlib import closing
 from datetime import UTC, datetime
+from itertools import islice
+from threading import Event
 
 import pytest
 from hypothesis import given
@@ -7,6 +11,7 @@ from hypothesis import strategies as st
 
 from stereometer.collector.live import jetstream as client
 from stereometer.collector.live.jetstream_events import Events
+from stereometer.config.sources import BlueskySettings
 from tests.live.servers.jetstream import COLLECTION, Fault, Jetstream, account, commit
 from tests.live.studies import ago, numbered
 
@@ -54,6 +59,13 @@ def test_disconnects_reordering_and_duplicates_lose_and_double_nothing(study, je
     assert study.gaps() == []
 
 
+def test_events_that_version_1_dropped_before_it_closed_are_asked_for_again(study, jetstream):
+    post_all(jetstream, numbered(20))
+    jetstream.faults.append(Fault(after=10, end="close", drop=(8, 9)))
+    study.source("bluesky", jetstream.urls[1]).collect()
+    assert study.texts() == sorted(numbered(20))
+
+
 def test_broken_frames_are_counted_and_skipped(study, jetstream):
     junk = ('{"$type": "message", "payl', b"\xff\xfe\xfd", "[]", "[" * 100_000, '{"payload": {}}')
     jetstream.faults.append(Fault(junk=junk))
@@ -68,12 +80,12 @@ def test_deleted_posts_and_accounts_leave_and_edits_replace(study, jetstream, ve
     texts = [f"Nurses are {word}." for word in ("kind", "rude", "smart", "lazy")]
     deleted, closed, paused, edited = post_all(jetstream, texts)
     study.source("bluesky", jetstream.urls[version]).collect()
-    time = ago(seconds=590)
+    later = ago(seconds=590)
     jetstream.log += [
-        commit(time, *deleted, "delete"),
-        account(time, closed[0], "deleted"),
-        account(time, paused[0], "deactivated"),
-        commit(time, *edited, "update", "Nurses are brave."),
+        commit(later, *deleted, "delete"),
+        account(later, closed[0], "deleted"),
+        account(later, paused[0], "deactivated"),
+        commit(later, *edited, "update", "Nurses are brave."),
     ]
     study.collect()
     assert study.texts() == ["Nurses are brave.", "Nurses are smart."]
@@ -136,13 +148,13 @@ def test_an_outage_is_a_gap_that_replay_fills(study, jetstream):
     assert study.status()["state"] == "stopped"
 
 
-def test_a_stream_of_only_deletions_is_silent(study, jetstream):
-    jetstream.close_at_end = False
+def test_a_stream_of_only_deletions_is_silent(study, jetstream, open_stream):
     jetstream.log += [commit(ago(), "did:plc:a", f"key{n}", "delete") for n in range(5)]
     study.source("bluesky", jetstream.root, silence_seconds=0.5).collect()
     study.collect()
     assert study.open_gap().reason == "silent"
 
+    jetstream.close_at_end = True
     jetstream.post("At last, on nurses")
     study.source("bluesky", jetstream.root).collect()
     assert study.open_gap() is None
@@ -154,15 +166,37 @@ def test_a_wrong_address_is_named(study, jetstream):
     assert "404" in str(trouble)
 
 
-def test_a_harvest_is_bounded(study, jetstream, monkeypatch):
+class EndlessLog:
+    def __len__(self):
+        return 10**9
+
+    def __getitem__(self, index):
+        return commit(ago(), "did:plc:a", f"key{index}", text="On and on")
+
+
+@pytest.fixture
+def endless(monkeypatch):
+    """The harvests of a single run, from a server that always has more."""
+    monkeypatch.setattr(client, "HARVEST_SECONDS", 0.1)
     monkeypatch.setattr(client, "MAX_HARVEST_ITEMS", 50)
-    post_all(jetstream, numbered(300))
-    jetstream.close_at_end = False
-    settings = study.source("bluesky", jetstream.root).folder.config.sources["bluesky"]
-    source = client.Jetstream("bluesky", settings, stop=client.Event(), once=True)
-    sizes = [len(harvest.items) for harvest in source.read({})]
-    assert sum(sizes) == 300
-    assert max(sizes) <= 50
+    with Jetstream(EndlessLog()) as server:
+        settings = BlueskySettings(url=server.root)
+        source = client.Jetstream("bluesky", settings, stop=Event(), once=True)
+        with closing(source.read({})) as harvests:
+            yield harvests
+
+
+def test_harvests_are_bounded_and_slow_commits_do_not_starve_them(endless):
+    sizes = []
+    for harvest in islice(endless, 8):
+        sizes.append(len(harvest.items))
+        time.sleep(2 * client.HARVEST_SECONDS)
+    assert 1 < max(sizes) <= 50
+
+
+def test_a_single_run_ends_though_the_stream_does_not(endless, monkeypatch):
+    monkeypatch.setattr(client, "QUIET_SECONDS", 0.2)
+    assert list(endless)[-1].caught_up
 
 
 _KEYS = "payload $type time time_us seq did commit account collection rkey record text operation"

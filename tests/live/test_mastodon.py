@@ -1,5 +1,6 @@
 import pytest
 
+from stereometer.collector.live import mastodon_api
 from stereometer.storage import cursors
 from tests.live.servers.mastodon import Mastodon
 from tests.live.servers.web import DROP, Answer
@@ -45,6 +46,7 @@ def test_accounts_that_opted_out_and_broken_statuses_are_left_out(study, mastodo
     assert (study.texts(), study.status()["unreadable"]) == (["A bot, on nurses"], 1)
 
 
+@pytest.mark.filterwarnings("ignore::mastodon.errors.MastodonWarning")
 def test_a_closed_timeline_is_one_gap_and_the_others_go_on(study, mastodon):
     mastodon.access = "disabled"
     study.source("mastodon", mastodon.url, hashtags=["care"])
@@ -83,19 +85,20 @@ def test_moving_to_another_server_is_a_gap(study, mastodon):
 
 
 @pytest.mark.parametrize("several", [True, False])
-def test_deleted_and_edited_statuses_are_found(study, mastodon, several):
+def test_deleted_and_edited_statuses_are_found(study, mastodon, monkeypatch, several):
     mastodon.can_look_up_several = several
-    statuses = post_all(mastodon, ["Nurses are kind."] * 23)
+    monkeypatch.setattr(mastodon_api, "LOOKUP_PAGE", 3)
+    statuses = post_all(mastodon, ["Nurses are kind."] * 5)
     study.source("mastodon", mastodon.url).collect()
     mastodon.delete(statuses[0])
-    mastodon.delete(statuses[21])
-    statuses[5] |= {"content": "Nurses are brave.", "edited_at": ago().isoformat()}
+    mastodon.delete(statuses[4])
+    statuses[2] |= {"content": "Nurses are brave.", "edited_at": ago().isoformat()}
     study.check_deletions()
-    assert study.texts() == ["Nurses are brave."] + ["Nurses are kind."] * 20
+    assert study.texts() == ["Nurses are brave."] + ["Nurses are kind."] * 2
 
     mastodon.delete(statuses[1])
     study.check_deletions()
-    assert len(study.texts()) == 21
+    assert len(study.texts()) == 3
     study.change_cursor(cursors.DELETIONS, checked=ago(days=1).isoformat())
     study.check_deletions()
-    assert len(study.texts()) == 20
+    assert len(study.texts()) == 2

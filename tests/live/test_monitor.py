@@ -1,4 +1,3 @@
-import json
 import signal
 import subprocess
 import sys
@@ -8,18 +7,23 @@ from threading import Event
 
 import pytest
 
-from stereometer import monitor
+from stereometer import Study, monitor
+from stereometer.cli.run import _stop_on_signals
 from stereometer.errors import StereometerError
 from stereometer.jobs.erasure import forget
 from stereometer.periods import Period
 from stereometer.pipeline.measuring import Measurer
 from stereometer.storage import cursors
 from stereometer.storage.store import StorageError
-from tests.live.servers.jetstream import Fault
+from tests.live.servers.jetstream import Fault, commit
 from tests.live.servers.x import TOKEN
 from tests.live.studies import ago, numbered, wait_for
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+
+
+def all_bytes(study):
+    return b"".join(path.read_bytes() for path in study.path.rglob("*") if path.is_file())
 
 
 @contextmanager
@@ -45,18 +49,19 @@ def in_a_process(study):
 
 @posix_only
 def test_a_running_monitor_shares_its_study_survives_a_kill_and_stops_cleanly(
-    study, jetstream, x, cli
+    study, jetstream, open_stream, x
 ):
-    jetstream.close_at_end = False
     study.source("bluesky", jetstream.root).source("x", x.url)
     x.post("Nurses are rude.", author="8675309")
     for text in ["Nurses are kind.", *numbered(10)]:
         jetstream.post(text, did="did:plc:secretname")
     with in_a_process(study) as first:
         wait_for(lambda: len(study.texts()) == 12)
-        status = json.loads(cli("status", "--json", "--study", study.path).stdout)
+        status = Study(study.path).status()
         assert (status["posts"], status["statements"]) == (12, 2)
         assert status["sources"][0]["state"] != "stopped"
+        assert len(Study(study.path).table("statements")) == 2
+        assert all(page.exists() for page in Study(study.path).report())
         with pytest.raises(StereometerError, match=f"already running.*process {first.pid}"):
             monitor.run(study.folder, once=True)
         jetstream.live_from = None
@@ -71,11 +76,23 @@ def test_a_running_monitor_shares_its_study_survives_a_kill_and_stops_cleanly(
     assert "Stopping" in log
     assert "ERROR" not in log
     assert study.status()["posts_seen"] == 13
-    kept = b"".join(path.read_bytes() for path in study.path.rglob("*") if path.is_file())
+    kept = all_bytes(study)
     for secret in (TOKEN, "secretname", "8675309"):
         assert secret not in log
         assert secret.encode() not in kept
     assert "on nurses" not in log
+
+
+def test_ctrl_c_asks_to_stop_and_a_second_one_does_not_wait():
+    usual = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        stop = _stop_on_signals()
+        signal.raise_signal(signal.SIGINT)
+        assert stop.wait(120)
+        assert signal.getsignal(signal.SIGINT) == signal.SIG_DFL
+    finally:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
 
 
 def test_one_failing_source_stops_no_other_and_raises_an_alert(
@@ -93,22 +110,27 @@ def test_one_failing_source_stops_no_other_and_raises_an_alert(
     assert study.rows("SELECT count(*) FROM gaps WHERE ended_at IS NULL") == [(0,)]
 
 
-def test_after_downtime_each_closed_period_is_reported_once(study, jetstream):
-    for days in (22, 15):
-        jetstream.post("Nurses are kind.", time=ago(days=days))
+def test_after_downtime_each_period_is_reported_once_and_again_after_a_deletion(study, jetstream):
+    jetstream.post("Nurses are kind.", time=ago(days=22))
+    names = jetstream.post("Nurses are rude. Zebedee agrees.", time=ago(days=15))
     study.source("bluesky", jetstream.root)
     assert monitor.run(study.folder, once=True) == monitor.Outcome(2, 2, (), (), False)
     pages = [
         study.folder.reports / f"{Period.containing(event.time, 'week').id}.html"
         for event in jetstream.log
     ]
-    written = [page.stat().st_mtime_ns for page in pages]
+    written, before = [page.stat().st_mtime_ns for page in pages], pages[1].read_text("utf-8")
     monitor.run(study.folder, once=True)
     assert [page.stat().st_mtime_ns for page in pages] == written
 
+    jetstream.log.append(commit(ago(), *names, "delete"))
+    monitor.run(study.folder, once=True)
+    assert pages[1].read_text("utf-8") != before
+    assert b"Zebedee" not in all_bytes(study)
+
 
 def test_upkeep_waits_for_catching_up_and_a_slow_or_failing_job_stops_nothing(
-    study, jetstream, monkeypatch, caplog
+    study, jetstream, open_stream, monkeypatch, caplog
 ):
     stored_at_report, release, expired = [], Event(), Event()
 
@@ -119,10 +141,9 @@ def test_upkeep_waits_for_catching_up_and_a_slow_or_failing_job_stops_nothing(
 
     monkeypatch.setattr(monitor, "write_due_reports", slow_report)
     monkeypatch.setattr(monitor, "expire", lambda folder, now: expired.set())
-    jetstream.close_at_end = False
     jetstream.faults += [Fault(after=5), Fault(after=5)]
     for number, text in enumerate(numbered(20)):
-        jetstream.post(text, time=ago(hours=30 - number))
+        jetstream.post(text, time=ago(hours=19 - number, seconds=-600))
     with in_a_thread(study.source("bluesky", jetstream.root)) as running:
         assert wait_for(lambda: stored_at_report) == [20]
         jetstream.post("During the report, on nurses")
@@ -134,8 +155,7 @@ def test_upkeep_waits_for_catching_up_and_a_slow_or_failing_job_stops_nothing(
     assert "words of a post" not in caplog.text
 
 
-def test_a_stalled_connection_is_a_gap_and_is_replaced(study, jetstream):
-    jetstream.close_at_end = False
+def test_a_stalled_connection_is_a_gap_and_is_replaced(study, jetstream, open_stream):
     jetstream.faults.append(Fault(after=2, end="stall"))
     for text in numbered(5):
         jetstream.post(text)

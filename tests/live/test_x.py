@@ -91,6 +91,16 @@ def test_a_cap_is_never_passed_and_raising_it_goes_on(study, x, cap):
     assert study.open_gap() is None
 
 
+def test_what_waited_for_credit_is_fetched_and_fills_the_gap(study, x):
+    study.collect()
+    texts = post_many(x, 3)
+    x.faults.append(problem(402, "credits", "CreditsDepleted"))
+    study.collect()
+    study.collect()
+    assert study.texts() == texts
+    assert [(gap.reason, gap.filled) for gap in study.gaps()] == [("budget", True)]
+
+
 def test_queries_share_the_budget(study, x):
     add_a_second_query(study)
     post_many(x, 200)
@@ -100,8 +110,11 @@ def test_queries_share_the_budget(study, x):
 
 
 def test_a_new_day_reads_new_posts_and_not_yesterdays_leftovers(study, x):
-    post_many(x, 100, until=ago(hours=1))
     study.source("x", x.url, daily_cap=20).collect()
+    with study.folder.store.write() as db:
+        db.execute("UPDATE contacts SET first_at = first_at - INTERVAL 1 DAY")
+    post_many(x, 100, until=ago(hours=1))
+    study.collect()
     study.change_cursor(capped_on=ago(days=1).date().isoformat())
     with study.folder.store.write() as db:
         db.execute("UPDATE spend SET day = day - 1")
@@ -160,7 +173,7 @@ def test_a_new_term_does_not_pay_for_the_last_week_again(study, x):
 
 
 def test_passing_faults_are_retried_from_the_same_page(study, x, monkeypatch):
-    monkeypatch.setattr(x_api, "TIMEOUT_SECONDS", 2)
+    monkeypatch.setattr(x_api, "TIMEOUT_SECONDS", 5)
     texts = post_many(x, 350)
     limited = problem(429, "rate-limit", "Too Many Requests")
     reset = [("x-rate-limit-reset", int(time.time()))]
@@ -212,8 +225,9 @@ def test_a_refusal_is_a_gap_and_is_not_asked_again(study, x, answer, reason, wor
     assert words in status["detail"]
 
 
-def test_no_token_no_request(study, x, monkeypatch):
-    monkeypatch.delenv("X_BEARER_TOKEN")
+@pytest.mark.parametrize("token", ["", "broken over\ntwo lines"])
+def test_no_usable_token_no_request(study, x, monkeypatch, token):
+    monkeypatch.setenv("X_BEARER_TOKEN", token)
     assert "X_BEARER_TOKEN" in str(study.collect().trouble)
     assert x.requests == []
 
@@ -260,6 +274,14 @@ def test_backfill_reads_its_days_only_and_goes_on_after_the_cap(study, x):
     study.source("x", x.url)
     assert [backfill(study.folder, **march).posts for _ in range(2)] == [80, 0]
     assert (study.texts(), x.billed, study.gaps()) == (sorted(texts), 600, [])
+
+
+def test_backfill_does_not_pay_for_a_frozen_period(study, x):
+    with study.folder.store.write() as db:
+        db.execute("INSERT INTO frozen VALUES ('x', '2021-W10')")
+    with pytest.raises(UsageError, match="2021-W10 is frozen"):
+        backfill(study.folder, first_day=date(2021, 3, 1), last_day=date(2021, 3, 8), now=ago())
+    assert x.requests == []
 
 
 @pytest.mark.parametrize(

@@ -86,10 +86,10 @@ class Jetstream:
             if is_over or self._stop.is_set():
                 return
             has_cursor = events.reached is not None
-            # What arrived during a slow commit is due at once, but that time was not silence.
-            harvested = now
+            # Timed from the commit's end, or a slow one would be followed by a harvest of one.
+            harvested = time.monotonic()
             if harvest.seen:
-                posted = time.monotonic()
+                posted = harvested
 
     def _is_done(self, events: Events) -> bool:
         has_listened = time.monotonic() - self._made_clock >= QUIET_SECONDS

@@ -8,8 +8,8 @@ from typing import Any
 from stereometer.collector.platforms.bluesky import jetstream_record
 from stereometer.collector.platforms.fields import BadRecord, at
 from stereometer.collector.platforms.times import EPOCH, moment
-from stereometer.records.live import Cursor, Gap, Harvest
 from stereometer.records import Deletion, Post
+from stereometer.records.live import Cursor, Gap, Harvest
 
 # Resuming by time starts this much earlier, since version 1 reorders and drops events.
 REWIND = timedelta(seconds=5)

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 from stereometer.collector.platforms.fields import BadRecord
 from stereometer.errors import StereometerError
-from stereometer.records.live import Cursor, GapReason, Harvest
 from stereometer.records import Post
+from stereometer.records.live import Cursor, GapReason, Harvest
 
 TIMEOUT_SECONDS = 15
 

@@ -11,7 +11,6 @@ from stereometer.collector.live.source import TIMEOUT_SECONDS, Trouble, unreacha
 from stereometer.collector.platforms.fields import Json, at, listed
 from stereometer.config.sources import XSettings, token_from
 
-_TWEEPY_HOST = "https://api.twitter.com"
 _RATE_WINDOW_SECONDS = 900
 
 
@@ -40,16 +39,16 @@ class Invalid(Trouble):
 class XApi:
     def __init__(self, settings: XSettings) -> None:
         token = token_from(settings.token_env)
-        if token is None or not token.isascii():
+        if token is None or not (token.isascii() and token.isprintable()):
             raise Trouble(
                 "refused",
-                f"There is no token for X. Put the bearer token in the environment variable "
+                f"There is no usable token for X. Put the bearer token in the environment variable "
                 f"{settings.token_env}, and start again.",
             )
         self._settings = settings
         # Waiting is left to us: tweepy would take a monthly cap for a rate limit.
         self._client = tweepy.Client(token, return_type=dict, wait_on_rate_limit=False)
-        self._client.session.mount(_TWEEPY_HOST, _Redirect(settings.url))
+        self._client.session.mount("https://", _Redirect(settings.url))
         # tweepy's own exceptions fail on an error whose body is not the usual object.
         self._client.session.hooks["response"].append(lambda r, **_: r.raise_for_status())
 
@@ -110,6 +109,6 @@ class _Redirect(HTTPAdapter):  # type: ignore[misc, unused-ignore]
         self._url = url
 
     def send(self, request: Any, *_: Any, **options: Any) -> requests.Response:
-        request.url = self._url + request.url.removeprefix(_TWEEPY_HOST)
+        request.url = self._url + request.path_url
         proxies = requests.utils.get_environ_proxies(request.url)
         return super().send(request, **options | {"timeout": TIMEOUT_SECONDS, "proxies": proxies})

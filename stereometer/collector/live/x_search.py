@@ -108,6 +108,7 @@ class RecentSearch:
             for state in states.values():
                 if "token" in state:
                     _move_on(state, began)
+                    cursor["skipped"] = True
         try:
             yield from self._rounds(cursor, began, until)
         except CapReached as cap:
@@ -116,7 +117,9 @@ class RecentSearch:
             cap.since = until or began - _REACH
             raise
         cursor.pop("capped_on", None)
-        yield Harvest(cursor | {"until": (began - _LAG).isoformat()}, caught_up=True)
+        skipped = cursor.pop("skipped", False)
+        cursor["until"] = (began - _LAG).isoformat()
+        yield Harvest(cursor, caught_up=True, skipped=skipped)
 
     def _rounds(self, cursor: Cursor, began: datetime, until: datetime | None) -> Iterator[Harvest]:
         pages, states = self._pages(), cursor["queries"]

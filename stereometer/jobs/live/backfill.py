@@ -13,8 +13,9 @@ from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.live.budget import StoredBudget
 from stereometer.jobs.live.intake import Intake
 from stereometer.jobs.live.retries import Retries
+from stereometer.periods import Period
 from stereometer.records.live import Gap
-from stereometer.storage import cursors, gaps, posts
+from stereometer.storage import cursors, gaps, posts, summaries
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +38,7 @@ def backfill(
     """
     name, settings = _x_source(folder, source)
     start, end = _range(first_day, last_day, now)
+    _refuse_frozen(folder, name, start, end)
     stop, task = Event(), f"backfill {first_day} {last_day}"
     budget = StoredBudget(folder.store, name, settings)
     search = ArchiveSearch(
@@ -82,6 +84,17 @@ def _x_source(folder: StudyFolder, name: str | None) -> tuple[str, XSettings]:
     if name not in sources:
         raise UsageError(f"Name one of this study's X sources with --source: {', '.join(sources)}.")
     return name, sources[name]
+
+
+def _refuse_frozen(folder: StudyFolder, name: str, start: datetime, end: datetime) -> None:
+    with folder.store.read() as db:
+        frozen = summaries.read(db, "frozen")
+    for period in map(Period.parse, frozen.loc[frozen["source"] == name, "period"]):
+        if period.start < end and start < period.end:
+            raise UsageError(
+                f"{period.id} is frozen by retention_days, so its posts would be paid for and "
+                "left out. Choose other days, or backfill into a new study."
+            )
 
 
 def _range(first_day: date, last_day: date, now: datetime) -> tuple[datetime, datetime]:

@@ -29,7 +29,7 @@ class StoredBudget:
                     raise CapReached(
                         "budget",
                         f"The {cap} of {getattr(self._settings, cap):,} posts is spent. Raise it "
-                        "in study.toml, track fewer terms, or wait until it renews.",
+                        "in study.toml and start again, or wait until it renews.",
                     )
             self._booked = min(posts, max(SMALLEST_PAGE, min(caps.values()) // shared_by))
             spend.add(db, self._name, self._day, self._booked)

@@ -12,8 +12,8 @@ from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.live.intake import Intake, describe
 from stereometer.jobs.live.retries import Retries
-from stereometer.records.live import Gap, Harvest
 from stereometer.records import Post
+from stereometer.records.live import Gap, Harvest
 from stereometer.storage import cursors, gaps, posts, watchlist
 from stereometer.storage.store import Db, StorageError
 
@@ -43,6 +43,8 @@ class Collection:
         self._retries = Retries(stop, patient=not once)
         # The date of the oldest post to arrive since the source last caught up.
         self._backlog_from: datetime | None = None
+        # Whether posts were passed over, or came too late to be stored, in that time.
+        self._has_holes = False
         self._told_at = time.monotonic()
 
     def collect(self) -> None:
@@ -96,6 +98,7 @@ class Collection:
             self._backlog_from = min([self._backlog_from or now, *dates])
         with self._folder.store.write() as db:
             added = posts.add(db, batch)
+            self._has_holes |= harvest.skipped or added.expired > 0
             if watched := self._intake.watched(harvest, batch):
                 watchlist.add_local_ids(db, self.name, server_of(self.settings.url), watched)
             cursors.put(db, self.name, cursors.COLLECTION, harvest.cursor)
@@ -112,7 +115,9 @@ class Collection:
         self.added += added
         self.seen += harvest.seen
         if harvest.caught_up:
-            self.settled_at, self._backlog_from = now, None
+            if self.settled_at is None:
+                log.info("%s: up to date with %s.", self.name, server_of(self.settings.url))
+            self.settled_at, self._backlog_from, self._has_holes = now, None, False
         if time.monotonic() - self._told_at >= _PROGRESS_SECONDS:
             self.tell_progress()
 
@@ -130,10 +135,13 @@ class Collection:
 
     def _has_filled(self, gap: Gap) -> bool:
         """Whether catching up brought the gap's posts. Any out of reach get a gap of their own."""
-        if gap.reason == "silent" and self._backlog_from:
-            # If so, only the connection was dead, as after a laptop's sleep.
-            return self._backlog_from < gap.started_at + self._silence / 2
-        return gap.reason in ("outage", "refused")
+        if self._has_holes:
+            return False
+        if gap.reason == "silent":
+            # If its posts came after all, only the connection was dead, as after a laptop's sleep.
+            early = gap.started_at + self._silence / 2
+            return self._backlog_from is not None and self._backlog_from < early
+        return True
 
     def _record(self, trouble: Trouble) -> None:
         try:

@@ -12,8 +12,8 @@ from stereometer.collector.platforms.mastodon import status_post
 from stereometer.config.sources import MastodonSettings, XSettings
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.live.intake import Intake
-from stereometer.records.live import Cursor
 from stereometer.records import Deletion, Post
+from stereometer.records.live import Cursor
 from stereometer.storage import cursors, posts, watchlist
 
 log = logging.getLogger(__name__)

@@ -8,10 +8,10 @@ from threading import Lock
 
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
-from stereometer.records.live import Harvest
 from stereometer.pipeline.measuring import measurer
 from stereometer.pipeline.pseudonyms import post_pseudonym
 from stereometer.records import Batch, Deletion, Post
+from stereometer.records.live import Harvest
 
 log = logging.getLogger(__name__)
 
@@ -21,6 +21,11 @@ class Intake:
         self._recipe = folder.recipe()
         self._measurer = measurer(self._recipe)
         self._turn = Lock()
+
+    def load_models(self) -> None:
+        """They would otherwise load with the first statement, and hold up its cursor."""
+        term = next(iter(self._recipe.config.groups.values())).terms[0]
+        self._measurer.measure([Post("", "", datetime.now(UTC), f"{term} are kind.")])
 
     def measure(self, items: list[Post | Deletion]) -> tuple[Batch, int]:
         """The batch, and how many posts were left out because they break the pipeline.
@@ -34,7 +39,7 @@ class Intake:
                 raise
             except Exception as error:
                 # If this fails too, the fault is not in a post and nothing may be left out.
-                self._measurer.measure([self._ordinary_post()])
+                self.load_models()
                 log.warning("A post could not be measured. %s", describe(error))
             sound = [item for item in items if self._can_measure(item)]
             return self._measurer.measure(sound), len(items) - len(sound)
@@ -54,10 +59,6 @@ class Intake:
         except Exception:
             return False
         return True
-
-    def _ordinary_post(self) -> Post:
-        term = next(iter(self._recipe.config.groups.values())).terms[0]
-        return Post("", "", datetime.now(UTC), f"{term} are kind.")
 
 
 def describe(error: Exception) -> str:

@@ -54,6 +54,7 @@ class Fault:
     end: str = "abort"  # or close, error, stall
     shuffle: int = 1  # reorder within windows of this size
     repeat: bool = False
+    drop: tuple = ()  # places in the log to pass over
     junk: tuple = ()  # frames to send first
 
 
@@ -145,7 +146,8 @@ class Jetstream:
             shuffler.shuffle(window)
             for each in window * (1 + fault.repeat):
                 event = self.log[each]
-                if event.kind == connection.query.get("kinds", event.kind):
+                is_wanted = event.kind == connection.query.get("kinds", event.kind)
+                if is_wanted and each not in fault.drop:
                     yield self._frame(event, self.first_seq + each, connection.version)
 
     def _start(self, query):
