@@ -61,7 +61,8 @@ def matrix_figure(
     _label_matrix(axes, across=periods[:-1], down=periods[1:])
     bar = figure.colorbar(image, cax=figure.add_axes((0.85, 0.55, 0.025, 0.4)))
     bar.set_ticks([lowest, 1], labels=[f"{lowest:g}".replace("-", "−"), "r = 1"], fontsize=11)
-    alt = f"Correlations between periods, from {signed(rows['r'].min())} to {signed(rows['r'].max())}."
+    least, most = map(signed, rows["r"].agg(["min", "max"]))
+    alt = f"Correlations between periods, from {least} to {most}."
     data = rows[["since", "period", "words", "r", "low", "high"]]
     return chart(figure, name=name, title=title, alt=alt, data=data)
 

@@ -81,7 +81,7 @@ def planes(
             row |= {f"{axis}_low": each.low, f"{axis}_high": each.high}
         data = pd.concat([data, pd.DataFrame([row])], ignore_index=True)
     else:
-        _text(figure, NARROW - _SIDE / 2, _BOTTOM + _SIDE / 2, "Too few posts\nto compare", size=12)
+        _text(figure, NARROW - _SIDE / 2, _BOTTOM + _SIDE / 2, "Posts are\nnot placed", size=12)
     return chart(figure, name=name, title=title, alt=f"{alt}.", data=data)
 
 

@@ -50,7 +50,7 @@ class _File:
             raise StereometerError(f"{self.place}: {error}.") from None
         except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError) as error:
             raise StereometerError(
-                f"{self.place} could not be unpacked ({error}). Get it again, or unpack it yourself."
+                f"{self.place} could not be unpacked ({error}). Get it again, or unpack it first."
             ) from None
 
 

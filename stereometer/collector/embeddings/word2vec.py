@@ -31,8 +31,8 @@ def read_word2vec(stream: IO[bytes], selection: Selection) -> Vectors:
         promised, width = None, len(first.split()) - 1
     else:
         raise BadEmbedding(
-            "it is not a word2vec file, whose first line gives the numbers of words and dimensions. "
-            "From gensim, save one with save_word2vec_format()"
+            "it is not a word2vec file, whose first line gives the numbers of words and "
+            "dimensions. From gensim, save one with save_word2vec_format()"
         )
     check_dimensions(width)
     if _TEXT_ROW.fullmatch(first) or first.isspace():

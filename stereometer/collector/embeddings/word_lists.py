@@ -15,20 +15,34 @@ MAX_WORDS = 60_000
 
 _CELLS = re.compile(r"[,;\t|]")
 _HEADINGS = ("trait", "traits", "word", "words")
+_TITLE_LINES = 5
+_WORD = re.compile(r"[^\W\d_][\w'-]*")
 _VALENCE = ("V.Mean.Sum", "valence")
 _NEUTRAL = 5
 
 
 def read_traits(path: Path) -> list[str]:
-    """The first cell of each line, or all the cells of a single line. Phrases have no vector."""
+    """The column headed trait or word; or else each line's first cell, or all of a single line.
+
+    Phrases are left out, since they have no vector.
+    """
     text = _contents(path).decode("utf-8-sig", errors="replace")
     if "\0" in text:
         raise StereometerError(f"{path} is not UTF-8 text. Save it as UTF-8, with a trait a line.")
-    rows = [_CELLS.split(line) for line in text.lower().splitlines() if line.strip()]
-    cells = rows[0] if len(rows) == 1 else [row[0] for row in rows]
-    words = [cell.strip().strip("\"'").strip() for cell in cells]
-    traits = {word for word in words if len(word.split()) == 1 and word[0].isalpha()}
-    traits -= set(_HEADINGS)
+    rows = [
+        [cell.strip().strip("\"'").strip() for cell in _CELLS.split(line)]
+        for line in text.lower().splitlines()
+        if line.strip()
+    ]
+    headings = (
+        (at + 1, column)
+        for at, row in enumerate(rows[:_TITLE_LINES])
+        for column, cell in enumerate(row)
+        if cell in _HEADINGS
+    )
+    start, column = next(headings, (0, 0))
+    words = rows[0] if len(rows) == 1 else [row[column] for row in rows[start:] if row[column:]]
+    traits = {word for word in words if _WORD.fullmatch(word)} - set(_HEADINGS)
     _check_count(path, len(traits), "Put one trait, a single word, at the start of each line.")
     return sorted(traits)
 
