@@ -39,7 +39,7 @@ class Measurer:
         for item in items:
             if isinstance(item, Deletion):
                 deletions.append(pseudonymise_deletion(item, key))
-            elif not item.repost and (item.edited_at or self.matcher.groups_in(item.text)):
+            elif not item.repost:
                 posts.append(pseudonymise_post(item, key))
         # An edit that names no group still replaces the version that did.
         relevant = [each for each in self._measure(posts) if each.groups or each.post.edited_at]

@@ -17,6 +17,8 @@ _MENTION = re.compile(
     r"|(?<!\w)@\w(?:[\w.@-]*\w)?"  # @ann, @ann.bsky.social, @ann@example.social
     r"|(?<![\w/])/?u(?:ser)?/[\w-]{3,}"  # /u/ann
 )
+# Each link and mention has one of these and no space, and these are far quicker to look for.
+_MARK = re.compile(r"/|@|\.(?<=[wW]{3}\.)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -45,15 +47,19 @@ def post_pseudonym(post_id: str, key: bytes) -> str:
 
 
 def _without_accounts(text: str) -> str:
-    if "/" in text or "www." in text:
-        text = _LINK.sub("https://link", text)
-    if "@" in text or "u/" in text or "user/" in text:
-        text = _MENTION.sub("@user", text)
-    return text
+    parts, done = [], 0
+    while mark := _MARK.search(text, done):
+        start = max(done, text.rfind(" ", done, mark.start()))
+        if (end := text.find(" ", mark.start())) < 0:
+            end = len(text)
+        hidden = _MENTION.sub("@user", _LINK.sub("https://link", text[start:end]))
+        parts += [text[done:start], hidden]
+        done = end
+    return "".join(parts) + text[done:]
 
 
 def _storable(text: str) -> str:
-    return _SURROGATE.sub("\ufffd", text)
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def _keyed_hash(name: str, key: bytes) -> str:
