@@ -18,6 +18,7 @@ import psutil
 from isal import igzip
 
 POSTS = Path(__file__).parents[2] / "shared" / "data" / "posts"
+_HOUR = timedelta(hours=1)
 
 
 class Usage(NamedTuple):
@@ -82,7 +83,7 @@ def repeated(archive: Path, total: int) -> Iterator[dict]:
     rounds = (
         {
             "id": f"{post['id']}-{n}",
-            "created_at": f"{datetime.fromisoformat(post['created_at']) + timedelta(hours=n):%FT%TZ}",
+            "created_at": (datetime.fromisoformat(post["created_at"]) + n * _HOUR).isoformat(),
             "text": f"{post['text']}\n\nRound {n}" if n else post["text"],
         }
         for n in count()

@@ -70,7 +70,7 @@ class ReplayResult:
             lines.append(
                 f"Posts left out for having the id of a different post: {self.added.conflicts:,}. "
                 "If files number their posts separately, replay them into a new study, each with "
-                "its own --source."
+                "its own --source. If the wrong field was taken for the id, use --map id=PATH."
             )
         if self.added.expired:
             lines.append(

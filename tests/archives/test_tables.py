@@ -59,6 +59,15 @@ def test_a_table_that_ends_inside_a_row_is_partial(tmp_path, end):
     assert (len(posts), tally.partial) == (1, True)
 
 
+def test_a_spare_empty_cell_is_accepted_only_where_most_rows_have_it(tmp_path):
+    header, row = "date,text,author,lang\n", "2023-01-01,Nurses are kind,ann,"
+    posts, tally = read(tmp_path, header + f"{row}en,\n" * 2)
+    assert (len(posts), tally.clean) == (2, True)
+    posts, tally = read(tmp_path, f"{header}{row.replace('kind', 'kind, or not')}\n{row}\n")
+    assert [post.author for post in posts] == ["ann"]
+    assert tally.problems[0].startswith("line 2: it has 5 cells")
+
+
 def test_tsv_with_no_quoting_keeps_its_quotes(tmp_path):
     posts, _ = read(tmp_path, 'date\ttext\n2023-01-01\t"Kind," he said\n2023-01-01\t"open\n')
     assert [post.text for post in posts] == ['"Kind," he said', '"open']
@@ -116,7 +125,13 @@ def test_separate_date_and_time_columns_are_joined(tmp_path):
     assert post.created_at == WHEN
 
 
-@pytest.mark.parametrize("id", ["1.25E+18", '"1,25E+18"', "1250000000000000000", "", "NA"])
+@pytest.mark.parametrize(
+    "id",
+    [
+        *("1.25E+18", '"1,25E+18"', "1250000000000000000", "", "NA"),
+        *('"1,250,000,000,000,010,000"', "1250000000000000256.0"),
+    ],
+)
 def test_a_damaged_id_does_not_merge_different_posts(tmp_path, id):
     rows = [f"{id},2023-01-01,{text},{author}\n" for text, author in ("a1", "b1", "a2", "a1")]
     posts, _ = read(tmp_path, "id,date,text,author\n" + "".join(rows))

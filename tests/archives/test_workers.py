@@ -30,7 +30,8 @@ def watch(progress):
         os._exit(9)
 
 replaying._COMMIT_SECONDS = 0
-replaying.replay(StudyFolder.open(pathlib.Path(sys.argv[1])), sys.argv[2:], workers=2, progress=watch)
+folder = StudyFolder.open(pathlib.Path(sys.argv[1]))
+replaying.replay(folder, sys.argv[2:], workers=2, progress=watch)
 """
 
 

@@ -91,27 +91,35 @@ class Archive:
                 break
         if head and head[-1].faults:
             raise UnreadableArchive(self.name, Decoded(head[0], options).tally.faults[0])
-        for sample in (Decoded(chunk, options) for chunk in head[-1:]):
-            if sample.undated and not sample.posts and not sample.dates.evidence:
-                if not allow_undated:
-                    raise UnreadableArchive(
-                        self.name,
-                        "its posts have no dates. Give them all one with --date "
-                        "2023-05-14 or, if a field holds it, name that with --map created_at=PATH",
-                    )
-                options = replace(options, date=UNDATED)
-            if head[-1].table and sample.posts[1:] and not any(post.text for post in sample.posts):
-                raise UnreadableArchive(
-                    self.name, "its text column is empty. Name another with --map text=COLUMN"
-                )
-            if sample.dates.evidence and options.date_order is None:
-                options = self._with_date_order(options, sample)
+        if head:
+            options = self._settled(head[-1], options, allow_undated=allow_undated)
 
         def chunks() -> Generator[Chunk]:
             with closing(rest):
                 yield from chain(head, rest)
 
         return options, chunks()
+
+    def _settled(self, first: Chunk, options: ReadOptions, *, allow_undated: bool) -> ReadOptions:
+        opening = _opening(first, options)
+        if opening.posts and not opening.dates.evidence and not first.table:
+            return options
+        sample = Decoded(first, options)
+        if sample.undated and not sample.posts and not sample.dates.evidence:
+            if not allow_undated:
+                raise UnreadableArchive(
+                    self.name,
+                    "its posts have no dates. Give them all one with --date 2023-05-14 or, if a "
+                    "field holds it, name that with --map created_at=PATH",
+                )
+            return replace(options, date=UNDATED)
+        if first.table and sample.posts[1:] and not any(post.text for post in sample.posts):
+            raise UnreadableArchive(
+                self.name, "its text column is empty. Name another with --map text=COLUMN"
+            )
+        if sample.dates.evidence and options.date_order is None:
+            return self._with_date_order(options, sample)
+        return options
 
     def _with_date_order(self, options: ReadOptions, sample: Decoded) -> ReadOptions:
         """A day past the 12th, anywhere in the file, settles how its other dates are read."""
@@ -204,13 +212,17 @@ def read_posts(
 def _recognised(chunks: Iterator[Chunk], options: ReadOptions) -> Iterator[Chunk]:
     """Raises UnknownShape if nothing in the first chunk is understood."""
     for first in chunks:
-        # The first line nearly always tells, and there may be thousands of files.
-        opening = Decoded(replace(first, lines=first.lines.lstrip().partition(b"\n")[0]), options)
+        opening = _opening(first, options)
         is_clear = opening.tally.formats and not opening.unknown_shape()
         if not is_clear and (error := Decoded(first, options).unknown_shape()):
             raise error
         yield first
         yield from chunks
+
+
+def _opening(first: Chunk, options: ReadOptions) -> Decoded:
+    """The first line nearly always tells, and one process may have thousands of files to open."""
+    return Decoded(replace(first, lines=first.lines.lstrip().partition(b"\n")[0]), options)
 
 
 def _faults(unpacker: Unpacker) -> Iterator[Chunk]:

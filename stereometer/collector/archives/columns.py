@@ -45,8 +45,8 @@ _ABSENT = frozenset({"", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "Non
 _NOBODY = _ABSENT | {*PLACEHOLDERS, "REDACTED", "Anonymous", "anonymous", "Unknown", "unknown"}
 _NO = frozenset({"false", "no", "n", "f", "0", "0.0", "falsch", "faux", "falso"})
 _SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d+")
-# A spreadsheet keeps 15 digits of a number.
-_ROUNDED = re.compile(r"\d{15}0+")
+# A spreadsheet keeps 15 digits of a number, and may group them.
+_ROUNDED = re.compile(r"(\d[,.'\s]?){15}(0[,.'\s]?)*0")
 # How people and programs keep an id from being rounded, and how pandas writes a whole number.
 _WRAPPED = re.compile(r"""="(\d+)"|'(\d+)|(\d+)\.0""")
 
@@ -176,6 +176,9 @@ class Columns:
         text = _unwrapped(value)
         if not text[:1].isdigit():
             return text, bool(text)
+        if len(text) > 15 and text.isdecimal() and value == f"{float(text):.1f}":
+            # It has been a float, which keeps hardly more digits than a spreadsheet.
+            return text, False
         was_number = self._in_table or not isinstance(value, str)
         return text, not (_SCIENTIFIC.fullmatch(text) or (was_number and _ROUNDED.fullmatch(text)))
 

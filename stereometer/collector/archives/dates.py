@@ -130,4 +130,7 @@ def _not_a_date(text: str) -> BadRecord:
     # A shifted column puts names and text here, so only what looks like a date is shown.
     looks_like_one = len(text) <= 32 and (_CLOCK.search(text) or _NUMBER.fullmatch(text))
     shown = f", {text}," if looks_like_one and sum(map(str.isalpha, text)) <= 9 else ""
-    return BadRecord(f"its date{shown} can't be read; write it like 2013-05-14T09:30:00Z")
+    return BadRecord(
+        f"its date{shown} can't be read; write it like 2013-05-14T09:30:00Z, or name another "
+        "field with --map created_at=PATH"
+    )

@@ -1,6 +1,7 @@
 """A chunk's lines to posts and deletions, with a count of everything and the bad lines' places."""
 
 import codecs
+import io
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -74,13 +75,13 @@ class Decoded:
 
         Such lines are so short that building a post from each would take most of the time.
         """
-        lines = self._chunk.lines.strip().split(b"\n")
+        lines = io.BytesIO(self._chunk.lines)
         try:
-            first = orjson.loads(lines[0])
+            first = orjson.loads(lines.readline())
             layout = self._layout(tuple(first)) if type(first) is dict else None
             if not isinstance(layout, Columns) or not layout.is_simple:
                 return False
-            rows = list(map(orjson.loads, lines))
+            rows = [first, *map(orjson.loads, lines)]
             if set(map(type, rows)) != {dict} or len(set(map(tuple, rows))) > 1:
                 return False
             texts, times = layout.skim(rows)
@@ -95,10 +96,7 @@ class Decoded:
         return True
 
     def _read_lines(self) -> None:
-        lines = self._chunk.lines.split(b"\n")
-        for number, line in zip(self._chunk.numbers, lines, strict=False):
-            if not line:
-                continue
+        for number, line in zip(self._chunk.numbers, io.BytesIO(self._chunk.lines), strict=False):
             try:
                 value = orjson.loads(line)
             except orjson.JSONDecodeError:

@@ -6,6 +6,7 @@ import re
 from collections import deque
 from collections.abc import Collection, Iterator
 from itertools import chain, islice
+from statistics import multimode
 from typing import IO, NamedTuple
 
 from stereometer.collector.archives.limits import RECORD_BYTES, TOO_LONG
@@ -49,6 +50,7 @@ class Table:
             _headers(head, keys), key=lambda header: header[0], default=((), 0, ",", [])
         )
         self.keys = [column_key(name) for name in self.columns]
+        self._usual_cells = _usual_cells(head[place + 1 :], self.separator)
         self._lines = chain(head[place + 1 :], lines)
         # False while the latest row has no line end, as when a download broke off inside it.
         self.row_ended = True
@@ -60,7 +62,8 @@ class Table:
                 yield Row(line, [], problem)
             elif not any(map(str.strip, cells)) or self._is_header(cells):
                 continue
-            elif any(map(str.strip, cells[width:])):
+            # One row's spare cell, even an empty one, may come from a separator in its text.
+            elif len(cells) > max(width, self._usual_cells) or any(map(str.strip, cells[width:])):
                 cause = f"it has {len(cells)} cells, and the header has {width}"
                 yield Row(line, [], f"{cause}; put quotes around text that has the separator")
             elif len(cells) < width and not self.row_ended:
@@ -139,6 +142,12 @@ def _until_long(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
         yield numbered
         if len(numbered[1]) > _HEADER_LENGTH:
             return
+
+
+def _usual_cells(head: list[tuple[int, str]], separator: str) -> int:
+    """Some programs end every row with a separator, but not the header."""
+    rows = csv.reader((line[:_HEADER_LENGTH] for _, line in head), delimiter=separator)
+    return min(multimode(len(cells) for cells in rows if any(cells)), default=0)
 
 
 def _headers(
