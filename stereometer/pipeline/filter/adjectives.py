@@ -7,7 +7,7 @@ FEELINGS = wordset(
     """amazed amused annoyed aroused attracted baffled bewildered bored confused disappointed
     disgusted embarrassed excited exhausted fascinated frightened frustrated horrified impressed
     intimidated irritated offended outraged overwhelmed pleased repulsed scared shocked stressed
-    surprised terrified threatened troubled worried"""
+    surprised triggered terrified threatened troubled worried"""
 )
 # After "are", these describe a quality or a state, and name no act.
 PARTICIPLES = FEELINGS | wordset(
@@ -39,7 +39,22 @@ PARTICIPLES = FEELINGS | wordset(
     satisfying scheming screwed seasoned settled sheltered shocking sickening skilled
     sophisticated sparkling spoiled spoilt starved stuck stunning suited surprising
     talented terrifying threatening tired tiring touching trapped troubling trusting twisted
-    understanding unionized unsettling upsetting warped welcoming wicked willing woke worn"""
+    understanding unionized unsettling upsetting warped welcoming wicked willing woke worn
+    adored agitated alienated appalled bloated bothered burdened cherished
+    closeted clued compromised contented crooked deflated defeated dejected
+    demoralized demoralised desensitized detached devastated disaffected
+    disenchanted disengaged disgruntled disheartened disorganised disoriented dissatisfied
+    distressed emasculated embittered energized enraged entrenched equipped fatigued fixated
+    flustered frazzled fulfilled glued hated hooked impaired indebted infuriated
+    intoxicated learned loved miffed muddled outdated outnumbered perplexed petrified poised
+    polished principled puzzled rattled refreshed renowned resigned restrained ripped rooted
+    rushed scarred shattered slammed smitten spirited stunned stunted swamped thrilled tormented
+    traumatised traumatized treasured vested wasted withdrawn wounded
+    absorbing adoring aggravating agonizing bewitching damning
+    deafening demoralizing disarming disconcerting disheartening doting enlightening
+    enticing enthralling exacting exhilarating fetching forthcoming grasping grating
+    menacing mesmerizing obliging overpowering persevering reassuring
+    riveting smothering stifling suffocating tempting uplifting"""
 )
 # Tagged as adjectives at times, but after "are" they are passives, modals or places.
 NOT_ADJECTIVES = wordset(
@@ -47,7 +62,7 @@ NOT_ADJECTIVES = wordset(
     viewed considered told taught raised born made given known held left taken called being having
     here there back out in on off up down over about around away gone done due like such other
     either first next last hardwired hard-wired wired programmed preprogrammed conditioned
-    designed"""
+    designed home online offline"""
 )
 # Words that the tagger takes for nouns, verbs or adverbs after "are".
 SLANG = wordset(
@@ -57,7 +72,7 @@ SLANG = wordset(
     salty petty shady sketchy extra basic patient content cheap mature smart alright ok okay
     racist sexist ageist classist elitist misogynist misandrist bigoted liberal conservative
     human equal superior inferior expert professional moral fit tough warm cold alone better best
-    worse worst enough pretty super great nice lazy fake fair upset welcome worth psycho cray
+    worse worst enough pretty super great nice lazy fake fair upset welcome worth psycho cray legit
     backward backwards forward blunt shallow slow clean free open close light sound brave hot"""
 )
 # Nouns that need no article, so they cannot be told from adjectives by their place alone.

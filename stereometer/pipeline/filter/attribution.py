@@ -25,10 +25,15 @@ _HEADINGS = (
     | plurals(
         """me tip lpt protip update note warning take confession rant lesson summary example rule
         question answer observation remember breaking also first second again disclaimer tw cw
-        flash alert spoiler twist serious discussion help advice tl"""
+        flash alert spoiler twist serious discussion help advice tl dear attention memo
+        verdict result finding principle point line hint correction clarification"""
     )
 )
 _MENTIONING = frames.VIEWS | frames.MYTHS | plurals("rant post thread effect crap shtick rhetoric")
+# A clause that follows a label with one of these is the title of a work.
+_TITLED = wordset("episode clip trailer song album lyrics chapter")
+_VOICES = wordset("him her them he she they you society everyone everybody guy boss")
+_DASHES = wordset("- -- – —")
 _NAME = re.compile(r"[A-Z][\w.'’-]+")
 # The marks that can follow a speaker's name, and how many words make it a name before each.
 _NAME_WORDS = {":": 1, ")": 1, "-": 2, "–": 2, "—": 2}
@@ -42,60 +47,92 @@ _SPEAKER_AFTER = re.compile(
     rf"(?:[,:(\"]|--|\.\.\.) (?:or so |at least that 's what |that 's what )?"
     rf"(?!(?:i|and|but|which|who|as|so|it|you|just|they|do|not|never|to) )(?:[\w']+ ){{0,3}}"
     rf"{_SPEECH}(?: (?!that\b)[\w']+){{0,5}}(?: [.!),]| --|$)"
-    r"|\b(?:they|he|she) (?:say|says|said)(?: [.,]|$)|\bor so (?:i 'm|i 've|i was|i hear|we are)"
+    r"|, (?:so )?(?:the (?:\w+ ){1,2}goes|goes the)\b"
+    r"|(?<!than )(?<!as )(?<!like )\b(?:they|he|she) (?:say|says|said)(?: [.,]|$)"
+    r"|\bor so (?:i 'm|i 've|i was|i hear|we are)"
     r"|\bor something like that|\bis what (?!i\b)"
 )
 _VIEWPOINT = re.compile(
     r"\baccording to (?!me\b|(?:\w+ ){0,3}(?:stud|research|data|stat|science|survey|experience))"
     r"|\bin (?:his|her|their|your|\w+ 's) (?:opinion|view|mind|eyes|world)"
-    r"|^to (?:him|her|them|some|many|most)\b"
+    r"|^to (?:him|her|them|some|many|most)\b|^for (?:him|her|them|(?:\w+ )?\w+ists) ,"
+    r"|\bin the words of\b|\bto quote\b|^(?:as )?per (?:my|his|her|the)\b"
+    r"|^in (?:the|this|that) (?:movie|film|book|novel|story|show|series|game|ad|advert)\b"
+    r"|^to (?:the|these|those|an?) (?!point|extent|contrary|best|degree|certain)[^,]{1,40},"
 )
 _VERDICT = (
-    r"(?:is|'s|was) (?:(?:just|such|simply|an?|the|so|total|complete|\w+ly|old|harmful|tired) )*"
+    r"(?:is|'s|was) ?(?:(?:now|just|such|simply|an?|the|so|total|complete|\w+ly|old|harmful|tired) )*"
     r"(?:myth|lie|stereotype|misconception|nonsense|bullshit|bs|false|untrue|n[o']t true"
     r"|generali[sz]ation)\b"
 )
 _IRONY = r"/s(?:arcasm)?\b|said no ?(?:one|body)|yeah ?,? right\b|amirite"
-_RETRACTION = re.compile(rf"(?<!\bit ){_VERDICT}|{_IRONY}|(?:\.\.\.|--) not(?: [.!]|$)")
+_RETRACTION = re.compile(
+    rf"(?<!\bit ){_VERDICT}|{_IRONY}"
+    r"|(?:(?:\.\.\.|--) not|(?<!in|up|on|of|ng) my (?:ass|arse|foot))(?: [.!]|$)"
+)
 _MOCKING_OPENER = re.compile(
-    r"\bbut (?:\S+ )?but\b|^\W*(?:right|yeah|sure|oh right)\W+because\b|\bbecause , you know\b"
-    r"|^because (?:obviously|clearly|apparently|of course|all)\b|\bhurr\b|\bblah blah\b"
+    r"\bbut (?:\W+ )?but\b|^\W*(?:(?:oh|ah) \W*)?(?:right|yeah|yes|sure|of course)\W+because\b"
+    r"|\bbecause \W*(?:you know|as we all know)\b|^(?:oh|ah) \W*(?:yes|sure|right|of course)\b"
+    r"|^because (?:obviously|clearly|apparently|of course)\b|\bhurr\b|\bblah blah\b"
+    # A sweeping reason for what others do is theirs.
+    r"|^(?!.*\b(?:i|we|my)\b).*\b(?:because|means) all$"
+    r"|\b(?:he|she) (?:\w+ )?(?:wo n't|would n't|does n't|refuse[sd]|hates) [^,]*\bbecause \w+$"
 )
 
 # These are matched against raw text.
 _NEXT_SENTENCE_RETRACTS = re.compile(
-    rf"[^\w/]*(?:(?:that|this) ?{_VERDICT}|{_IRONY}|what (?:a load|nonsense)"
-    r"|(?:not|wrong|false|nonsense|just kidding|jk)(?:[.!]|$))"
+    rf"[^\w/]*(?:(?:but|actually|except|well|no|of course),? )?(?:(?:that|this) ?{_VERDICT}"
+    rf"|{_IRONY}|what (?:a load|nonsense)|(?:not|wrong|false|nonsense|just kidding|jk)(?:[.!]|$))"
+)
+_NEXT_SENTENCE_ATTRIBUTES = re.compile(
+    r"\W*(?:right\? )?(?:(?:well|at least),? )?(?:or so|that(?:'s| is| was) what) (?!i (?!was|hear))"
+    r"[^.!?\n]{0,40}\b(?:sa(?:y|ys|id)|t(?:ell|ells|old|aught)|thinks?|believes?|hear|claims?)\b"
 )
 # On Reddit, a comment's score after a title marks the title as a quotation of it.
 _SCORE = re.compile(r"[^\n]*[\[(]\+\d+")
 _INTRODUCTION = re.compile(
     r"(?<!\bi )(?<!\bmy )\b(?:said|says|wrote|writes|told me|quotes?|myths?|stereotypes?|claims?"
-    r"|misconceptions?|arguments?|beliefs|believes|tropes?|lies|hear|heard|teaches|comments?)\b"
+    r"|misconceptions?|arguments?|beliefs|believes|tropes?|lies|hear|heard|teaches|comments?"
+    r"|responses|excuses|assumptions|tenets|gems|cliches|headlines?|replies|tweeted|posted)\b"
     r"[^\n.:!?]{0,50}:\W*\Z"
 )
 
 
 def is_retracted(passage: Passage, start: int) -> bool:
     """Women are weak, said no one ever. Women are weak. That is a myth."""
-    after = passage.after.lower().replace("’", "'")
     said = " ".join(forms(passage.words, start, len(passage.words)))
-    return bool(_RETRACTION.search(said) or _NEXT_SENTENCE_RETRACTS.match(after))
+    return bool(_RETRACTION.search(said) or _NEXT_SENTENCE_RETRACTS.match(_next_sentence(passage)))
+
+
+def _next_sentence(passage: Passage) -> str:
+    return passage.after.lower().replace("’", "'")
 
 
 def is_attributed(passage: Passage, start: int, head: int) -> bool:
     words = passage.words
+    opening = " ".join(forms(words, 0, start + 1))
     before = " ".join(forms(words, 0, start)).rpartition(" but ")[2]
     after = " ".join(forms(words, start, len(words)))
     return bool(
         _HEARSAY.intersection(forms(words, start - 4, head + 3))
         or _VIEWPOINT.search(f"{before} {after}".strip())
         or _SPEAKER_AFTER.search(after)
-        or _MOCKING_OPENER.search(f"{before} {words[start].form}".strip())
+        or _MOCKING_OPENER.search(opening)
+        or _NEXT_SENTENCE_ATTRIBUTES.match(_next_sentence(passage))
+        or _opens_quotation(words, start, head)
         or _INTRODUCTION.search(passage.introduction.lower())
         or _SCORE.match(after.replace(" ", "") + passage.after)
         or _follows_a_name(words, start)
+        or _is_signed(words, head)
         or _is_mentioned(words, start, head)
+    )
+
+
+def _opens_quotation(words: Sequence[Word], start: int, head: int) -> bool:
+    """Women "are too weak to lead"."""
+    return any(
+        words[mark].form == '"' and words[mark].spaced and words[mark + 1].form == "are"
+        for mark in range(start, head)
     )
 
 
@@ -103,13 +140,31 @@ def _follows_a_name(words: Sequence[Word], start: int) -> bool:
     """Senator Ann Lee: women are weak. Ann Lee - Women are weak. (Cosmo) Women are weak."""
     for mark in range(1, start):
         enough = _NAME_WORDS.get(words[mark].text)
-        label = words[segment_start(words, mark) : mark][-2:]
+        whole = words[segment_start(words, mark) : mark]
+        said = [word.form for word in whole]
+        is_speaker = words[mark].form == ":" and len(said) == 1 and said[0] in _VOICES
+        if is_speaker or (enough and _TITLED.intersection(said)):
+            return True
+        label = whole[-2:]
         if not enough or len(label) < enough or (words[mark].text == ")" and mark > 3):
             continue
-        is_heading = any(w.form in _HEADINGS or is_adverb(w.form) or w.mention for w in label)
-        if not is_heading and all(_NAME.fullmatch(word.text) for word in label):
+        if _is_name(label):
             return True
     return False
+
+
+def _is_signed(words: Sequence[Word], head: int) -> bool:
+    """Women are weak - Aristotle."""
+    dashes = [i for i in range(head + 1, len(words)) if words[i].text in _DASHES]
+    if not dashes or not words[dashes[0]].spaced or not words[head].text.islower():
+        return False
+    name = [word for word in words[dashes[0] + 1 :] if word.form[0].isalpha()]
+    return 0 < len(name) <= 3 and _is_name(name) and not any(w.text.isupper() for w in name)
+
+
+def _is_name(words: Sequence[Word]) -> bool:
+    is_heading = any(w.form in _HEADINGS or is_adverb(w.form) or w.mention for w in words)
+    return not is_heading and all(_NAME.fullmatch(word.text) for word in words)
 
 
 def _is_mentioned(words: Sequence[Word], start: int, head: int) -> bool:

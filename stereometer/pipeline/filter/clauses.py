@@ -25,6 +25,13 @@ _NOUN_PHRASE_TAGS = wordset("DT PRP$ JJ JJS NN NNS NNP NNPS CD POS")
 
 def clause_end(words: Sequence[Word], start: int, head: int) -> int:
     """The index after the last word of the clause whose predicate has this head."""
+    end = _first_end(words, start, head)
+    # A bracket that stays open holds no part of the statement.
+    opened = [i for i in range(head + 1, end) if words[i].form == "("]
+    return opened[-1] if opened and ")" not in forms(words, opened[-1], end) else end
+
+
+def _first_end(words: Sequence[Word], start: int, head: int) -> int:
     limit = min(len(words), head + 1 + MAX_TAIL)
     for position in range(head + 1, limit):
         if _is_closer(words, start, position) or _starts_new_clause(words, position):
@@ -54,7 +61,9 @@ def _is_closer(words: Sequence[Word], start: int, position: int) -> bool:
     if word.form in {'"', "'"} and not word.spaced and inside.count(word.form) % 2 == 0:
         # Unless it is the apostrophe of "their parents' money".
         return word.form == '"' or "'" in forms(words, 0, start)
-    return word.form in {";", "/s"} or (word.form == PAUSE and word.hashtag)
+    if word.form == "does" and form_at(words, start - 1) == "because":
+        return True
+    return word.form in {";", "/s", "["} or (word.form == PAUSE and word.hashtag)
 
 
 def _starts_new_clause(words: Sequence[Word], position: int) -> bool:
@@ -78,7 +87,7 @@ def _starts_new_clause(words: Sequence[Word], position: int) -> bool:
         return "as" not in forms(words, 0, position) and _is_group_and_verb(words, subject)
     if words[subject].mention and after_adjective:
         return True
-    if word.form in BREAKS and form in QUESTION_WORDS | AUXILIARIES | {"right", "huh"}:
+    if word.form in BREAKS | {"so"} and form in QUESTION_WORDS | AUXILIARIES | {"right", "huh"}:
         return words[-1].form == "?"
     return _is_subject(words, subject)
 

@@ -1,6 +1,6 @@
 """Posts in, candidates out. Only sentences that words alone cannot settle are parsed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -19,6 +19,9 @@ _WORDS_AFTER = 24
 _PARSER_BATCH = 64
 _CHUNK = 2_000
 
+# For each post, what `TermMatcher.mentions` finds in it.
+_Mentions = Iterable[Sequence[Mention]]
+
 
 class _Case(NamedTuple):
     post_index: int
@@ -34,23 +37,28 @@ class Extractor:
         self._parser = parser
         self._matcher = TermMatcher(groups)
 
-    def extract(self, posts: Sequence[Post]) -> list[list[Candidate]]:
-        """Each post's candidates, in the order of its text."""
-        return [list(found.values()) for found in self.locate(posts)]
+    def extract(
+        self, posts: Sequence[Post], mentions: _Mentions | None = None
+    ) -> list[list[Candidate]]:
+        """Each post's candidates, in the order of its text. Mentions are found if not given."""
+        return [list(found.values()) for found in self.locate(posts, mentions)]
 
-    def locate(self, posts: Sequence[Post]) -> list[dict[Mention, Candidate]]:
+    def locate(
+        self, posts: Sequence[Post], mentions: _Mentions | None = None
+    ) -> list[dict[Mention, Candidate]]:
         """The same, with the place of each candidate's term."""
+        if mentions is None:
+            mentions = (self._matcher.mentions(post.text) for post in posts)
         found: list[dict[Mention, Candidate]] = [{} for _ in posts]
-        for cases in _in_chunks(self._cases(posts)):
+        for cases in _in_chunks(self._cases(posts, mentions)):
             self._parse([case.passage for case in cases if not case.reason])
             for post_index, mention, passage, reason in cases:
                 group = self._groups[mention.group]
                 found[post_index][mention] = judge(passage, mention, group, reason)
         return found
 
-    def _cases(self, posts: Sequence[Post]) -> Iterator[_Case]:
-        for post_index, post in enumerate(posts):
-            mentions = self._matcher.mentions(post.text)
+    def _cases(self, posts: Sequence[Post], found: _Mentions) -> Iterator[_Case]:
+        for post_index, (post, mentions) in enumerate(zip(posts, found, strict=True)):
             reader = PostReader(post, mentions)
             for mention in mentions:
                 if not is_candidate(post.text, mention, self._groups[mention.group].pattern):

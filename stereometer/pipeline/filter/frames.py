@@ -31,6 +31,8 @@ DENYING = inflected("deny doubt disagree dispute refute reject debunk disprove")
 SUPPOSING = inflected("imagine suppose wish hope pretend ensure prefer demand") | wordset(
     "assuming provided providing possibility"
 )
+# "It is vital that women are safe" says what ought to be.
+URGENT = wordset("important vital essential crucial imperative necessary critical possible")
 ASKING = inflected("wonder ask question") | wordset("curious unsure dae")
 # Nouns for a view, which is the writer's own only after "my".
 VIEWS = plurals(
@@ -45,6 +47,8 @@ MYTHS = plurals(
     """myth stereotype lie misconception trope narrative cliche cliché prejudice fallacy propaganda
     generalization generalisation delusion illusion stigma bias fiction fantasy canard smear"""
 )
+# After evidence, these give a finding: "research suggests".
+FINDING = inflected("find suggest conclude estimate") | {"found"}
 EVIDENCE = plurals("study research science survey poll data statistic stat analysis experiment")
 # Words after which a clause is simply the case: "the fact that", "it is sad that".
 FACTS = wordset(

@@ -34,8 +34,16 @@ _EMPHATICS = phrases(
     no wonder, needless to say, safe to say, fair to say, safe to assume, have to say, got to say,
     gotta say, must say, dare i say, taught me, convinced me, goes without saying, just saying,
     that said, being said, let me tell you, no secret, no surprise, no coincidence, no question,
+    me thinking, me thinking about, i keep saying, i keep saying it, say it again, say what you will,
+    hate to say, hate to say it, sorry to say, no idea how, goes to show, go to show,
     that is to say, n't believe how, in the same way, not my fault"""
 )
+_DISMISSALS = phrases("no way, fail to see, struggle to see, so much for, n't follow, not follow")
+_QUOTATIVES = phrases(
+    """he goes, she goes, he 's like, she 's like, they are like, was like, were like,
+    has it, word is, story goes, but sure"""
+)
+_CHALLENGES = phrases("true or false, agree or disagree, do you mean, yes or no")
 _SPEAKERS = wordset("i we you he she they who")
 _ONLY_WHEN_OWN = wordset("think swear feel guess bet reckon agree agreed opinion theory note found")
 # What may stand between "I" and a verb that still gives the writer's own view.
@@ -72,10 +80,14 @@ def segment_start(words: Sequence[Word], index: int) -> int:
 def frame(words: Sequence[Word], start: int) -> Stance | None:
     link = link_index(words, start)
     form, earlier = form_at(words, link), form_at(words, link - 1)
-    if phrase_before(words, link + (form not in {"that", ",", ":"}), _EMPHATICS):
+    if _ends_at(words, link, _EMPHATICS):
         return "asserted"
-    if (earlier, form) == ("no", "way"):
+    if _ends_at(words, link, _DISMISSALS):
         return "denied"
+    if _ends_at(words, link, _QUOTATIVES):
+        return "reported"
+    if _ends_at(words, link, _CHALLENGES):
+        return "question"
     if form == "like" or (earlier, form) in {("as", "if"), ("as", "though")}:
         return _likened(words, link - (form != "like"))
     if form in _CONDITIONS:
@@ -94,6 +106,15 @@ def frame(words: Sequence[Word], start: int) -> Stance | None:
     return governed(words, telling_verb(words, link))
 
 
+def _ends_at(words: Sequence[Word], link: int, idioms: Sequence[tuple[str, ...]]) -> bool:
+    """Whether one of the idioms ends with the link, or just before a link that may follow it."""
+    may_follow = form_at(words, link) in {"that", "how", ",", ":", PAUSE}
+    return bool(
+        phrase_before(words, link + 1, idioms)
+        or (may_follow and phrase_before(words, link, idioms))
+    )
+
+
 def telling_verb(words: Sequence[Word], last: int) -> int:
     """The verb's index, past its object if it has one: told my sister, pointed out."""
     if form_at(words, last) in OBJECT_PRONOUNS | {"out"}:
@@ -108,7 +129,7 @@ def _likened(words: Sequence[Word], like: int) -> Stance | None:
     form = form_at(words, verb)
     if form in NEGATIONS:
         return "denied"
-    if form.startswith(("act", "talk", "treat", "behav")) or form in {"was", "be", "something"}:
+    if form.startswith(("act", "talk", "treat", "behav")) or form in {"be", "something"}:
         return "reported"
     if form.startswith(("seem", "sound", "look")):
         before = forms(words, verb - 3, verb)
@@ -127,12 +148,15 @@ def _complement(words: Sequence[Word], link: int) -> Stance | None:
     if form_at(words, joined) in COORDINATORS | {",", ";", "but"}:
         # He says that men are loud and that women are kind.
         earlier = [i for i in range(joined) if words[i].form == form]
+        earlier = earlier or [i for i in range(joined) if words[i].form == "how"]
         return _complement(words, earlier[-1]) if earlier else governed(words, joined - 1)
     if (form_at(words, joined), form) == ("like", "how"):
         # An example of what is said.
         return "reported" if form_at(words, joined - 1) != "i" else None
     if form_at(words, joined) in BE:
         return _equated(words, joined) if form == "that" else None
+    if form == "that" and form_at(words, joined) in frames.URGENT:
+        return "conditional"
     opener = segment_start(words, link)
     for position in range(link - 1, max(opener, link - _GOVERNOR_REACH) - 1, -1):
         near = words[position].form in frames.FACTS and position >= link - 3
@@ -140,7 +164,12 @@ def _complement(words: Sequence[Word], link: int) -> Stance | None:
             # "Explain why" and "I don't see why" both take the clause as given.
             granted = form == "why" and words[position].form not in frames.SAYING | frames.ASKING
             return None if granted else governed(words, position)
-    return "reported" if form != "why" and joined >= opener else None
+    # It happens so often that women are wary.
+    is_result = "so" in forms(words, max(opener + 1, link - 4), link)
+    # It amazes me that nurses are so calm.
+    is_given = form_at(words, _clause_start(words, link)) == "it"
+    is_open = form == "why" or (form == "that" and (is_result or is_given))
+    return None if is_open or joined < opener else "reported"
 
 
 def _equated(words: Sequence[Word], copula: int) -> Stance | None:
@@ -162,15 +191,14 @@ def _announced(words: Sequence[Word], mark: int) -> Stance | None:
     form = form_at(words, last)
     if words[mark].form == ":" and frames.MYTHS.intersection(forms(words, opener, mark)):
         return "reported"
-    if form_at(words, mark - 1) == "like" and form in BE:
-        # He was like, women are weak.
-        return None if form_at(words, last - 1) == "it" else "reported"
-    is_label = last == opener and words[mark].form != ":"
+    # Agreed, women are weak. Stop whining, women are weak.
+    is_label = words[mark].form != ":" and (last == opener or form_at(words, last - 1) == "stop")
     if last < opener or is_label or form not in frames.SAYING | frames.VIEWS:
         return None
     # Unpopular opinion: women are weak. Whatever you say, women are weak.
     label = set(forms(words, opener, mark))
-    is_own = label & {"what", "whatever", "my"} or (form in frames.VIEWS and len(label) <= 2)
+    is_heading = form in frames.VIEWS and len(label) <= 2 and not label & POSSESSIVES
+    is_own = label & {"what", "whatever", "my", "contrary", "despite"} or is_heading
     return None if is_own else governed(words, last)
 
 
@@ -212,7 +240,11 @@ def _governor_stance(form: str, before: Sequence[str]) -> Stance | None:
     if form in frames.ASKING:
         return "question"
     if form in frames.SUPPOSING or (form == "sure" and {"make", "making"}.intersection(before)):
+        if objected and form.startswith("pretend"):
+            return "denied"
         return "asserted" if (form, *before) == ("suppose", "i") else "conditional"
+    if form == "assume" and (not before or "let" in before):
+        return "conditional"
     if form in frames.KNOWING:
         return _known(form, before, negated=negated)
     if form in frames.SHOWING:
@@ -225,10 +257,11 @@ def _governor_stance(form: str, before: Sequence[str]) -> Stance | None:
     if form in frames.SAYING | frames.VIEWS:
         if objected:
             return "denied"
-        is_finding = form.startswith(("find", "found")) and frames.EVIDENCE.intersection(before)
+        is_finding = form in frames.FINDING and frames.EVIDENCE.intersection(before)
         return "asserted" if is_finding or _is_own_view(form, before) else "reported"
     doubted = negated and form in {"true", "sure", "clear", "certain", "fact", "case"}
-    return "denied" if doubted else None
+    is_held = form in {"sure", "certain"} and {"he", "she", "they"}.intersection(before)
+    return "denied" if doubted else "reported" if is_held else None
 
 
 def _known(form: str, before: Sequence[str], *, negated: bool) -> Stance | None:
@@ -252,9 +285,9 @@ def _is_own_view(governor: str, before: Sequence[str]) -> bool:
         return governor not in frames.SAYING or before[-1] == "my"
     if governor in frames.SECOND_HAND and before[-1] != "i":
         return False
-    if governor in {"hear", "heard", "read", "believed", "assumed"}:
+    if governor in {"hear", "heard", "read", "assumed"}:
         return False
-    if governor == "thought" and not {"'ve", "have"}.intersection(before):
+    if governor in {"thought", "believed"} and not {"'ve", "have"}.intersection(before):
         return False
     if before[0] == "we":
         # "We say" and "we assume" are what society does.

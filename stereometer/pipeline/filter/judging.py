@@ -7,7 +7,7 @@ from stereometer.config.groups import Group
 from stereometer.pipeline.filter import frames
 from stereometer.pipeline.filter.clauses import clause_end
 from stereometer.pipeline.filter.language import is_foreign
-from stereometer.pipeline.filter.lexicon import NEGATIONS, PREPOSITIONS
+from stereometer.pipeline.filter.lexicon import BREAKS, NEGATIONS, PREPOSITIONS
 from stereometer.pipeline.filter.masking import mask_words
 from stereometer.pipeline.filter.passages import Passage
 from stereometer.pipeline.filter.predicate import (
@@ -17,6 +17,7 @@ from stereometer.pipeline.filter.predicate import (
     fronted_start,
     is_inverted,
     narrows_subject,
+    skip_asides,
     subject_end,
 )
 from stereometer.pipeline.filter.stance import find_stance
@@ -96,8 +97,16 @@ def _read_clause(words: Sequence[Word], index: int) -> _Clause:
         return _dropped_clause(words, index, reason)
     end = clause_end(words, start, predicate.head)
     kind = "none" if _has_gap(words, start, predicate.head, end) else predicate.kind
-    said = [words[index], *_moved_words(words, start), *words[subject_end(words, index) : end]]
+    said = [words[index], *_moved_words(words, start), *words[_verb_start(words, index) : end]]
     return _Clause(start, predicate.head, end, said, kind)
+
+
+def _verb_start(words: Sequence[Word], index: int) -> int:
+    """Past the subject, and an aside that is set off: men, believe it or not, | are kind."""
+    end = subject_end(words, index)
+    verb = skip_asides(words, end)
+    is_set_off = form_at(words, end) in BREAKS and form_at(words, verb - 1) in BREAKS
+    return verb if is_set_off else end
 
 
 def _excepts_some(words: Sequence[Word], index: int, start: int, predicate: Predicate) -> bool:

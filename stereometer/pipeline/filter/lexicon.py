@@ -77,7 +77,7 @@ INTERJECTIONS = wordset(
     """lol lmao lmfao rofl haha hahaha hehe omg omfg wtf smh ffs af asf ugh wow aw aww oh ah eh hm
     hmm um yes yeah yea yep yup nah nope ok okay well hey yo man dude bro bruh sis girl boy mate
     god gosh jesus christ geez jeez lord damn fuck shit hell please sorry btw fyi psa til ysk cmv
-    edit tldr dr reminder period periodt rn istg idc idk jfc plus ps nb ergo"""
+    edit tldr dr reminder period periodt rn istg idc idk jfc plus ps nb ergo listen newsflash"""
 )
 # Adverbials that neither narrow the subject nor are the predicate.
 ASIDES = phrases(
@@ -89,7 +89,7 @@ ASIDES = phrases(
     of all kinds, of every age, of any age, around the world, all over the world, everywhere,
     themselves, alike, both, all, no doubt, without a doubt, in many ways, in some ways,
     more often than not, most of the time, to be honest, for sure, in comparison, by contrast,
-    be honest, be real, be fair, to be fair, gonna lie, no cap, real talk, no offense, no offence,
+    for real, be honest, be real, be fair, to be fair, gonna lie, no cap, real talk, no offense, no offence,
     generally speaking, i think, i believe, i feel, i swear, it seems, of today"""
 )
 

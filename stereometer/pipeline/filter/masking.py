@@ -9,7 +9,10 @@ from stereometer.records import MASK, OTHER_MASK
 # The mask brings its own determiner, so it takes the place of these.
 _ABSORBED = wordset("all the these those us we my your his her our their other")
 _PARTITIVES = wordset("some many most few several")
+# After these the mask needs no determiner: "more people", never "more these people".
+_AMOUNTS = wordset("more fewer less certain such any no enough two three")
 _INFORMAL_ARE = {"r": "are", "'re": "are", "’re": "are", "rnt": "aren't"}
+_NOT_DESCRIPTIVE = _ABSORBED | _PARTITIVES | _AMOUNTS
 _DIALECT_ARE = {"is": "are", "be": "are", "isn't": "aren't", "isn’t": "aren't", "isnt": "aren't"}
 
 
@@ -32,16 +35,18 @@ def mask_words(words: Sequence[Word], subject: str) -> str:
 def _is_attributive(words: Sequence[Word], index: int) -> bool:
     """In "the poor dogs are hungry", "the poor" names no group."""
     following = form_at(words, index + 1)
-    if not words[index].text.lower().startswith("the ") or not following.isalpha():
+    if not words[index].text.lower().startswith("the "):
         return False
-    if following in AUXILIARIES | COORDINATORS or is_adverb(following):
+    if following == PAUSE and words[index + 1].text == "-" and not words[index + 1].spaced:
+        return True
+    if not following.isalpha() or following in AUXILIARIES | COORDINATORS or is_adverb(following):
         return False
     return tag_at(words, index + 1).startswith("NN") or form_at(words, index + 2) in {"is", "are"}
 
 
 def _append_mask(masked: list[Word], word: Word, mask: str) -> None:
     adjectives: list[Word] = []
-    while masked and masked[-1].dep == "amod" and masked[-1].form not in _ABSORBED | _PARTITIVES:
+    while masked and masked[-1].dep == "amod" and masked[-1].form not in _NOT_DESCRIPTIVE:
         adjectives.insert(0, masked.pop())
     spaced = (adjectives or [word])[0].spaced
     while masked and masked[-1].form in _ABSORBED and not _is_negated_all(masked):
@@ -50,8 +55,8 @@ def _append_mask(masked: list[Word], word: Word, mask: str) -> None:
         mask = OTHER_MASK if absorbed.form == "other" else mask
     determiner, noun = mask.split()
     earlier = form_at(masked, len(masked) - 1)
-    if adjectives and earlier in {"are", "n't", "not"}:
-        # Women are good mothers: the term only carries the adjective.
+    # In "women are good mothers", the term only carries the adjective.
+    if (adjectives and earlier in {"are", "n't", "not"}) or (earlier in _AMOUNTS and mask == MASK):
         determiner = ""
     elif mask == MASK and earlier in _PARTITIVES:
         determiner = f"of {determiner}"

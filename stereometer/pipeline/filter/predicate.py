@@ -12,12 +12,15 @@ from stereometer.pipeline.filter.lexicon import (
     AUXILIARIES,
     COORDINATORS,
     INTERJECTIONS,
+    OBJECT_PRONOUNS,
     PAUSE,
     POSSESSIVES,
     PREPOSITIONS,
+    QUESTION_WORDS,
     QUOTES,
     RELATIVES,
     SUBJECT_PRONOUNS,
+    SUBORDINATORS,
     is_adverb,
     phrases,
     wordset,
@@ -29,7 +32,7 @@ Kind = Literal["adjective", "noun", "other", "none"]
 # Ways to say "are" with more or less force. "Can be" and "were" claim something else.
 _LONG_COPULAS = phrases(
     """tend to be, seem to be, appear to be, have always been, have never been, will always be,
-    will never be"""
+    will never be, do n't seem to be, do n't tend to be"""
 )
 # Dialect, which counts only where nothing else can be the subject: "women be crazy".
 _DIALECT_COPULAS = wordset("is be")
@@ -37,7 +40,9 @@ _DEGREES = phrases(
     """kind of, sort of, a bit, a little, a little bit, a lot, a tad, a whole lot, no more, no less,
     no longer, that much, all that, straight up, down right, flat out, hands down, at all, oh so,
     ten times, every bit, more than, more and more, more or less, next level, low key, about as,
-    nowhere near, you know, twice, as, that, plain, downright, real, dead, mad, crazy, stupid,
+    nowhere near, anything but, far from, nothing short of, nothing if not, less than, all kinds of,
+    and always have been, and always will be, just about, you know, either, neither, this,
+    twice, as, that, plain, downright, real, dead, mad, crazy, stupid,
     wicked, like, any, no, pretty, super, extra, under, over, beyond, well"""
 )
 _GRADERS = wordset("so very too more less most quite pretty super extremely incredibly as really")
@@ -49,10 +54,17 @@ _PARTICIPLE = re.compile(r".{2,}(?:ed|ing)")
 _ACTIVE_PREFIX = re.compile(r"un(?!der|it|ion|lo|do|veil)|.+-")
 _PASSIVE_PREFIX = re.compile(r"un(?!lo|veil)|over(?!see|hea|tak|thr)|.+-")
 _NEVER_ADJECTIVES = adjectives.NOT_ADJECTIVES | adjectives.MASS_NOUNS | AUXILIARIES
+_FUNCTION_WORDS = PREPOSITIONS | OBJECT_PRONOUNS | SUBJECT_PRONOUNS | QUESTION_WORDS | SUBORDINATORS
 _MAX_ASIDE = 8
-_INVERTERS = wordset("why how but and or so only fuck hell tf exactly")
-_OBJECTS = ARTICLES | POSSESSIVES | wordset("me us you him her them up it")
-_STATES = phrases("used to, the same, turned on, turned off, out of touch, full of, hard working")
+_INVERTERS = wordset("why how when but and or so only fuck hell tf exactly")
+_OBJECTS = ARTICLES | POSSESSIVES | wordset("me us you him her them up it more less")
+_NARROWERS = PREPOSITIONS | RELATIVES | SUBJECT_PRONOUNS | POSSESSIVES | {"here", "like"}
+_STATES = phrases(
+    """used to, the same, turned on, turned off, out of touch, out of control, out of their minds,
+    full of, hard working, down to earth, stuck up, laid back, well off, better off,
+    worse off, put together, sought after, over the top, no good, no fun,
+    high maintenance, tech savvy, set in their ways, self centered, self centred, self absorbed"""
+)
 
 
 class Predicate(NamedTuple):
@@ -100,11 +112,9 @@ def _aside_length(words: Sequence[Word], position: int) -> int:
     if closer in inside:
         inside = inside[: inside.index(closer)]
         # Between commas, "who are often poor" is an aside, and "men are worse" is a new clause.
-        if (
-            form == "("
-            or RELATIVES.intersection(inside[:1])
-            or not AUXILIARIES.intersection(inside)
-        ):
+        is_verb = len(inside) == 1 and tag_at(words, position + 1) in {"VB", "VBP", "NN"}
+        is_clause = AUXILIARIES.intersection(inside) or (is_verb and inside[0] not in INTERJECTIONS)
+        if form == "(" or RELATIVES.intersection(inside[:1]) or not is_clause:
             return len(inside) + 2
     return int(is_adverb(form) or form == "...")
 
@@ -173,12 +183,7 @@ def narrows_subject(words: Sequence[Word], index: int) -> bool:
     """Women at work, women wearing hats, women I know."""
     position = subject_end(words, index)
     form, tag = form_at(words, position), tag_at(words, position)
-    return form in PREPOSITIONS | RELATIVES | SUBJECT_PRONOUNS | {"here", "like"} or tag in {
-        "VBG",
-        "VBN",
-        "JJ",
-        "CD",
-    }
+    return form in _NARROWERS or tag in {"VBG", "VBN", "JJ", "CD"}
 
 
 def _complement(words: Sequence[Word], position: int) -> Predicate:
@@ -214,12 +219,26 @@ def _skip_degree(words: Sequence[Word], position: int) -> int:
             if not (grades or length > 1 or _precedes_adverb(words, position)):
                 return position
             position = following
+        elif form in {"and", ","} and _joins_degrees(words, position):
+            position += 1
+        elif form in adjectives.SLANG and not form_at(words, position + 1).isalpha():
+            return position
         elif form in QUOTES or _MULTIPLE.fullmatch(form):
             position += 1
         elif length := _aside_length(words, position):
             position += length
         else:
             return position
+
+
+def _joins_degrees(words: Sequence[Word], position: int) -> bool:
+    """Are mentally and physically strong; are really, really kind; are, and always have been."""
+    earlier, following = form_at(words, position - 1), form_at(words, position + 1)
+    if earlier.endswith("ly") and is_adverb(earlier) and is_adverb(following):
+        return True
+    return "always" in forms(words, position - 3, position + 3) and (
+        following == "and" or earlier in {"been", "be"}
+    )
 
 
 def _precedes_adverb(words: Sequence[Word], position: int) -> bool:
@@ -243,9 +262,12 @@ def _is_adjective(words: Sequence[Word], index: int, *, graded: bool) -> bool:
     if form in INTERJECTIONS or is_adverb(form):
         return False
     # The subject is plural, so a singular with no article is rarely a noun.
-    is_bare = tag in {"NN", "NNP", "VB", "VBP", "RB", "UH", "FW"}
+    is_bare = tag in {"NN", "NNP", "VB", "VBP", "RB", "UH", "FW", "PRP"}
     looks_so = graded or form.endswith(adjectives.ADJECTIVE_ENDINGS) or "-" in form
-    return tag.startswith("JJ") or (is_bare and looks_so)
+    following = form_at(words, index + 1)
+    stands_alone = not following.isalpha() or following in INTERJECTIONS | COORDINATORS
+    is_word = len(form) > 2 and not form.endswith("s") and form not in _FUNCTION_WORDS
+    return tag.startswith("JJ") or (is_bare and (looks_so or (stands_alone and is_word)))
 
 
 def _is_participial_adjective(words: Sequence[Word], index: int, *, graded: bool) -> bool:
@@ -260,7 +282,7 @@ def _is_participial_adjective(words: Sequence[Word], index: int, *, graded: bool
             and following not in INTERJECTIONS | SUBJECT_PRONOUNS
             and not phrase_at(words, index + 1, ASIDES)
         )
-        if has_object and not graded:
+        if (has_object or (form, following) == ("caring", "for")) and not graded:
             return False
         prefixed = bool(_ACTIVE_PREFIX.match(form))
     else:
@@ -279,7 +301,10 @@ def _modified_noun(words: Sequence[Word], adjective: int) -> int:
         word, earlier = words[position], words[position - 1].form
         if word.form in INTERJECTIONS or word.form == PAUSE or phrase_at(words, position, ASIDES):
             break
-        if word.tag in {"NNS", "NNPS"} or word.form in adjectives.MASS_NOUNS:
+        # The tagger takes a plural for a verb at times, but no verb ends a sentence here.
+        is_last = word.tag == "VBZ" and not form_at(words, position + 1).isalpha()
+        is_plural = word.tag in {"NNS", "NNPS"} or (is_last and word.form not in AUXILIARIES)
+        if is_plural or word.form in adjectives.MASS_NOUNS:
             is_apart = earlier in {",", "and"} or (is_adverb(earlier) and earlier != "fucking")
             return 0 if is_apart or _has_other_role(words, adjective, position) else position
         if word.tag not in _MODIFIER_TAGS | {"NN", "NNP"} and word.form not in {",", "and"}:

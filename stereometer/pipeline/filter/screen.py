@@ -17,21 +17,24 @@ _COPULA_AFTER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _COPULA_BEFORE = re.compile(
-    rf"""(?:^|[^\w\s]|\b(?:why|how|but|and|or|so|only|user)\b) (?:\ +(?:the\ \w+|tf|exactly))? \s*
+    rf"""(?:^|[^\w\s]|\b(?:why|how|when|but|and|or|so|only|user)\b) (?:\ +(?:the\ \w+|tf|exactly))? \s*
     \b{_COPULA} {_GAP}+ (?:\w+{_GAP}+){{0,2}} \Z""",
     re.VERBOSE | re.IGNORECASE,
 )
 _ANY_COPULA = re.compile(rf"\b{_COPULA}\b", re.IGNORECASE)
 _WORD_AFTER = re.compile(rf"_{{0,2}}{_GAP}{{1,8}}(?!s\b)\w")
+_LINK_TARGET = re.compile(r"\]\(\S{1,500}\)")
 _LOOK_BACK = 40
 
 
 def is_candidate(text: str, mention: Mention, pattern: Pattern) -> bool:
-    if _COPULA_AFTER.match(text, mention.end):
+    link = _LINK_TARGET.match(text, mention.end)
+    end = link.end() if link else mention.end
+    if _COPULA_AFTER.match(text, end):
         return True
     before = text[max(0, mention.start - _LOOK_BACK) : mention.start]
     if _ANY_COPULA.search(before) and _COPULA_BEFORE.search(before):
         return True
-    if pattern != "subject" or not _WORD_AFTER.match(text, mention.end):
+    if pattern != "subject" or not _WORD_AFTER.match(text, end):
         return False
     return before.lower().removesuffix(" ").rpartition(" ")[2] not in PREPOSITIONS

@@ -3,12 +3,14 @@
 These rules read words alone, so that candidates which are never parsed have a stance too.
 """
 
+import re
 from collections.abc import Sequence
 
 from stereometer.pipeline.filter import frames
 from stereometer.pipeline.filter.attribution import is_attributed, is_retracted
 from stereometer.pipeline.filter.framing import frame, governed, link_index, segment_start
 from stereometer.pipeline.filter.lexicon import (
+    ARTICLES,
     AUXILIARIES,
     BREAKS,
     COORDINATORS,
@@ -31,7 +33,12 @@ _IDLE_CONDITIONS = phrases(
     if we are being honest, if you think about it, if there 's one thing, if there is one thing,
     if you did n't know, if you have n't noticed, if nothing else"""
 )
+_IMAGINED = re.compile(
+    r"\b(?:hopefully|ideally|hypothetically|in theory"
+    r"|in (?:such an?|an? (?:perfect|ideal|just|fair|sane|better)) (?:world|society))(?: ,)?$"
+)
 _SCOPE_ENDS = wordset("but yet however ; ... . ! ? although though") | {PAUSE}
+_POLL = re.compile(r"\W*(?:true or false|yes or no|agree or disagree)\b", re.IGNORECASE)
 _CONTINUATIONS = COORDINATORS | wordset(", because while whereas since as that how ergo")
 _ASKED_OF = wordset("you it anyone anybody we they i people")
 
@@ -42,13 +49,13 @@ def find_stance(passage: Passage, start: int, head: int, end: int) -> Stance:
     framed = frame(words, start)
     if passage.quoted:
         return "denied" if framed == "denied" or is_retracted(passage, start) else "reported"
-    if _is_question(words, start, end):
+    if _is_question(words, start, end) or _POLL.match(passage.after):
         return "question"
     if framed and framed != "asserted":
         return framed
     if is_retracted(passage, start):
         return "denied"
-    if _is_under_condition(words, start):
+    if _is_under_condition(words, start) or _is_imagined(words, start):
         return "conditional"
     if framed:
         return framed
@@ -65,13 +72,16 @@ def _is_question(words: Sequence[Word], start: int, end: int) -> bool:
     while opener < start and _is_filler(words[opener].form):
         opener += 1
     rest = forms(words, end - 1, len(words))
+    if form_at(words, start - 1) in {"although", "though"}:
+        # Why is it that although women are able, so few lead?
+        return False
     if opener < start and _opens_question(words, opener, marked="?" in rest):
         return True
     if "?" not in rest:
         return False
     # The mark is this clause's unless another clause, set off by punctuation, stands between.
     between = rest[: rest.index("?")]
-    return not (BREAKS | {"right", "but"}).intersection(between) or "huh" in between
+    return not (BREAKS | {"right", "but", "so"}).intersection(between) or "huh" in between
 
 
 def _opens_question(words: Sequence[Word], opener: int, *, marked: bool) -> bool:
@@ -112,13 +122,22 @@ def _is_under_condition(words: Sequence[Word], start: int) -> bool:
     return False
 
 
+def _is_imagined(words: Sequence[Word], start: int) -> bool:
+    """Hopefully nurses are safe. In a perfect world, teachers are rich."""
+    return bool(_IMAGINED.search(" ".join(forms(words, _scope_start(words, start), start))))
+
+
 def _inherited(words: Sequence[Word], start: int) -> Stance | None:
     """He says men are loud and women are kind: the second clause is his as well."""
     link = link_index(words, start)
     if form_at(words, link) not in _CONTINUATIONS:
         return None
     for position in range(link - 1, _scope_start(words, start), -1):
-        stance = _opened_at(words, position)
+        # He said the funniest thing, old people are sweet.
+        is_object = words[position].form in ARTICLES and not any(
+            word.tag.startswith("VB") or word.form in AUXILIARIES for word in words[position:link]
+        )
+        stance = None if is_object else _opened_at(words, position)
         # A report runs on through the sentence. A denial or a supposition ends at a comma.
         close = words[link].form in COORDINATORS and "," not in forms(words, position, start)
         if stance == "reported" or (stance and close):

@@ -28,6 +28,7 @@ from stereometer.pipeline.filter.lexicon import (
     phrases,
     wordset,
 )
+from stereometer.pipeline.filter.predicate import is_inverted
 from stereometer.pipeline.filter.words import Word, form_at, forms, phrase_at, phrase_before, tag_at
 
 _QUANTIFIERS = wordset(
@@ -106,6 +107,8 @@ def _is_quantified(words: Sequence[Word], start: int) -> str:
         quantified = (earlier, form) != ("are", "n't")
     elif form in {"her", "you"}:
         quantified = earlier not in frames.TELLING | {"ask", "thank", "bet", "mind"}
+    elif form == "them":
+        quantified = not earlier.isalpha()
     elif form == "'s":
         quantified = earlier not in SUBJECT_PRONOUNS | wordset("that thing truth problem")
     elif form == "which":
@@ -178,6 +181,8 @@ def _follows_whole_clause(words: Sequence[Word], index: int) -> bool:
             return False
         if word.form in frames.CLAUSE_TAKERS and word.tag.startswith("VB"):
             return False
+        if word.form in {"glad", "sure", "happy", "sorry"}:
+            return False
         if word.form in BE:
             # "The truth is" and "are" in a question leave their clause open.
             return earlier not in frames.FACTS | frames.VIEWS | BREAKS | QUESTION_WORDS | {""}
@@ -217,7 +222,12 @@ def _opens_clause(words: Sequence[Word], start: int) -> bool:
         return earlier in _COMPARING or earlier == "little" or _opens_clause(words, start - 1)
     if form == "as":
         # "..., as women are kind", but not "our problems as women are small".
-        return before.dep != "prep" or earlier in BREAKS | {""}
+        if earlier in BREAKS | {"", "long", "soon"} or words[start].form == "though":
+            return True
+        return before.dep != "prep" and _follows_whole_clause(words, start - 1)
+    if form in {"are", "were"}:
+        # "Chances are women know", but not "the staff are women, and cooks are rare".
+        return is_inverted(words, start) or earlier in {"chances", "odds"} | frames.FACTS
     if form in QUOTES:
         # "Entitled" women are...
         return before.spaced or start == 1 or not words[start].spaced
@@ -280,16 +290,21 @@ def _is_run_on(words: Sequence[Word], start: int) -> bool:
     is_bare_modifier = before.tag != "NNS" and tag_at(words, start - 2).startswith(("VB", "IN"))
     if _ends_opening_phrase(words, start - 1):
         return True
+    if earlier in COORDINATORS | CONTRASTS:
+        # I love my school and science teachers are great.
+        return False
     return not (is_bare_modifier and before.dep in {"compound", "amod"}) and _follows_whole_clause(
         words, start - 1
     )
 
 
 def _ends_opening_phrase(words: Sequence[Word], noun: int) -> bool:
-    """In this society women are..."""
+    """In this society women are... According to my boss women are..."""
     position = noun - 1
     while tag_at(words, position) in _NOUN_PHRASE_TAGS:
         position -= 1
+    if forms(words, position - 1, position + 1) == ["according", "to"]:
+        return True
     if form_at(words, position) not in {"in", "at", "after", "throughout", "during"}:
         return False
     return _opens_clause(words, position)

@@ -53,10 +53,6 @@ class TermMatcher:
         for word, spellings in by_word.items():
             self._automaton.add_word(word, _anchor(word, spellings))
         self._automaton.make_automaton()
-        # A text that mentions a term holds one of these, once it is in lower case.
-        self.needles = frozenset(
-            word for word in by_word if not any(other in word for other in by_word.keys() - {word})
-        )
 
     def groups_in(self, text: str) -> tuple[str, ...]:
         return tuple(sorted({mention.group for mention in self.mentions(text)}))
