@@ -18,6 +18,8 @@ _MIN_CLUSTER_SHARE = 0.05
 _MIN_CLUSTER_VOICES = 8
 # Repeats of one sentence score alike. Unless spread a little, each is an infinitely dense cluster.
 _JITTER = 0.03
+# Real talk has a dense core of neutral remarks. It is not split by gaps narrower than this.
+_FINEST = 0.05
 
 
 @dataclass(frozen=True)
@@ -61,12 +63,13 @@ def _label(points: NDArray[np.float64], seed: int) -> NDArray[np.intp]:
     fitted = spread[random.permutation(len(points))[:_MAX_FITTED]]
     size = max(_MIN_CLUSTER_VOICES, round(_MIN_CLUSTER_SHARE * len(fitted)))
     # One cloud has no sub-clusters. Only then may HDBSCAN return its dense core as the only one.
-    for allow_single in (False, True):
+    for allow_single, reach in ((False, _FINEST), (True, 2 * _FINEST)):
         with warnings.catch_warnings(action="ignore", category=FutureWarning):
             found = hdbscan(
                 fitted,
                 min_cluster_size=size,
-                min_samples=max(5, size // 2),
+                min_samples=max(3, size // 3),
+                cluster_selection_epsilon=reach,
                 allow_single_cluster=allow_single,
                 algorithm="prims_kdtree",
             )[0]

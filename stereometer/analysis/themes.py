@@ -12,6 +12,8 @@ _MIN_REACH = 0.2
 # A change in share must be this large, and this many standard errors, to be named.
 _MIN_CHANGE = 0.05
 _MIN_Z = 3.0
+# Of the share that a theme had, at most this much is left when it is gone.
+_REMNANT = 1 / 3
 
 Row = dict[Any, Any]
 
@@ -21,7 +23,8 @@ def follow_themes(clusters: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
 
     The status is first (nothing earlier to compare), new, growing, steady, shrinking or gone.
     HDBSCAN's borders move by chance, so a status rests on the share of all voices that lie near
-    the theme, now and in the last period with clusters. Rows that are gone have cluster 0.
+    the theme, now and in the last period with clusters. A theme is gone when most of the voices
+    of its last sighting are, not when it merges into a neighbour. Its row has cluster 0.
     """
     places = cells[["warmth", "competence", "voices"]].to_numpy(dtype=float)
     cell_rows = cells.groupby([*_SERIES, "period"]).indices
@@ -40,6 +43,7 @@ class _Follower:
     def __init__(self) -> None:
         # The last sighting of each theme that has not gone. One may have merged for a while.
         self._themes: dict[int, Row] = {}
+        self._seen_among: dict[int, NDArray[np.float64]] = {}
         self._count = 0
         self._before: NDArray[np.float64] | None = None
 
@@ -59,9 +63,10 @@ class _Follower:
                 }[trend]
             rows.append(cluster | {"theme": matches.get(index, self._count), "status": status})
         self._themes |= {row["theme"]: row for row in rows}
+        self._seen_among |= {row["theme"]: cells for row in rows}
         period = {"period": found[0]["period"], "since": found[0]["since"]}
         for theme in sorted(self._themes.keys() - {row["theme"] for row in rows}):
-            if self._before is not None and _trend(self._themes[theme], self._before, cells) < 0:
+            if _is_gone(self._themes[theme], self._seen_among[theme], cells):
                 gone = {"cluster": 0, "size": 0, "share": 0.0, "status": "gone"}
                 rows.append(self._themes.pop(theme) | period | gone)
         self._before = cells
@@ -80,17 +85,23 @@ def _match(found: list[Row], themes: list[Row]) -> dict[int, int]:
 
 def _trend(cluster: Row, before: NDArray[np.float64], now: NDArray[np.float64]) -> int:
     """Whether the share of voices near a cluster clearly rose (1), fell (-1) or neither (0)."""
-    near, total = np.array(
-        [
-            (cells[np.hypot(*(cells[:, :2] - _centre(cluster)).T) <= _reach(cluster), 2].sum(),
-             cells[:, 2].sum())
-            for cells in (before, now)
-        ]
-    ).T  # fmt: skip
+    near, total = _voices_near(cluster, before, now)
     change = near[1] / total[1] - near[0] / total[0]
     pooled = near.sum() / total.sum()
     error = np.sqrt(pooled * (1 - pooled) * (1 / total).sum())
     return int(np.sign(change)) if abs(change) >= max(_MIN_CHANGE, _MIN_Z * error) else 0
+
+
+def _is_gone(cluster: Row, then: NDArray[np.float64], now: NDArray[np.float64]) -> bool:
+    earlier, later = np.divide(*_voices_near(cluster, then, now))
+    return bool(later <= _REMNANT * earlier) and _trend(cluster, then, now) < 0
+
+
+def _voices_near(cluster: Row, *periods: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Two rows: the voices within the cluster's reach in each period's cells, and all voices."""
+    centre, reach = _centre(cluster), _reach(cluster)
+    near = [cells[np.hypot(*(cells[:, :2] - centre).T) <= reach, 2].sum() for cells in periods]
+    return np.array([near, [cells[:, 2].sum() for cells in periods]])
 
 
 def _centre(cluster: Row) -> NDArray[np.float64]:

@@ -22,17 +22,20 @@ _NEGATION = re.compile(
 # General stop lists hold traits ("sincere", "serious", "thin"), so this one is our own. It has
 # the words of both masks.
 _STOP_LIST = """
-    a about absolutely actually after again all almost already also always am an and any anyone
-    anything are around as at basically be been before being bit both by can completely could
-    damn definitely did do does doing during each either else especially even ever every
-    everyone extremely far for from fucking generally get gets getting got had has have having
-    he her here him his honestly how i if im in incredibly inherently into is it its just kinda
-    lot lots literally lol many may me might more most much must my naturally now of off often
-    on one ones only or other others our out over own people ppl pretty probably quite r rather
-    really same she should simply so some someone something sometimes still such super that the
-    their theirs them themselves then there these they thing things this those through to
-    totally truly typically u up ur us usually very was way we well were what when where whether
-    which who whom why will with would yet you your
+    a about absolutely actually after again all almost already also always am an and any anymore
+    anyone anything anyway apparently are around as at basically be been before being bit both
+    btw by can completely could damn days definitely did do does doing during each either else
+    entirely equally especially etc even ever every everyone extremely far for fr from fucking
+    general generally get gets getting got had has have having he her here him his honestly how
+    however i if im imho imo in incredibly inherently instead into is it its just kinda lately
+    literally lmao lol lot lots many may maybe me might more most mostly much must my naturally
+    necessarily ngl now nowadays obviously of off often omg on one ones only or other others our
+    out over own people perhaps ppl pretty probably quite r rather really same seriously she
+    should simply since slightly smh so some somehow someone something sometimes somewhat still
+    such super tbh that the their theirs them themselves then there therefore these they thing
+    things this tho those through thus to today totally truly typically u ultimately up ur us
+    usually very was way we well were what whatever when where whether which who whom why will
+    with would yeah yet you your
 """
 _STOP_WORDS = frozenset(_STOP_LIST.split())
 _MAX_WORD_LETTERS = 30
@@ -137,9 +140,15 @@ def _find_words(masked: pd.Series) -> tuple[Indices, Indices, Indices, NDArray[n
     """Each content word's statement, number and place among all tokens; then the words."""
     rows, tokens, vocabulary = _tokenise(masked)
     roles = np.array([_role(token) for token in vocabulary], dtype=np.int8)[tokens]
+
+    def pairs_of(first: list[str], second: list[str]) -> NDArray[np.bool_]:
+        found = np.isin(vocabulary, first)[tokens[:-1]] & np.isin(vocabulary, second)[tokens[1:]]
+        return np.logical_and(found, rows[:-1] == rows[1:])
+
     # "Not only kind" is kind.
-    is_not, is_only = (np.isin(vocabulary, each)[tokens] for each in (["not"], ["only", "just"]))
-    roles[1:][is_not[:-1] & is_only[1:]] = _BREAK
+    roles[1:][pairs_of(["not"], ["only", "just"])] = _BREAK
+    # "Kind of dumb" is not.
+    roles[:-1][pairs_of(["kind", "sort"], ["of"])] = _SKIP
     places = np.flatnonzero(roles != _SKIP)
     rows, tokens, roles = rows[places], tokens[places], roles[places]
 

@@ -13,7 +13,6 @@ _ROW = 36
 _LABELS = 118
 
 
-@charts.drawing()
 def intervals(places: pd.DataFrame, *, name: str, title: str) -> Chart:
     """`places` has a row each: `name`, `voices`, and each axis with its _low and _high."""
     bottom = 20 + _ROW * len(places)
@@ -43,7 +42,6 @@ def intervals(places: pd.DataFrame, *, name: str, title: str) -> Chart:
     return charts.chart(canvas.figure, name=name, title=title, alt=alt, data=places)
 
 
-@charts.drawing()
 def funnel(steps: dict[str, int], *, name: str, title: str) -> Chart:
     canvas = Canvas(NARROW, 44 * len(steps))
     x = Scale(0, max(*steps.values(), 1), 0, NARROW)

@@ -5,10 +5,11 @@ than one of them takes to draw. So they use the artists directly.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
+from matplotlib.backend_bases import RendererBase
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
@@ -35,6 +36,17 @@ class Scale:
     def ticks(self, step: float) -> list[float]:
         first, last = np.ceil(self.low / step - 1e-9), np.floor(self.high / step + 1e-9)
         return [step * number for number in range(int(first), int(last) + 1)]
+
+
+class _Anchored(Text):
+    """One line that the browser aligns, which saves matplotlib's costly layout of it."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        context = renderer.new_gc()
+        context.set_foreground(self.get_color())
+        x, y = self.get_position()
+        font, angle = self.get_fontproperties(), self.get_rotation()
+        renderer.draw_text(context, x, y, self.get_text(), font, angle, mtext=self)
 
 
 class Canvas:
@@ -89,9 +101,10 @@ class Canvas:
         rotation: float = 0,
     ) -> None:
         """One line of text, whose small letters are centred on `y`."""
-        style: dict[str, Any] = {"rotation": rotation, "rotation_mode": "anchor"} | self._common
-        style |= {"size": size, "color": colour, "ha": align, "weight": 700 if bold else 400}
-        self.figure.add_artist(Text(x, y + 0.34 * size, " ".join(text.split()), **style))
+        style: dict[str, Any] = {"color": colour, "horizontalalignment": align} | self._common
+        style |= {"rotation": rotation, "rotation_mode": "anchor"}
+        font, line = _font(size, bold), " ".join(text.split())
+        self.figure.add_artist(_Anchored(x, y + 0.34 * size, line, fontproperties=font, **style))
 
     def note(self, x: float, y: float, text: str, align: str = "left") -> None:
         self.text(x, y, text, size=11, colour=MUTED, align=align)
@@ -99,8 +112,13 @@ class Canvas:
 
 @lru_cache(maxsize=4096)
 def text_width(text: str, size: float, bold: bool = False) -> float:
-    font = FontProperties(size=size, weight=700 if bold else 400)
-    return text_to_path.get_text_width_height_descent(" ".join(text.split()), font, False)[0]
+    line = " ".join(text.split())
+    return text_to_path.get_text_width_height_descent(line, _font(size, bold), False)[0]
+
+
+@cache
+def _font(size: float, bold: bool) -> FontProperties:
+    return FontProperties(size=size, weight=700 if bold else 400)
 
 
 def shorten(text: str, width: float, size: float, bold: bool = False) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -9,8 +10,8 @@ from markupsafe import Markup
 
 from stereometer.reports import figures, opening
 from stereometer.reports.charts import Chart, csv_link
-from stereometer.reports.evidence import GENERATED, Evidence, Row
-from stereometer.reports.maps import theme_colour
+from stereometer.reports.evidence import GENERATED, Evidence, GroupResult, Row
+from stereometer.reports.maps import FEW, theme_colour
 from stereometer.reports.methods import methods
 from stereometer.reports.page import render
 from stereometer.reports.quotes import Quotes
@@ -28,6 +29,13 @@ class Chapter:
     differences: Sequence[Row] = ()
     marks: Sequence[Sequence[str]] = ()
     charts: dict[figures.Key, Chart | None] = field(default_factory=dict)
+
+    @cached_property
+    def detailed(self) -> list[GroupResult]:
+        """The groups that have a section of their own, those with a shift first."""
+        quoted = {name for name, quotes in self.quotes.items() if quotes.counted}
+        groups = self.evidence.by_importance
+        return [group for group in groups if group.has_detail or group.name in quoted]
 
     def anchor(self, *names: str) -> str:
         return figures.slug(self.evidence.source, *names)
@@ -74,6 +82,7 @@ def _page(
         "methods": methods,
         "totals": _totals,
         "theme_colour": theme_colour,
+        "few": FEW,
         "max_mapped": figures.MAX_MAPPED,
     }
     # The words and tables come first. Figures share what they leave, the smallest source's first,

@@ -93,7 +93,7 @@ def csv_link(data: pd.DataFrame) -> str:
 
 @contextmanager
 def drawing() -> Iterator[None]:
-    """The house style. Decorate each function that draws with `@drawing()`."""
+    """The house style. All drawing happens inside it."""
     with matplotlib.style.context(_STYLE, after_reset=True), warnings.catch_warnings():
         # The reader's browser draws the text, and has the glyphs that matplotlib lacks.
         warnings.filterwarnings("ignore", message="Glyph .* missing from font")

@@ -68,6 +68,12 @@ class GroupResult:
         return self.status == "shift"
 
     @property
+    def has_detail(self) -> bool:
+        """Whether there is more to show than its number of voices."""
+        themes = any(each.cells is not None for each in self.themings)
+        return bool(self.place) and bool(self.measured or themes or self.phrases.get("counted"))
+
+    @property
     def theme_changes(self) -> list[str]:
         found = {row["status"] for each in self.themings for row in each.themes}
         return [status for status in ("new", "growing", "gone") if status in found]
@@ -76,7 +82,8 @@ class GroupResult:
     def smallest(self) -> float | None:
         """The smallest jump that would probably have raised an alert, on whichever axis."""
         sizes = [test["smallest"] for test in self.tests.values() if pd.notna(test["smallest"])]
-        return max(sizes, default=None)
+        # No jump is larger than the scale is long.
+        return max(sizes) if sizes and max(sizes) <= 2 else None
 
 
 @dataclass(frozen=True)
@@ -90,7 +97,7 @@ class Evidence:
     groups: list[GroupResult]
     # Places of whole groups in each period, and alerts, both up to the span's end.
     series: pd.DataFrame
-    alerts: pd.DataFrame
+    alerts: Sequence[Row]
     # Times in which the source was not read, and its posts not fetched later.
     gaps: Sequence[tuple[datetime, datetime]]
     # Posts that mention a term, and their candidates: rows of the `funnel` table. A comparison
@@ -109,6 +116,10 @@ class Evidence:
     @property
     def measured(self) -> list[GroupResult]:
         return [group for group in self.groups if group.measured]
+
+    @property
+    def by_importance(self) -> list[GroupResult]:
+        return sorted(self.groups, key=lambda group: (not group.alerted, -group.voices))
 
     @property
     def places(self) -> list[Row]:
@@ -135,9 +146,10 @@ class Evidence:
         return total
 
     def alerts_in_span(self, *kinds: str) -> list[Row]:
+        """By kind, in the order given."""
         first = self.span.first_period(self.config.period).id
-        found = self.alerts[(self.alerts["period"] >= first) & self.alerts["kind"].isin(kinds)]
-        return found.to_dict("records")
+        inside = [alert for alert in self.alerts if alert["period"] >= first]
+        return [alert for kind in kinds for alert in inside if alert["kind"] == kind]
 
 
 def places(means: pd.DataFrame) -> pd.DataFrame:

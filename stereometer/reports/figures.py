@@ -11,7 +11,7 @@ import pandas as pd
 from stereometer.periods import Period
 from stereometer.records import AXES
 from stereometer.reports import bars, maps, trends
-from stereometer.reports.charts import Chart
+from stereometer.reports.charts import Chart, drawing
 from stereometer.reports.evidence import PLACE, Evidence, GroupResult
 
 # A kind of figure, then the group and the term that it shows, if it has them.
@@ -32,6 +32,7 @@ def slug(*names: str) -> str:
     return f"{plain}-{hashlib.sha256(repr(names).encode()).hexdigest()[:6]}"
 
 
+@drawing()
 def draw(evidence: Evidence, *plans: Plan, room: float = np.inf) -> dict[Key, Chart | None]:
     """Each figure that there is data for. Once `room` bytes are used, the rest are None."""
     drawn: dict[Key, Chart | None] = {}
@@ -50,7 +51,7 @@ def main_plans(evidence: Evidence) -> list[Plan]:
 
 
 def map_plan(evidence: Evidence, title: str = "") -> Plan:
-    shown = [group for group in _by_importance(evidence) if group.measured][:MAX_MAPPED]
+    shown = [group for group in evidence.by_importance if group.measured][:MAX_MAPPED]
     if not shown:
         return
     before = {}
@@ -99,9 +100,9 @@ def trend_plan(evidence: Evidence, *, whole: bool = False) -> Plan:
         high=max(values.max(), 0.2) + 0.03,
     )
     by_name = dict(iter(series.groupby("group")))
-    for group in _by_importance(evidence):
+    for group in evidence.by_importance:
         if (rows := by_name.get(group.name)) is not None:
-            alerts = evidence.alerts[evidence.alerts["group"] == group.name]
+            alerts = [alert for alert in evidence.alerts if alert["group"] == group.name]
             rows = rows[["period", "instrument", "voices", *PLACE]]
             yield ("trend", group.name), partial(trends.trend, rows, alerts, timeline), group.label
 
@@ -121,7 +122,7 @@ def _funnel_plan(evidence: Evidence) -> Plan:
 
 
 def detail_plan(evidence: Evidence) -> Plan:
-    groups = _by_importance(evidence)
+    groups = evidence.by_importance
     for group in groups:
         yield from _theme_plan(group, terms=False)
     least = evidence.config.analysis.min_voices
@@ -130,11 +131,15 @@ def detail_plan(evidence: Evidence) -> Plan:
         rows = rows if len(group.terms) > 1 else []
         settings = evidence.config.groups.get(group.name)
         versus = [g for g in evidence.measured if settings and g.name == settings.versus]
-        rows += [other.place | {"name": f"Versus {other.label}"} for other in versus]
+        rows += [other.place | {"name": f"vs {other.label}"} for other in versus]
         if group.measured and rows:
             table = pd.DataFrame([group.place | {"name": "Whole group"}, *rows])
             make = partial(bars.intervals, table[["name", "voices", *PLACE]])
-            yield ("terms", group.name), make, f"{group.label}: terms and comparison"
+            yield (
+                ("terms", group.name),
+                make,
+                f"{group.label}: {'terms' if len(rows) > len(versus) else 'comparison'}",
+            )
     for group in groups:
         yield from _theme_plan(group, terms=True)
 
@@ -150,7 +155,3 @@ def _theme_plan(group: GroupResult, *, terms: bool) -> Plan:
 def _enough(evidence: Evidence, chosen: "pd.Series[bool] | bool" = True) -> pd.DataFrame:
     series = evidence.series
     return series[(series["voices"] >= evidence.config.analysis.min_voices) & chosen]
-
-
-def _by_importance(evidence: Evidence) -> list[GroupResult]:
-    return sorted(evidence.groups, key=lambda group: (not group.alerted, -group.voices))

@@ -14,6 +14,7 @@ _GAPS = (7, 14, 24, 38, 56, 80, 110, 150)
 _ANGLES = np.radians([-35, 35, -145, 145, -60, 60, -120, 120, -15, 15, -165, 165, -90, 90, 0, 180])
 # What it costs for a leader to cross a label or point, in pixels of extra distance.
 _CROSSING_COST = 60
+_COVERING_COST = 9
 
 
 def place_labels(
@@ -21,9 +22,15 @@ def place_labels(
     sizes: Sequence[tuple[float, float]],
     *,
     bounds: Sequence[float],
-    avoid: Sequence[Sequence[float]] = (),
+    avoid: Sequence[Sequence[float]],
+    strokes: NDArray[np.float64],
 ) -> Boxes | None:
-    """A box of each size, near its point and inside `bounds`. None if there is no room."""
+    """A box of each size, near its point and inside `bounds`. None if there is no room.
+
+    No box meets one to `avoid`. `strokes` (rows of x, y, x, y) are covered only in a crowd.
+    """
+    along = np.linspace(0, 1, 25)[:, None, None]
+    inked = np.tile(strokes[:, :2] * along + strokes[:, 2:] * (1 - along), 2)
     taken = np.vstack([np.hstack([points - _POINT_RADIUS, points + _POINT_RADIUS]), *avoid])
     leaders = np.empty((0, 2))
     boxes = np.zeros((len(points), 4))
@@ -43,6 +50,8 @@ def place_labels(
         others = np.delete(taken, index, axis=0)
         cost += _CROSSING_COST * _overlap(np.dstack([paths, paths]), others).any(axis=0).sum(axis=1)
         cost += _CROSSING_COST * _overlap(options, np.hstack([leaders, leaders])).any(axis=1)
+        covered = _overlap(options, inked.reshape(-1, 4)).reshape(len(options), *inked.shape[:2])
+        cost += _COVERING_COST * covered.any(axis=1).sum(axis=1)
         best = cost.argmin()
         boxes[index] = options[best]
         taken = np.vstack([taken, options[best]])

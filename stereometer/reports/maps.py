@@ -21,22 +21,23 @@ _QUADRANTS = (
     ("Cold, incompetent", "contempt", -1, -1),
     ("Warm, incompetent", "pity", 1, -1),
 )
-_LEFT, _TOP, _RIGHT, _BOTTOM = 48, 4, 4, 40
+# This many names fit on a phone's map, and on one that stands beside a report's opening.
+FEW = 12
+
+_LEFT, _TOP, _RIGHT, _BOTTOM = 50, 4, 4, 40
 _KEY_ROW = 17
-_NAMES_ON_A_PHONE = 12
 _MAX_CELLS = 400
 _DOT_SIZES = 6
 
 
-@charts.drawing()
 def group_map(places: pd.DataFrame, *, name: str, title: str) -> Chart:
     """`places` has a row a point: `name`, `alert`, and each axis with its _low, _high, _before."""
     quadrants = places["name"].groupby(places["warmth"].combine(places["competence"], quadrant))
     alt = " ".join(f"{str(key).capitalize()}: {listed(names)}." for key, names in quadrants)
-    height = 460 if len(places) <= 4 else 600 if len(places) <= 24 else 720
+    size = (640, 520) if len(places) <= FEW else (WIDE, 640 if len(places) <= 24 else 760)
     return charts.chart(
-        _fit_map(places, WIDE, height, names=True),
-        narrow=_fit_map(places, NARROW, 400, names=len(places) <= _NAMES_ON_A_PHONE),
+        _fit_map(places, *size, names=True),
+        narrow=_fit_map(places, NARROW, 400, names=len(places) <= FEW),
         name=name,
         title=title,
         alt=alt,
@@ -67,14 +68,29 @@ def _draw_map(places: pd.DataFrame, width: int, height: int, *, names: bool) -> 
     ]
     points = np.column_stack([x(places["warmth"]), y(places["competence"])])
     sizes = [(text_width(t, size, b) + 2, size + 4.0) for t, b in zip(texts, alerts, strict=True)]
-    boxes = place_labels(points, sizes, bounds=(x.start, y.end, x.end, y.start), avoid=corners)
+    ends = [
+        np.column_stack([x(places[f"warmth{across}"]), y(places[f"competence{up}"])])
+        for across, up in (
+            ("_low", ""),
+            ("_high", ""),
+            ("", "_low"),
+            ("", "_high"),
+            ("_before",) * 2,
+        )
+    ]
+    strokes = np.vstack([np.hstack([points, end]) for end in ends])
+    # An alert's arrow weighs as much as several other strokes.
+    arrows = np.hstack([points, ends[-1]])[alerts]
+    strokes = np.vstack([strokes, *[arrows] * 4])
+    bounds = (x.start, y.end, x.end, y.start)
+    boxes = place_labels(points, sizes, bounds=bounds, avoid=corners, strokes=strokes)
     if boxes is None:
         return None
 
     _draw_points(canvas, places, x, y)
-    ends = nearest(points, boxes)
-    far = np.hypot(*(ends - points).T) > 10
-    canvas.segments(*points[far].T, *ends[far].T, INK, 0.7, linestyle=(0, (1.5, 2)))
+    meets = nearest(points, boxes)
+    far = np.hypot(*(meets - points).T) > 10
+    canvas.segments(*points[far].T, *meets[far].T, INK, 0.7, linestyle=(0, (1.5, 2)))
     for point, box, text, alert in zip(points, boxes, texts, alerts, strict=True):
         # A browser's letters are narrower than those measured, so a label leans to its point.
         side = int(np.searchsorted(box[::2], point[0]))
@@ -92,9 +108,8 @@ def _draw_map(places: pd.DataFrame, width: int, height: int, *, names: bool) -> 
 def _extent(places: pd.DataFrame, axis: str) -> tuple[float, float]:
     """Room for every interval, and for all four quadrants' names."""
     values = places[[f"{axis}_{part}" for part in ("low", "high", "before")]].to_numpy(float)
-    return max(min(np.nanmin(values) - 0.1, -0.3), -1.1), min(
-        max(np.nanmax(values) + 0.1, 0.3), 1.1
-    )
+    low, high = np.nanmin(values) - 0.1, np.nanmax(values) + 0.1
+    return np.clip(low, -1.1, -0.3), np.clip(high, 0.3, 1.1)
 
 
 def _draw_points(canvas: Canvas, places: pd.DataFrame, x: Scale, y: Scale) -> None:
@@ -106,10 +121,23 @@ def _draw_points(canvas: Canvas, places: pd.DataFrame, x: Scale, y: Scale) -> No
         canvas.segments(across, low, across, high, reach, 2)
         was = x(rows["warmth_before"]).to_numpy(), y(rows["competence_before"]).to_numpy()
         known = ~np.isnan(was[0])
-        tail = colour if alert else MUTED
-        canvas.segments(*(part[known] for part in (*was, across, up)), tail, 1.8 if alert else 1)
+        tail = colour if alert else "#8d949a"
+        canvas.segments(*(part[known] for part in (*was, across, up)), tail, 2 if alert else 0.8)
+        if alert:
+            for start, end in zip(np.column_stack(was), np.column_stack([across, up]), strict=True):
+                _draw_arrowhead(canvas, start, end)
         canvas.dots(was[0][known], was[1][known], tail, 4.5, hollow=True)
-        canvas.dots(across, up, colour, 10, marker="D" if alert else "o")
+        size = 10 if alert or len(places) <= FEW or x.end > NARROW else 7
+        canvas.dots(across, up, colour, size, marker="D" if alert else "o")
+
+
+def _draw_arrowhead(canvas: Canvas, start: Any, end: Any) -> None:
+    """Just short of the point at `end`, if the way there is long enough."""
+    if (length := np.hypot(*(end - start))) > 24:
+        ahead = (end - start) / length
+        aside = 5 * np.array([-ahead[1], ahead[0]])
+        corners = np.array([end - 7 * ahead, end - 20 * ahead + aside, end - 20 * ahead - aside])
+        canvas.area(corners[:, 0], corners[:, 1], ALERT)
 
 
 def _draw_plane(canvas: Canvas, x: Scale, y: Scale, *, feelings: bool) -> list[list[float]]:
@@ -127,7 +155,7 @@ def _draw_plane(canvas: Canvas, x: Scale, y: Scale, *, feelings: bool) -> list[l
     across, up = (x.start + x.end) / 2, (y.start + y.end) / 2
     canvas.text(across, y.start + 29, "Warmth →", colour=charts.AXIS_COLOURS["warmth"], **look)
     canvas.text(
-        7, up, "Competence →", colour=charts.AXIS_COLOURS["competence"], rotation=90, **look
+        12, up, "Competence →", colour=charts.AXIS_COLOURS["competence"], rotation=90, **look
     )
     boxes = []
     for words, feeling, warm, able in _QUADRANTS:
@@ -148,15 +176,15 @@ def theme_colour(theme: int) -> str:
     return charts.PALETTE[(theme - 1) % len(charts.PALETTE)]
 
 
-@charts.drawing()
 def theme_map(themes: list[Row], cells: pd.DataFrame, *, name: str, title: str) -> Chart:
     """The paper's Figures 3 to 5: a dot's area is its voices, and its colour their theme."""
     themes = [row for row in themes if row["status"] != "gone"]
     numbers = {row["cluster"]: row["theme"] for row in themes} | {0: 0}
-    cells = _coarsen(cells.assign(theme=cells["cluster"].map(numbers)))
+    columns = {name: cells[name].to_numpy() for name in (*AXES, "voices")}
+    cells = _coarsen(pd.DataFrame({"theme": [numbers[n] for n in cells["cluster"]]} | columns))
     canvas = Canvas(NARROW, 332)
     x, y = Scale(-1.15, 1.15, _LEFT, NARROW - _RIGHT), Scale(-1.15, 1.15, 332 - _BOTTOM, _TOP)
-    _draw_plane(canvas, x, y, feelings=False)
+    corners = _draw_plane(canvas, x, y, feelings=False)
 
     # Round-ended strokes of a few widths take a fifth of the bytes of a circle each.
     theme, voices = cells["theme"].to_numpy(), cells["voices"].to_numpy()
@@ -167,16 +195,19 @@ def theme_map(themes: list[Row], cells: pd.DataFrame, *, name: str, title: str) 
         colour = theme_colour(number) if number else FAINT
         look = {"solid_capstyle": "round", "alpha": 0.7, "snap": False}
         canvas.segments(across[at], up[at], across[at] + 0.2, up[at], colour, 1 + 2 * step, **look)
-    for row in themes:
-        centre = x(row["warmth"]), y(row["competence"])
-        canvas.dots(*centre, theme_colour(row["theme"]), 18, hollow=True)
-        canvas.text(*centre, str(row["theme"]), size=11, align="center", bold=True)
+    # Beside each centre, since a number would hide a small theme.
+    centres = np.array([(x(row["warmth"]), y(row["competence"])) for row in themes]).reshape(-1, 2)
+    bounds, sizes = (x.start, y.end, x.end, y.start), [(19.0, 19.0)] * len(themes)
+    boxes = place_labels(centres, sizes, bounds=bounds, avoid=corners, strokes=np.empty((0, 4)))
+    places = centres if boxes is None else (boxes[:, :2] + boxes[:, 2:]) / 2
+    for row, (left, top) in zip(themes, places, strict=True):
+        canvas.dots(left, top, theme_colour(row["theme"]), 18, hollow=True)
+        canvas.text(left, top, str(row["theme"]), size=11, align="center", bold=True)
     alt = " ".join(map(_describe_theme, themes)) or "The voices gather nowhere in particular."
     return charts.chart(canvas.figure, name=name, title=title, alt=alt, data=cells)
 
 
 def _coarsen(cells: pd.DataFrame) -> pd.DataFrame:
-    cells = cells[["theme", *AXES, "voices"]]
     if len(cells) <= _MAX_CELLS:
         return cells
     wider = {axis: cells[axis].round(1) + 0.0 for axis in AXES}

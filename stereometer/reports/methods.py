@@ -110,7 +110,7 @@ def _limits(evidence: Evidence) -> str:
     )
     if evidence.anonymous:
         said += (
-            f" {percent(evidence.anonymous)} of the counted posts had no author, so the intervals "
+            f" Of the counted posts, {percent(evidence.anonymous)} had no author, so the intervals "
             "may be too narrow."
         )
     return said

@@ -1,5 +1,6 @@
 """The first thirty seconds of a report: a headline, a few plain sentences, and any warnings."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,13 +11,15 @@ from stereometer.reports.wording import counted, duration, label, listed, percen
 # For each axis, the words for a fall and for a rise.
 DIRECTIONS = {"warmth": ("colder", "warmer"), "competence": ("less competent", "more competent")}
 
+_SUPERLATIVES = (("warmest", "coldest"), ("most competent", "least"))
 _MOST_NAMES = 5
-_MOST_ALERTS = 4
+_MOST_LINES = 3
+_MOST_WORDS = 3
 
 
 class Point(NamedTuple):
     heading: str
-    text: str
+    lines: list[str]
 
 
 def headline(sources: Sequence[Evidence]) -> str:
@@ -33,7 +36,7 @@ def points(evidence: Evidence) -> list[Point]:
         Point("Where groups stand", _standing(evidence)),
         Point("Too little data", _thin(evidence)),
     ]
-    return [point for point in found if point.text]
+    return [point for point in found if point.lines]
 
 
 def warnings(evidence: Evidence) -> list[str]:
@@ -84,12 +87,14 @@ def _headline(evidence: Evidence) -> tuple[int, str]:
             return 1, f"{_names_in(campaigns, 2)} were the subject of a copy campaign"
         if moving := _having(evidence, "continuing"):
             return 2, f"{_names(moving, 2)}: an earlier shift went further"
-        if _having(evidence, "steady", "returned"):
-            return 3, f"No new shift was found this {evidence.span.noun}"
+        if tested := _having(evidence, "steady", "returned"):
+            if 2 * len(tested) > len(evidence.groups):
+                return 3, f"No new shift was found this {evidence.span.noun}"
+            return 3, f"No new shift for {_names(tested, 2)}, and no test for the rest"
     if ends := _extremes(evidence, "warmth"):
         return 4, f"{ends[1]['label']} were described most warmly, and {ends[0]['label']} least"
     if measured := evidence.measured:
-        return 5, f"Enough data to measure {_names(measured, 2)}"
+        return 5, f"How {_names(measured, 2)} were described"
     return 6, "Too little data to measure any group"
 
 
@@ -104,53 +109,72 @@ def _shift_headline(shifts: list[Row]) -> str:
     return f"{who} were described as {how} than before"
 
 
-def _changed(evidence: Evidence) -> str:
-    shifts, campaigns = (evidence.alerts_in_span(kind) for kind in ("shift", "campaign"))
-    alerts = sorted(shifts, key=lambda alert: -abs(alert["effect"])) + campaigns
-    dated = "" if evidence.span.period else "{period}: "
-    said = [dated.format_map(alert) + alert["summary"] for alert in alerts[:_MOST_ALERTS]]
-    if rest := alerts[_MOST_ALERTS:]:
-        said.append(f"There is more on {_names_in(rest, _MOST_NAMES)} under Alerts.")
+def _changed(evidence: Evidence) -> list[str]:
+    # A shift on both axes is one event.
+    events = defaultdict(list)
+    for alert in sorted(evidence.alerts_in_span("shift"), key=lambda alert: -abs(alert["effect"])):
+        events[alert["event"]].append(alert)
+    ranked = [*events.values(), *([alert] for alert in evidence.alerts_in_span("campaign"))]
+    said = [_event(alerts, dated=not evidence.span.period) for alerts in ranked[:_MOST_LINES]]
+    if rest := [alerts[0] for alerts in ranked[_MOST_LINES:]]:
+        said.append(f"There are more alerts below, on {_names_in(rest, _MOST_NAMES)}.")
     if moving := _having(evidence, "continuing"):
         said.append(f"An earlier shift went further for {_names(moving)}.")
     if back := _having(evidence, "returned"):
         said.append(f"{_names(back)} went back to the earlier level, after a brief shift.")
     if not said and _having(evidence, "steady"):
-        return "Nothing that ordinary variation would not explain."
-    return " ".join(said)
-
-
-def _unchanged(evidence: Evidence) -> str:
-    steady = _having(evidence, "steady")
-    if not steady:
-        return ""
-    said = f"No new shift for {_names(steady)}."
-    if sizes := _smallest(steady):
-        said += f" A jump of {sizes} would probably have been seen; a smaller one may be missed."
+        return ["Nothing that ordinary variation would not explain."]
     return said
 
 
-def _standing(evidence: Evidence) -> str:
+def _event(alerts: Sequence[Row], *, dated: bool) -> str:
+    first = alerts[0]
+    if first["kind"] == "campaign":
+        return str(first["summary"]).replace("" if dated else f" in {first['period']}", "")
+    moves = listed(_move(alert) for axis in AXES for alert in alerts if alert["axis"] == axis)
+    said = f"{label(first['group'])}{', in ' + first['period'] if dated else ''}: {moves}."
+    if words := [f"“{word}”" for word in first["words_up"].split(", ")[:_MOST_WORDS] if word]:
+        said += f" A larger share of voices said {listed(words)}."
+    return said
+
+
+def _move(shift: Row) -> str:
+    if shift["shape"] == "split":
+        return f"voices moved apart on {shift['axis']}"
+    way = "rose" if shift["change"] > 0 else "fell"
+    pace = " gradually" if shift["shape"] == "drift" else ""
+    return f"{shift['axis']} {way}{pace} from {signed(shift['before'])} to {signed(shift['after'])}"
+
+
+def _unchanged(evidence: Evidence) -> list[str]:
+    steady = _having(evidence, "steady")
+    if not steady:
+        return []
+    said = f"No new shift for {_names(steady)}."
+    if sizes := _smallest(steady):
+        said += f" A jump of {sizes} would probably have been seen."
+    return [said]
+
+
+def _standing(evidence: Evidence) -> list[str]:
     said = []
-    for axis, words in zip(
-        AXES, (("warmest", "coldest"), ("most competent", "least")), strict=True
-    ):
+    for axis, (most, least) in zip(AXES, _SUPERLATIVES, strict=True):
         if ends := _extremes(evidence, axis):
             low, high = (f"{end['label']} ({signed(end[axis])})" for end in ends)
-            said.append(f"Described as {words[0]}: {high}; as {words[1]}: {low}.")
-    if said or not evidence.measured:
-        return " ".join(said)
-    if len(evidence.measured) > 1:
-        return "The groups’ intervals overlap, so they are not ranked."
-    (only,) = evidence.measured
-    scores = listed(f"{axis} {signed(only.place[axis])}" for axis in AXES)
-    return f"{only.label}: {scores}, on scales from −1 to +1."
+            said.append(f"{high} were described as {most}, and {low} as {least}.")
+    if said:
+        return said
+    largest = sorted(evidence.measured, key=lambda group: -group.voices)[:_MOST_LINES]
+    said = [
+        f"{group.label}: {', '.join(f'{axis} {signed(group.place[axis])}' for axis in AXES)}."
+        for group in largest
+    ]
+    return said + ["No group is clearly the highest or the lowest."] * (len(said) > 1)
 
 
-def _thin(evidence: Evidence) -> str:
+def _thin(evidence: Evidence) -> list[str]:
     config, said = evidence.config, []
-    thin = [group for group in evidence.groups if not group.measured]
-    if thin:
+    if thin := [group for group in evidence.groups if not group.measured]:
         who = _names(sorted(thin, key=lambda group: -group.voices))
         who = who if evidence.measured else "Every group"
         said.append(
@@ -162,15 +186,15 @@ def _thin(evidence: Evidence) -> str:
             f"{_names(untested)} had fewer than the {config.alerts.min_voices} voices that a test "
             "for a shift needs."
         )
-    if sizes := _smallest(few):
-        said.append(f"With so few, only a jump of {sizes} could have been seen.")
+    if sizes := [size for group in few if (size := group.smallest)]:
+        said.append(f"With so few, even a test would need a jump of {min(sizes):.2f} or more.")
     elif said and evidence.span.period:
         said.append("For them, no shift of any size could have been seen.")
     if young := _having(evidence, "short_baseline"):
         said.append(f"There is too little past to test {_names(young)} against.")
     if interrupted := _having(evidence, "gap"):
         said.append(f"Because of a gap, there was no test for {_names(interrupted)}.")
-    return " ".join(said)
+    return [" ".join(said)] if said else []
 
 
 def _extremes(evidence: Evidence, axis: str) -> tuple[Row, Row] | None:
@@ -183,8 +207,7 @@ def _extremes(evidence: Evidence, axis: str) -> tuple[Row, Row] | None:
 
 
 def _smallest(groups: Sequence[GroupResult]) -> str:
-    # No jump is larger than the scale is long.
-    sizes = sorted(size for group in groups if (size := group.smallest) and size <= 2)
+    sizes = sorted(size for group in groups if (size := group.smallest))
     if not sizes:
         return ""
     least, most = f"{sizes[0]:.2f}", f"{sizes[-1]:.2f}"

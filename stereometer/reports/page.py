@@ -76,7 +76,8 @@ def _environment() -> Environment:
         label=wording.label,
         listed=wording.listed,
         percent=wording.percent,
-        quadrant=wording.quadrant,
+        sentences=wording.sentences,
         signed=wording.signed,
+        typeset=wording.typeset,
     )
     return environment

@@ -13,11 +13,16 @@ from stereometer.records import AXES
 from stereometer.reports import charts
 from stereometer.reports.canvas import Canvas, Scale
 from stereometer.reports.charts import ALERT, AXIS_COLOURS, FAINT, MUTED, NARROW, RULE, Chart
+from stereometer.reports.evidence import Row
 from stereometer.reports.wording import counted, listed, signed
 
 _HEIGHT = 196
 _DASHES = {"warmth": "solid", "competence": (0, (3, 1.2))}
 _GAP = "#e9e7e2"
+_MARKERS = {"shift": "D", "campaign": "v"}
+
+# The periods with each kind of alert.
+_Marked = dict[str, list[str]]
 
 
 @dataclass(frozen=True)
@@ -32,14 +37,13 @@ class Timeline:
     high: float
 
 
-@charts.drawing()
 def trend(
-    series: pd.DataFrame, alerts: pd.DataFrame, timeline: Timeline, *, name: str, title: str
+    series: pd.DataFrame, alerts: Sequence[Row], timeline: Timeline, *, name: str, title: str
 ) -> Chart:
     """`series` has a row for each period with enough voices: its `instrument`, and each axis."""
     ids = {period.id: index for index, period in enumerate(timeline.periods)}
     canvas = Canvas(NARROW, _HEIGHT)
-    x = Scale(-0.5, len(ids) - 0.5, 32, NARROW - 4)
+    x = Scale(-0.5, len(ids) - 0.5, 32, NARROW - 6)
     y = Scale(timeline.low, timeline.high, _HEIGHT - 20, 24)
     gaps = _draw_frame(canvas, timeline, x, y)
 
@@ -50,22 +54,25 @@ def trend(
     # A line never crosses a thin period or a change of instrument, nor reaches an open period.
     breaks = np.flatnonzero((np.diff(at) > 1) | changed | is_open[1:]) + 1
     runs = np.split(np.arange(len(at)), breaks)
-    for axis in AXES:
-        _draw_series(canvas, axis, series, x(at), y, runs, is_open)
     borders = x(at[1:][changed] - 0.5)
     canvas.segments(borders, y.start, borders, y.end, MUTED, linestyle=(0, (4, 3)))
 
-    alerts = alerts[alerts["period"].isin(ids)]
-    for kind, marker in (("shift", "D"), ("campaign", "v")):
-        across = x(alerts.loc[alerts["kind"] == kind, "period"].map(ids).to_numpy(float))
+    marked = {
+        kind: sorted({row["period"] for row in alerts if row["kind"] == kind} & ids.keys())
+        for kind in _MARKERS
+    }
+    for kind, marker in _MARKERS.items():
+        across = x(np.array([ids[period] for period in marked[kind]]))
         top = y.end + (0 if kind == "shift" else 9)
-        canvas.segments(across, y.start, across, top, ALERT, 0.8)
+        canvas.segments(across, y.start, across, top, ALERT, 0.8, alpha=0.45)
         canvas.dots(across, np.full(len(across), top), ALERT, 8, marker=marker)
-    _draw_key(canvas, set(alerts["kind"]), gaps=gaps)
+    for axis in AXES:
+        _draw_series(canvas, axis, series, x(at), y, runs, is_open)
+    _draw_key(canvas, marked, gaps=gaps)
 
-    kinds = alerts.groupby("period")["kind"].agg(lambda found: " ".join(sorted(set(found))))
-    data = series.assign(open=is_open, alerts=series["period"].map(kinds.to_dict().get))
-    alt = _describe(series, alerts, gaps=gaps, changed=bool(changed.any()))
+    kinds = [" ".join(kind for kind in marked if id in marked[kind]) for id in series["period"]]
+    data = series.assign(open=is_open, alerts=kinds)
+    alt = _describe(series, marked, gaps=gaps, changed=bool(changed.any()))
     return charts.chart(canvas.figure, name=name, title=title, alt=alt, data=data)
 
 
@@ -114,22 +121,22 @@ def _draw_series(
         )
 
 
-def _draw_key(canvas: Canvas, kinds: set[str], *, gaps: bool) -> None:
+def _draw_key(canvas: Canvas, marked: _Marked, *, gaps: bool) -> None:
     for left, axis in zip((0, 68), AXES, strict=True):
         canvas.line([left, left + 15], [7, 7], AXIS_COLOURS[axis], 1.8, linestyle=_DASHES[axis])
         canvas.text(left + 19, 7, axis, size=11, colour=AXIS_COLOURS[axis])
     left = 166
-    for kind, marker, width in (("shift", "D", 46), ("campaign", "v", 76)):
-        if kind in kinds:
+    for kind, marker in _MARKERS.items():
+        if marked[kind]:
             canvas.dots(left + 4, 7, ALERT, 8, marker=marker)
             canvas.text(left + 12, 7, kind, size=11, colour=ALERT)
-            left += width
+            left += 20 + 7 * len(kind)
     if gaps:
         canvas.box(left, 2, left + 10, 12, _GAP)
         canvas.note(left + 14, 7, "gap")
 
 
-def _describe(series: pd.DataFrame, alerts: pd.DataFrame, *, gaps: bool, changed: bool) -> str:
+def _describe(series: pd.DataFrame, marked: _Marked, *, gaps: bool, changed: bool) -> str:
     first, last = series.iloc[0], series.iloc[-1]
     parts = [f"{counted(len(series), 'period')} with enough voices."]
     parts += [
@@ -137,7 +144,6 @@ def _describe(series: pd.DataFrame, alerts: pd.DataFrame, *, gaps: bool, changed
         f"{signed(row['competence'])}."
         for row in (first, last)
     ]
-    for kind, rows in alerts.groupby("kind"):
-        parts.append(f"A {kind!s} alert in {listed(rows['period'].unique())}.")
+    parts += [f"A {kind} alert in {listed(ids)}." for kind, ids in marked.items() if ids]
     parts += ["Collection had gaps."] * gaps + ["The instrument changed on the way."] * changed
     return " ".join(parts)

@@ -1,6 +1,7 @@
 """Numbers and names as a reader meets them."""
 
 import math
+import re
 from collections.abc import Iterable
 from datetime import timedelta
 
@@ -11,6 +12,15 @@ def signed(value: float, digits: int = 2) -> str:
         return "–"
     text = f"{abs(value):.{digits}f}"
     return text if float(text) == 0 else ("+" if value > 0 else "−") + text
+
+
+def typeset(text: str) -> str:
+    """An alert's text is written for plain mail, with hyphens for minus signs."""
+    return re.sub(r"(?<!\w)-(?=\d+\.\d)", "−", text)
+
+
+def sentences(text: str) -> list[str]:
+    return re.split(r"(?<=\.) (?=[A-Z])", text)
 
 
 def count(number: float) -> str:
@@ -31,7 +41,7 @@ def percent(share: float) -> str:
 
 def label(name: str) -> str:
     """A group's name in study.toml, as a heading: older_adults is Older adults."""
-    words = " ".join(name.replace("_", " ").split()) or name
+    words = " ".join(name.replace("_", " ").split()).replace(" american", " American") or name
     return words[:1].upper() + words[1:]
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from stereometer.analysis.words import WordUse, content_words, shared_phrases
 
-TOKENS = ["not", "only", "too", "kind", "Rude,", "so", "🙂", "@ann", "\n"]
+TOKENS = ["not", "only", "too", "kind", "of", "Rude,", "so", "🙂", "@ann", "\n"]
 
 
 @pytest.mark.parametrize(
@@ -16,6 +16,7 @@ TOKENS = ["not", "only", "too", "kind", "Rude,", "so", "🙂", "@ann", "\n"]
         ("These people aren’t very funny, but sincere", ["not funny", "sincere"]),
         ("these people are neither kind nor clever", ["not kind", "not clever"]),
         ("these people are not too bright", ["not too bright"]),
+        ("these people are kind of dumb", ["dumb"]),
         ("these people are not only kind", ["kind"]),
         ("these people are less honest than other people", ["less honest"]),
         ("these people are rude @user https://link", ["rude"]),

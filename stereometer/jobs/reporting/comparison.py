@@ -76,7 +76,7 @@ def _chapter(ledger: Ledger, source: str, sides: tuple[Side, Side], private: boo
     for side in sides:
         rows = ledger.statements(source, side.group, side.span, sentences=private)
         rows = rows[rows["term"] == side.term] if side.term else rows
-        groups.append(ledger.summarise(side.name, rows, side.span))
+        groups += ledger.summarise(rows.assign(group=side.name), side.span, side.name)
         # The sides are compared with each other, and with nothing else.
         groups[-1].themings = [each for each in groups[-1].themings if not each.term]
         if private:
@@ -88,7 +88,7 @@ def _chapter(ledger: Ledger, source: str, sides: tuple[Side, Side], private: boo
     whole = Span(min(span.start for span in spans), max(span.end for span in spans))
     evidence = ledger.evidence(source, whole, groups, posts=0, funnel=None)
     expired = sorted({period for span in spans for period in ledger.expired(source, span)})
-    chapter = Chapter(replace(evidence, expired=expired, alerts=evidence.alerts.iloc[:0]), quotes)
+    chapter = Chapter(replace(evidence, expired=expired, alerts=[]), quotes)
     if all(group.measured for group in groups):
         chapter.differences = compare(*counted).to_dict("records")
         chapter.marks = _marks(*counted, ledger.folder.config.analysis.min_word_voices)

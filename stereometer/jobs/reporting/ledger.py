@@ -8,12 +8,19 @@ from functools import cached_property
 from importlib.metadata import version
 
 import pandas as pd
+from markupsafe import Markup
 
 from stereometer.analysis.summary import summarise_range
 from stereometer.analysis.themes import follow_themes
 from stereometer.jobs.alerting import update_alerts
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.summarising import refresh_details, refresh_estimates, refresh_themes
+from stereometer.jobs.history.section import history_stamp, then_and_now
+from stereometer.jobs.summarising import (
+    refresh_details,
+    refresh_estimates,
+    refresh_themes,
+    statement_batches,
+)
 from stereometer.periods import Period
 from stereometer.reports.evidence import Evidence, GroupResult, Row, Tables, by_group, places
 from stereometer.reports.spans import Span
@@ -41,6 +48,7 @@ class Ledger:
             self._instruments = instruments.read(db, retired=True)
             self._validation = validations.latest(db)
             holes = gaps.read(db)
+        self._alerts = self._tables["alerts"].to_dict("records")
         self._gaps = defaultdict(list)
         for gap in holes[~holes["filled"]].to_dict("records"):
             end = now if pd.isna(gap["ended_at"]) else gap["ended_at"].to_pydatetime()
@@ -125,9 +133,11 @@ class Ledger:
                 funnel = ranges.funnel(db, source=source, start=span.start, end=span.end)
                 posts = ranges.mentioning_posts(db, source=source, start=span.start, end=span.end)
             groups = {group.name: group for group in self.groups({})}
-            # A group at a time, so that a long range need not fit in memory at once.
-            for name in funnel.loc[funnel["is_statement"], "group"].unique():
-                groups[name] = self.summarise(name, self.statements(source, name, span), span)
+            names = sorted(set(funnel.loc[funnel["is_statement"], "group"]))
+            periods = [id for id in self.periods if span.overlaps(Period.parse(id))]
+            for rows in statement_batches(self.folder, source, names, periods):
+                inside = rows[rows["created_at"].between(span.start, span.end, inclusive="left")]
+                groups |= {group.name: group for group in self.summarise(inside, span)}
             found.append(
                 self.evidence(source, span, [*groups.values()], posts=posts, funnel=funnel)
             )
@@ -145,11 +155,11 @@ class Ledger:
                 db, source=source, group=group, start=span.start, end=span.end, sentences=sentences
             )
 
-    def summarise(self, name: str, rows: pd.DataFrame, span: Span) -> GroupResult:
-        """Any statements of one source and instrument, as those of a group with this name."""
+    def summarise(self, rows: pd.DataFrame, span: Span, *names: str) -> list[GroupResult]:
+        """The groups named, then any others that these statements of one source are about."""
         settings = self.folder.config.analysis
-        tables = summarise_range(rows.assign(group=name), settings, span.id)
-        return by_group(tables, [name], min_voices=settings.min_voices)[0]
+        tables = summarise_range(rows, settings, span.id)
+        return by_group(tables, names, min_voices=settings.min_voices)
 
     def groups(self, tables: Tables) -> list[GroupResult]:
         config = self.folder.config
@@ -165,10 +175,7 @@ class Ledger:
         funnel: pd.DataFrame | None,
     ) -> Evidence:
         last = span.last_period(self.folder.config.period).id
-        series, raised = (
-            table[(table["source"] == source) & (table["period"] <= last)]
-            for table in (self._series, self._tables["alerts"])
-        )
+        series = self._series[(self._series["source"] == source) & (self._series["period"] <= last)]
         rows = [row for group in groups for row in (group.place, *group.facets.values()) if row]
         used = {row["instrument"] for row in rows}
         return Evidence(
@@ -178,7 +185,7 @@ class Ledger:
             self.now,
             groups,
             series=series,
-            alerts=raised,
+            alerts=[alert for alert in self.alerts(source) if alert["period"] <= last],
             gaps=self._gaps.get(source, []),
             posts=posts,
             funnel=funnel,
@@ -212,14 +219,15 @@ class Ledger:
             for period, source in sorted(self._heard, key=lambda pair: pair[0], reverse=True)
         ]
 
-    def shown_estimates(self, source: str, period: str) -> pd.DataFrame:
-        """Rows of the `estimates` table for the whole groups that have enough voices."""
+    def history(self, source: str, period: str) -> Markup | None:
+        """The section that sets a period's measured groups beside their past in books."""
         rows = self._tables["estimates"]
         rows = rows[(rows["source"] == source) & (rows["period"] == period) & (rows["term"] == "")]
-        return rows[rows["voices"] >= self.folder.config.analysis.min_voices]
+        rows = rows[rows["voices"] >= self.folder.config.analysis.min_voices]
+        return then_and_now(self.folder, source=source, period=period, estimates=rows)
 
-    def alerts(self, source: str) -> pd.DataFrame:
-        return self._tables["alerts"][self._tables["alerts"]["source"] == source]
+    def alerts(self, source: str) -> list[Row]:
+        return [alert for alert in self._alerts if alert["source"] == source]
 
     @cached_property
     def _series(self) -> pd.DataFrame:
@@ -242,4 +250,5 @@ class Ledger:
     @cached_property
     def _settings(self) -> str:
         config = self.folder.config.model_dump_json(exclude={"sources", "retention_days"})
-        return version("stereometer") + config + self._validation.to_csv()
+        others = (version("stereometer"), self._validation.to_csv(), history_stamp(self.folder))
+        return config + repr(others)

@@ -75,8 +75,13 @@ def write_due_reports(folder: StudyFolder, *, now: datetime) -> list[Path]:
     """Write the pages of closed periods that are missing or out of date, and then the index."""
     ledger = Ledger(folder, now=now)
     writer = _Writer(ledger, private=False, output=None)
+    if writer.published and not ledger.periods:
+        # Every post has been deleted, so there is not even a source to write an empty page for.
+        for id in writer.published:
+            (folder.reports / f"{id}.html").unlink(missing_ok=True)
+        return [_write_index(ledger)]
     # A page whose posts have all been deleted is out of date too.
-    known = sorted({*ledger.periods, *writer.published}) if ledger.periods else []
+    known = sorted({*ledger.periods, *writer.published})
     if not (due := writer.out_of_date([id for id in known if ledger.is_closed(id)])):
         return []
     return [*writer.periods(due, None), _write_index(ledger)]
@@ -140,6 +145,8 @@ class _Writer:
 
     def _chapter(self, evidence: Evidence) -> Chapter:
         chapter, source, span = Chapter(evidence), evidence.source, evidence.span
+        if span.period:
+            chapter.history = self._ledger.history(source, span.id)
         if self._private:
             chapter.quotes = {
                 group.name: choose_quotes(
@@ -191,8 +198,7 @@ def _write_index(ledger: Ledger) -> Path:
         periods=periods,
         read=read,
         recent_alerts={
-            source: ledger.alerts(source).tail(_RECENT_ALERTS)[::-1].to_dict("records")
-            for source in ledger.sources
+            source: ledger.alerts(source)[::-1][:_RECENT_ALERTS] for source in ledger.sources
         },
         pages=pages,
         others={name: head for name, head in pages.items() if not name[:4].isdigit()},
