@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,37 +14,51 @@ Floats = NDArray[np.floating]
 Flags = NDArray[np.bool_]
 
 DRAWS = 200
+_BATCH_LABELS = 256
 
 
 class Space:
-    """One period's unit vectors for a list of words."""
+    """One period's vectors for a list of words."""
 
     def __init__(self, vectors: Vectors, words: Sequence[str]) -> None:
-        lengths = np.sqrt(np.einsum("ij,ij->i", vectors.matrix, vectors.matrix))
+        self._matrix = vectors.matrix
+        self._lengths = np.sqrt(np.einsum("ij,ij->i", self._matrix, self._matrix))
         # HistWords keeps a word that is too rare in a decade as a row of zeros. It is missing.
-        usable = np.flatnonzero((lengths > 0) & np.isfinite(lengths))
-        self._row = {vectors.words[row]: at for at, row in enumerate(usable.tolist())}
-        self._unit = vectors.matrix[usable]
-        self._unit /= lengths[usable, None]
-        self._single = self._unit.astype(np.float32)
+        usable = np.flatnonzero((self._lengths > 0) & np.isfinite(self._lengths))
+        self._row = {vectors.words[row]: row for row in usable.tolist()}
         self._rows = np.array([self._row.get(word, -1) for word in words], dtype=np.intp)
         self.present: Flags = self._rows >= 0
 
-    def measure(self, labels: Sequence[str]) -> tuple[Flags, Floats, Floats]:
-        """Which labels have a vector, each word's MAC with those, and each label's cosines.
+    def measure(self, groups: Sequence[Sequence[str]]) -> Iterator[tuple[Flags, Floats, Floats]]:
+        """For each group: which labels have a vector, each word's MAC, and each label's cosines.
 
         A missing MAC is NaN. A missing cosine is 0, so that it drops out of a weighted sum.
         """
-        found = np.array([label in self._row for label in labels])
-        mac = np.full(len(self._rows), np.nan)
-        cosines = np.zeros((len(labels), len(self._rows)), dtype=np.float32)
-        if rows := [self._row[label] for label in labels if label in self._row]:
-            # The mean of a word's cosines is its dot product with the mean of the unit vectors.
-            mac = np.where(
-                self.present, (self._unit @ self._unit[rows].mean(axis=0))[self._rows], mac
-            )
-            cosines[found] = (self._single[rows] @ self._single.T)[:, self._rows] * self.present
-        return found, mac, cosines
+        # One product for many groups costs much less than one for each.
+        step = max(1, _BATCH_LABELS // max(map(len, groups)))
+        for start in range(0, len(groups), step):
+            batch = groups[start : start + step]
+            known = sorted({label for labels in batch for label in labels if label in self._row})
+            by_label = dict(zip(known, self._cosines(known), strict=True))
+            absent = np.zeros(len(self._rows))
+            for labels in batch:
+                found = np.array([label in by_label for label in labels])
+                cosines = np.array([by_label.get(label, absent) for label in labels])
+                mac = cosines.sum(axis=0) / max(1, found.sum())
+                mac[~(self.present & found.any())] = np.nan
+                yield found, mac, cosines.astype(np.float32)
+
+    def _cosines(self, labels: Sequence[str]) -> Floats:
+        if not labels:
+            return np.empty((0, len(self._rows)))
+        rows = [self._row[label] for label in labels]
+        # Rows that are not finite only reach the columns of missing words.
+        with np.errstate(all="ignore"):
+            products = self._matrix[rows] / self._lengths[rows, None] @ self._matrix.T
+            products /= self._lengths
+        cosines = products.take(self._rows, axis=1)
+        cosines[:, ~self.present] = 0
+        return cosines
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Which rows of an embedding to keep."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import compress
 
 from stereometer.records.history import is_plain
 
@@ -37,11 +38,10 @@ class Selection:
 
     def rows(self, tokens: Sequence[str]) -> dict[str, int]:
         """The row of each word that is kept from a whole vocabulary."""
-        kept = {}
-        for row, token in enumerate(tokens):
-            if (self._room or token.lower() in self._wanted) and (word := self.keep(token)):
-                kept[word] = row
-        return kept
+        rows: Iterable[int] = range(len(tokens))
+        if not self._room:
+            rows = compress(rows, map(self._wanted.__contains__, map(str.lower, tokens)))
+        return {word: row for row in rows if (word := self.keep(tokens[row]))}
 
 
 def check_dimensions(dimensions: int) -> None:

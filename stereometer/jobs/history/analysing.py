@@ -90,9 +90,10 @@ class _Measures:
         common = [word for word in vectors.words if is_plain(word)][:frequent] if frequent else []
         self.words += sorted(set(common) - set(self.words))
         space = Space(vectors, self.words)
-        for group, labels in self.labels.items():
-            with self._paths[group].open("ab") as file:
-                for array in space.measure(labels):
+        measured = space.measure(list(self.labels.values()))
+        for path, arrays in zip(self._paths.values(), measured, strict=True):
+            with path.open("ab") as file:
+                for array in arrays:
                     np.save(file, array)
         coverage = {
             "period": embedding.period,
