@@ -8,19 +8,21 @@ of them in the week reported.
 """
 
 import argparse
-import resource
 import subprocess
 import sys
 import tempfile
 import time
 from datetime import UTC, datetime
+from itertools import islice, product
 from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 import pandas as pd
 
 from stereometer.jobs.folder import StudyFolder
 from stereometer.periods import Period
+from stereometer.pipeline.fingerprints import fingerprint
 from stereometer.pipeline.scoring.lexicon import load_lexicon
 from stereometer.records import AXES
 from stereometer.study import Study
@@ -28,8 +30,8 @@ from stereometer.study import Study
 FIRST_WEEK = Period.containing(datetime(2024, 1, 1, tzinfo=UTC), "week")
 STANCES = {"asserted": 0.8, "reported": 0.1, "denied": 0.05, "question": 0.05}
 THEMES = 3
-# The share of posts long enough to have a fingerprint, which makes them work for the copy finder.
-LONG_POSTS = 0.7
+# Posts are filled out with invented words, which are as unevenly used as real ones.
+FILLERS = 15_000
 
 PLAIN_MEANS = """
 import sys, duckdb
@@ -55,6 +57,9 @@ def generate(folder: StudyFolder, *, statements: int, weeks: int) -> None:
     rng = np.random.default_rng(0)
     lexicon = load_lexicon().query("kind == 'adjective'")
     places, words = lexicon[list(AXES)].to_numpy(), lexicon["entry"].to_numpy()
+    letters = islice(product(ascii_lowercase, repeat=3), FILLERS)
+    fillers = np.array(["zq" + "".join(each) for each in letters], dtype=object)
+    zipf = 1 / np.arange(1, FILLERS + 1)
     instruments = dict(folder.recipe().instruments)
     shares = 1 / np.arange(1, len(instruments) + 1)
     ids = np.array([FIRST_WEEK.shifted(week).id for week in range(weeks)])
@@ -69,7 +74,12 @@ def generate(folder: StudyFolder, *, statements: int, weeks: int) -> None:
         nearest = np.linalg.norm(places - centres[:, None], axis=2).argsort(axis=1)
         word = nearest[theme, np.minimum(rng.geometric(0.01, size), len(places)) - 1]
         scores = (places[word] + rng.normal(0, 0.08, (size, 2))).clip(-1, 1)
-        endings = [" ".join(rare) for rare in words[rng.zipf(1.2, (size, 2)) % len(words)]]
+        filler = fillers[rng.choice(len(fillers), (size, 20), p=zipf / zipf.sum())].tolist()
+        masked = [
+            f"these people are {trait}, {' '.join(rest[:3])}"
+            for trait, rest in zip(words[word], filler, strict=True)
+        ]
+        lengths = rng.integers(3, 21, size)
         seconds = pd.to_timedelta((week + rng.random(size)) * 604_800 // 1, unit="s")
         frame = {
             "source": "generated",
@@ -81,9 +91,10 @@ def generate(folder: StudyFolder, *, statements: int, weeks: int) -> None:
             "period": ids[week],
             "author": [f"{int(a):032x}" for a in statements * rng.random(size) ** 2],
             "fingerprint": [
-                b"\0" + rng.bytes(64) if long else None for long in rng.random(size) < LONG_POSTS
+                fingerprint(" ".join([statement, *rest[3:length]]))
+                for statement, rest, length in zip(masked, filler, lengths, strict=True)
             ],
-            "masked": "these people are " + words[word] + ", if " + np.array(endings, dtype=object),
+            "masked": masked,
             "stance": rng.choice(list(STANCES), size, p=list(STANCES.values())),
             "aspect": lexicon["aspect"].to_numpy()[word],
         }
@@ -95,12 +106,11 @@ def generate(folder: StudyFolder, *, statements: int, weeks: int) -> None:
         db.execute(INSERT)
 
 
-def timed(*arguments: object) -> tuple[float, float]:
-    """Seconds on the clock and of CPU, for a whole Python process."""
-    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+def timed(*arguments: object) -> float:
+    """Seconds for a whole Python process."""
+    start = time.perf_counter()
     subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
-    wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-    return wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return time.perf_counter() - start
 
 
 def main() -> None:
@@ -112,20 +122,24 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = StudyFolder.open(Study.create(options.keep or scratch).path)
         generate(folder, statements=options.statements, weeks=options.weeks)
+        last = FIRST_WEEK.shifted(options.weeks - 1).id
+        page = folder.reports / f"{last}.html"
         report = ("-m", "stereometer", "report", "--study", folder.path)
         times = {
             "baseline: read, and take plain means": timed("-c", PLAIN_MEANS, folder.store.path),
             "report, computing every aggregate and alert": timed(*report),
-            "report again": timed(*report),
         }
-        page = folder.reports / f"{FIRST_WEEK.shifted(options.weeks - 1).id}.html"
+        with folder.store.write() as db:
+            db.execute("UPDATE revisions SET revision = 2 WHERE period = ?", [last])
+        page.unlink()
+        times["report, when only the last week is new"] = timed(*report)
         print(
             f"{options.statements:,} statements, {options.weeks} weeks, "
             f"{len(folder.config.groups)} groups; the page has {page.stat().st_size / 1e6:.2f} MB"
         )
-    baseline = next(iter(times.values()))[0]
-    for name, (wall, cpu) in times.items():
-        print(f"{name:45} {wall:6.1f} s ({cpu:.1f} s of CPU), {wall / baseline:.1f}x the baseline")
+    baseline = next(iter(times.values()))
+    for name, wall in times.items():
+        print(f"{name:45} {wall:6.1f} s, {wall / baseline:.1f}x the baseline")
 
 
 if __name__ == "__main__":

@@ -43,10 +43,14 @@ def estimate_tables(statements: pd.DataFrame) -> Tables:
     rows = _by_facet(statements)
     counted = rows[rows["facet"] == "counted"]
     facets = means_by(rows[rows["facet"] != "counted"], [*_KEYS, "facet"])
-    return {
+    tables = {
         "estimates": estimate(counted),
         "quadrants": quadrants(counted),
         "facets": facets[_FACET_COLUMNS],
+    }
+    return {
+        name: table.astype(dict.fromkeys(table.select_dtypes("category"), "str"))
+        for name, table in tables.items()
     }
 
 
@@ -82,7 +86,8 @@ def cluster_tables(
 ) -> Tables:
     """Cluster whole groups, or each term, over as little of each window as has enough voices."""
     rows, least = statements[statements["counted"]], settings.min_cluster_voices
-    found = _positions(rows if terms else rows.assign(term=""), [*_KEYS, "term"])
+    coded = _coded(rows if terms else rows.assign(term=""))
+    found = _positions(coded, [*_KEYS, "term"])
     attempts = [
         _Attempt(
             dict(zip([*_KEYS, "term"], (period, *series), strict=True)),
@@ -91,7 +96,7 @@ def cluster_tables(
         for period, *series in found
         if period in windows
     ]
-    _widen(attempts, _coded(rows), least)
+    _widen(attempts, coded, least)
 
     enough = [each for each in attempts if each.voices >= least]
     needed = np.unique(_joined(each.rows for each in enough))
@@ -160,18 +165,20 @@ def _by_facet(statements: pd.DataFrame) -> pd.DataFrame:
         "disputed": statements["stance"].isin(["reported", "denied"]),
     }
     which, positions = np.nonzero(np.array(list(sets.values()), dtype=bool))
-    cell = statements.groupby(_KEYS, sort=False).ngroup().to_numpy()[positions]
-    rows = _coded(statements).iloc[positions]
+    coded = _coded(statements)
+    cell = coded.groupby(_KEYS, sort=False).ngroup().to_numpy()[positions]
+    rows = coded.iloc[positions]
     return rows.assign(
         facet=pd.Categorical.from_codes(which, pd.Index(sets)),
         voice=voices(rows.assign(period=cell * len(sets) + which)),
-    ).astype({"facet": "str"})
+    )
 
 
 def _coded(statements: pd.DataFrame) -> pd.DataFrame:
-    """With numbers for posts and authors, which sort and group many times faster than text."""
+    """With numbers for text, since they are picked, sorted and grouped many times faster."""
     author = pd.factorize(statements["author"])[0]
-    return statements[[*_KEYS, "term", "created_at", "fingerprint", "stance", *AXES]].assign(
+    rows = statements[[*_KEYS, "stance", "term", "created_at", "fingerprint", *AXES]]
+    return rows.astype(dict.fromkeys([*_KEYS, "stance"], "category")).assign(
         post_id=pd.factorize(statements["post_id"])[0], author=np.where(author < 0, np.nan, author)
     )
 

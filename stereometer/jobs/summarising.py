@@ -2,8 +2,11 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
 
+import joblib
 import pandas as pd
 
 from stereometer.analysis import summary
@@ -14,19 +17,22 @@ from stereometer.storage.store import Db
 
 # The periods to compute, each with those whose statements it draws on.
 Windows = dict[str, list[str]]
+Result = TypeVar("Result")
 
 _BATCH_STATEMENTS = 200_000
+# Each takes about 600 MB.
+_MAX_WORKERS = 4
 
 
 def refresh_estimates(folder: StudyFolder) -> None:
     """Means, quadrant shares and facets, for every period."""
-    _refresh(folder, "estimates", lambda rows, _: summary.estimate_tables(rows), windowed=False)
+    _refresh(folder, "estimates", lambda _, rows: summary.estimate_tables(rows), windowed=False)
 
 
 def refresh_themes(folder: StudyFolder) -> None:
     """Clusters of whole groups, for every period, since a theme is followed from its start."""
 
-    def compute(rows: pd.DataFrame, windows: Windows) -> summary.Tables:
+    def compute(windows: Windows, rows: pd.DataFrame) -> summary.Tables:
         return summary.cluster_tables(rows, windows, folder.config.analysis, terms=False)
 
     _refresh(folder, "themes", compute, terms=False)
@@ -36,7 +42,7 @@ def refresh_details(folder: StudyFolder, periods: Sequence[str] | None = None) -
     """Clusters of single terms, and shared phrases, for these periods or for all."""
     settings = folder.config.analysis
 
-    def compute(rows: pd.DataFrame, windows: Windows) -> summary.Tables:
+    def compute(windows: Windows, rows: pd.DataFrame) -> summary.Tables:
         phrases = summary.phrase_tables(rows[rows["period"].isin(windows)], settings)
         return summary.cluster_tables(rows, windows, settings, terms=True) | phrases
 
@@ -51,28 +57,40 @@ def refuse_if_rescoring(db: Db) -> None:
         )
 
 
-def statement_batches(
-    folder: StudyFolder, source: str, groups: Sequence[str], periods: Sequence[str]
-) -> Iterator[pd.DataFrame]:
-    """These groups' statements, as many groups at a time as fit. There is always a batch."""
+def map_statements(
+    compute: Callable[[pd.DataFrame], Result],
+    folder: StudyFolder,
+    *,
+    source: str,
+    groups: Sequence[str],
+    periods: Sequence[str],
+) -> list[Result]:
+    """Compute on these groups' statements, as many whole groups at a time as make a batch.
+
+    There is always one batch. Several are shared among processes.
+    """
     with folder.store.read() as db:
         sizes = summaries.statement_counts(db, source=source, periods=periods)
     batches: list[list[str]] = [[]]
-    for group in groups:
+    for group in sorted(groups, key=lambda group: (-sizes[group], group)):
         if batches[-1] and sum(sizes[each] for each in [*batches[-1], group]) > _BATCH_STATEMENTS:
             batches.append([])
         batches[-1].append(group)
-    for batch in batches:
+
+    def work(batch: list[str]) -> Result:
         with folder.store.read() as db:
             refuse_if_rescoring(db)
             rows = summaries.statements_of(db, source=source, groups=batch, periods=periods)
-        yield rows
+        return compute(rows)
+
+    workers = min(len(batches), joblib.cpu_count(), _MAX_WORKERS)
+    return list(joblib.Parallel(n_jobs=workers)(map(joblib.delayed(work), batches)))
 
 
 def _refresh(
     folder: StudyFolder,
     part: str,
-    compute: Callable[[pd.DataFrame, Windows], summary.Tables],
+    compute: Callable[[Windows, pd.DataFrame], summary.Tables],
     *,
     windowed: bool = True,
     terms: bool | None = None,
@@ -84,10 +102,15 @@ def _refresh(
         return
     pieces = defaultdict(list)
     for source, stale in stamps.groupby("source"):
-        needed = sorted({period for id in set(stale["period"]) for period in windows[id]})
-        for rows in statement_batches(folder, str(source), sorted(set(stale["group"])), needed):
-            due = stale.loc[stale["group"].isin(rows["group"].unique()), "period"]
-            for table, frame in compute(rows, {id: windows[id] for id in due}).items():
+        due = {id: windows[id] for id in stale["period"]}
+        for tables in map_statements(
+            partial(compute, due),
+            folder,
+            source=str(source),
+            groups=sorted(set(stale["group"])),
+            periods=sorted({period for window in due.values() for period in window}),
+        ):
+            for table, frame in tables.items():
                 pieces[table].append(frame)
     with folder.store.write() as db:
         summaries.replace(db, stamps, pieces, terms=terms)

@@ -135,11 +135,8 @@ def detail_plan(evidence: Evidence) -> Plan:
         if group.measured and rows:
             table = pd.DataFrame([group.place | {"name": "Whole group"}, *rows])
             make = partial(bars.intervals, table[["name", "voices", *PLACE]])
-            yield (
-                ("terms", group.name),
-                make,
-                f"{group.label}: {'terms' if len(rows) > len(versus) else 'comparison'}",
-            )
+            shows = "terms" if len(rows) > len(versus) else "comparison"
+            yield ("terms", group.name), make, f"{group.label}: {shows}"
     for group in groups:
         yield from _theme_plan(group, terms=True)
 

@@ -26,6 +26,8 @@ FEW = 12
 
 _LEFT, _TOP, _RIGHT, _BOTTOM = 50, 4, 4, 40
 _KEY_ROW = 17
+# The columns' endings, for each end of a point's two intervals, and for its tail.
+_STROKE_ENDS = (("_low", ""), ("_high", ""), ("", "_low"), ("", "_high"), ("_before", "_before"))
 _MAX_CELLS = 400
 _DOT_SIZES = 6
 
@@ -70,13 +72,7 @@ def _draw_map(places: pd.DataFrame, width: int, height: int, *, names: bool) -> 
     sizes = [(text_width(t, size, b) + 2, size + 4.0) for t, b in zip(texts, alerts, strict=True)]
     ends = [
         np.column_stack([x(places[f"warmth{across}"]), y(places[f"competence{up}"])])
-        for across, up in (
-            ("_low", ""),
-            ("_high", ""),
-            ("", "_low"),
-            ("", "_high"),
-            ("_before",) * 2,
-        )
+        for across, up in _STROKE_ENDS
     ]
     strokes = np.vstack([np.hstack([points, end]) for end in ends])
     # An alert's arrow weighs as much as several other strokes.

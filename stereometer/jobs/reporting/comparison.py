@@ -11,7 +11,7 @@ from stereometer.analysis.voices import voices
 from stereometer.analysis.words import WordUse, pmi_words
 from stereometer.config.schema import Config
 from stereometer.errors import UsageError
-from stereometer.jobs.reporting.ledger import Ledger
+from stereometer.jobs.reporting.ledger import Ledger, summarise_span
 from stereometer.reports.chapters import Chapter
 from stereometer.reports.quotes import choose_quotes
 from stereometer.reports.spans import Span
@@ -76,7 +76,8 @@ def _chapter(ledger: Ledger, source: str, sides: tuple[Side, Side], private: boo
     for side in sides:
         rows = ledger.statements(source, side.group, side.span, sentences=private)
         rows = rows[rows["term"] == side.term] if side.term else rows
-        groups += ledger.summarise(rows.assign(group=side.name), side.span, side.name)
+        named, settings = rows.assign(group=side.name), ledger.folder.config.analysis
+        groups += summarise_span(named, side.name, span=side.span, settings=settings)
         # The sides are compared with each other, and with nothing else.
         groups[-1].themings = [each for each in groups[-1].themings if not each.term]
         if private:

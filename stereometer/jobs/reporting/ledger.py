@@ -4,7 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.metadata import version
 
 import pandas as pd
@@ -12,14 +12,15 @@ from markupsafe import Markup
 
 from stereometer.analysis.summary import summarise_range
 from stereometer.analysis.themes import follow_themes
+from stereometer.config.schema import AnalysisSettings
 from stereometer.jobs.alerting import update_alerts
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.history.section import history_stamp, then_and_now
 from stereometer.jobs.summarising import (
+    map_statements,
     refresh_details,
     refresh_estimates,
     refresh_themes,
-    statement_batches,
 )
 from stereometer.periods import Period
 from stereometer.reports.evidence import Evidence, GroupResult, Row, Tables, by_group, places
@@ -119,6 +120,7 @@ class Ledger:
             tables = {
                 name: table[(table["period"] == period) & (table["source"] == source)]
                 for name, table in {**self._tables, **details}.items()
+                if name != "alerts"
             }
             mentions = tables["mentions"]
             posts = int(mentions.loc[mentions["group"] == "", "posts"].sum())
@@ -135,9 +137,11 @@ class Ledger:
             groups = {group.name: group for group in self.groups({})}
             names = sorted(set(funnel.loc[funnel["is_statement"], "group"]))
             periods = [id for id in self.periods if span.overlaps(Period.parse(id))]
-            for rows in statement_batches(self.folder, source, names, periods):
-                inside = rows[rows["created_at"].between(span.start, span.end, inclusive="left")]
-                groups |= {group.name: group for group in self.summarise(inside, span)}
+            compute = partial(summarise_span, span=span, settings=self.folder.config.analysis)
+            for batch in map_statements(
+                compute, self.folder, source=source, groups=names, periods=periods
+            ):
+                groups |= {group.name: group for group in batch}
             found.append(
                 self.evidence(source, span, [*groups.values()], posts=posts, funnel=funnel)
             )
@@ -154,12 +158,6 @@ class Ledger:
             return statements.read(
                 db, source=source, group=group, start=span.start, end=span.end, sentences=sentences
             )
-
-    def summarise(self, rows: pd.DataFrame, span: Span, *names: str) -> list[GroupResult]:
-        """The groups named, then any others that these statements of one source are about."""
-        settings = self.folder.config.analysis
-        tables = summarise_range(rows, settings, span.id)
-        return by_group(tables, names, min_voices=settings.min_voices)
 
     def groups(self, tables: Tables) -> list[GroupResult]:
         config = self.folder.config
@@ -252,3 +250,12 @@ class Ledger:
         config = self.folder.config.model_dump_json(exclude={"sources", "retention_days"})
         others = (version("stereometer"), self._validation.to_csv(), history_stamp(self.folder))
         return config + repr(others)
+
+
+def summarise_span(
+    statements: pd.DataFrame, *names: str, span: Span, settings: AnalysisSettings
+) -> list[GroupResult]:
+    """The groups named, then any others that one source's statements within the span are about."""
+    inside = statements["created_at"].between(span.start, span.end, inclusive="left")
+    tables = summarise_range(statements[inside], settings, span.id)
+    return by_group(tables, names, min_voices=settings.min_voices)
