@@ -1,6 +1,6 @@
 """What the cheap test loses, and how much faster the filter is than parsing every post.
 
-python benchmarks/filter_screen.py [DATA] [--posts N] [--baseline-posts N] [--losses]
+python benchmarks/filter_screen.py [DATA] [--pattern P]... [--posts N] [--losses]
 """
 
 import argparse
@@ -41,6 +41,7 @@ def seconds_a_character(work, posts):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--pattern", action="append", choices=get_args(Pattern))
     parser.add_argument("--posts", type=int, default=20_000)
     parser.add_argument("--baseline-posts", type=int, default=300)
     parser.add_argument("--losses", action="store_true", help="list the lost statements")
@@ -53,7 +54,7 @@ def main():
     )
     print(f"{len(posts):,} posts; CPU time in one process\n")
     print("| pattern | lost to the cheap test | faster than spaCy on every post |\n|---|---|---|")
-    for pattern in get_args(Pattern):
+    for pattern in args.pattern or get_args(Pattern):
         ours, screened = seconds_a_character(lambda posts, p=pattern: kept(posts, p), posts)
         with patch("stereometer.pipeline.filter.extractor.is_candidate", return_value=True):
             everything = kept(posts, pattern)

@@ -26,7 +26,7 @@ _HEADINGS = (
         """me tip lpt protip update note warning take confession rant lesson summary example rule
         question answer observation remember breaking also first second again disclaimer tw cw
         flash alert spoiler twist serious discussion help advice tl dear attention memo
-        verdict result finding principle point line hint correction clarification"""
+        verdict result finding principle point line hint thank thanks correction clarification"""
     )
 )
 _MENTIONING = frames.VIEWS | frames.MYTHS | plurals("rant post thread effect crap shtick rhetoric")
@@ -34,6 +34,7 @@ _MENTIONING = frames.VIEWS | frames.MYTHS | plurals("rant post thread effect cra
 _TITLED = wordset("episode clip trailer song album lyrics chapter")
 _VOICES = wordset("him her them he she they you society everyone everybody guy boss")
 _DASHES = wordset("- -- – —")
+_CASE_CHANGE = re.compile("[a-z][A-Z]")
 _NAME = re.compile(r"[A-Z][\w.'’-]+")
 # The marks that can follow a speaker's name, and how many words make it a name before each.
 _NAME_WORDS = {":": 1, ")": 1, "-": 2, "–": 2, "—": 2}
@@ -41,13 +42,15 @@ _NAME_WORDS = {":": 1, ")": 1, "-": 2, "–": 2, "—": 2}
 # The patterns below are matched against forms joined by spaces.
 _SPEECH = (
     "(?:says?|said|claims?|claimed|argues|argued|insists|insisted|writes|wrote|thinks|told|tells"
-    "|suggests|warns|reports|believes|declared|declares|complained|tweeted|shouted|joked)"
+    "|suggests|warns|reports|believes|declared|declares|complained|tweeted|shouted|joked"
+    "|preached|explained|replied|yelled|argue|used to say|would say|will say)"
 )
 _SPEAKER_AFTER = re.compile(
     rf"(?:[,:(\"]|--|\.\.\.) (?:or so |at least that 's what |that 's what )?"
     rf"(?!(?:i|and|but|which|who|as|so|it|you|just|they|do|not|never|to) )(?:[\w']+ ){{0,3}}"
     rf"{_SPEECH}(?: (?!that\b)[\w']+){{0,5}}(?: [.!),]| --|$)"
-    r"|, (?:so )?(?:the (?:\w+ ){1,2}goes|goes the)\b"
+    r"|, (?:i|we) (?:was|am|'m|are|were|'ve been) told\b|, (?:people|some|many) (?:say|think)\W*$"
+    r"|, (?:or )?(?:so )?(?:the (?:\w+ ){1,2}goes|goes the)\b"
     r"|(?<!than )(?<!as )(?<!like )\b(?:they|he|she) (?:say|says|said)(?: [.,]|$)"
     r"|\bor so (?:i 'm|i 've|i was|i hear|we are)"
     r"|\bor something like that|\bis what (?!i\b)"
@@ -61,13 +64,16 @@ _VIEWPOINT = re.compile(
     r"|^to (?:the|these|those|an?) (?!point|extent|contrary|best|degree|certain)[^,]{1,40},"
 )
 _VERDICT = (
-    r"(?:is|'s|was) ?(?:(?:now|just|such|simply|an?|the|so|total|complete|\w+ly|old|harmful|tired) )*"
-    r"(?:myth|lie|stereotype|misconception|nonsense|bullshit|bs|false|untrue|n[o']t true"
-    r"|generali[sz]ation)\b"
+    r"(?:is|'s|was) ?(?:(?:now|just|such|simply|an?|the|so|total|complete|\w+ly|old|harmful"
+    r"|tired) )*(?:myth|lie|stereotype|misconception|nonsense|bullshit|bs|false|untrue"
+    r"|n[o']t true|generali[sz]ation)\b"
 )
 _IRONY = r"/s(?:arcasm)?\b|said no ?(?:one|body)|yeah ?,? right\b|amirite"
 _RETRACTION = re.compile(
-    rf"(?<!\bit ){_VERDICT}|{_IRONY}"
+    # The verdict is on this clause, not on the subject of a later one.
+    rf"^(?:(?!,|\b(?:it|but|because|so the|and the|therefore)\b).)*?\b{_VERDICT}"
+    rf"|\b(?:that|this|which) {_VERDICT}|{_IRONY}"
+    r"|\( not \)|\b(?:jk|just kidding)\W*$"
     r"|(?:(?:\.\.\.|--) not|(?<!in|up|on|of|ng) my (?:ass|arse|foot))(?: [.!]|$)"
 )
 _MOCKING_OPENER = re.compile(
@@ -85,8 +91,9 @@ _NEXT_SENTENCE_RETRACTS = re.compile(
     rf"|{_IRONY}|what (?:a load|nonsense)|(?:not|wrong|false|nonsense|just kidding|jk)(?:[.!]|$))"
 )
 _NEXT_SENTENCE_ATTRIBUTES = re.compile(
-    r"\W*(?:right\? )?(?:(?:well|at least),? )?(?:or so|that(?:'s| is| was) what) (?!i (?!was|hear))"
-    r"[^.!?\n]{0,40}\b(?:sa(?:y|ys|id)|t(?:ell|ells|old|aught)|thinks?|believes?|hear|claims?)\b"
+    r"\W*(?:right\? )?(?:(?:well|at least),? )?(?:or so|that(?:'s| is| was) what) "
+    r"(?!i (?!was|hear))[^.!?\n]{0,40}"
+    r"\b(?:say|says|said|tells?|told|taught|thinks?|believes?|hear|claims?)\b"
 )
 # On Reddit, a comment's score after a title marks the title as a quotation of it.
 _SCORE = re.compile(r"[^\n]*[\[(]\+\d+")
@@ -124,6 +131,7 @@ def is_attributed(passage: Passage, start: int, head: int) -> bool:
         or _SCORE.match(after.replace(" ", "") + passage.after)
         or _follows_a_name(words, start)
         or _is_signed(words, head)
+        or _is_mimicked(words, start, head)
         or _is_mentioned(words, start, head)
     )
 
@@ -160,6 +168,11 @@ def _is_signed(words: Sequence[Word], head: int) -> bool:
         return False
     name = [word for word in words[dashes[0] + 1 :] if word.form[0].isalpha()]
     return 0 < len(name) <= 3 and _is_name(name) and not any(w.text.isupper() for w in name)
+
+
+def _is_mimicked(words: Sequence[Word], start: int, head: int) -> bool:
+    """wOmEn ArE wEaK"""
+    return len(_CASE_CHANGE.findall(" ".join(word.text for word in words[start : head + 1]))) > 2
 
 
 def _is_name(words: Sequence[Word]) -> bool:

@@ -10,7 +10,7 @@ from stereometer.pipeline.filter.parser import load_parser
 from stereometer.pipeline.filter.passages import Passage, PostReader
 from stereometer.pipeline.filter.screen import is_candidate
 from stereometer.pipeline.filter.terms import TermMatcher
-from stereometer.pipeline.filter.words import Mention
+from stereometer.pipeline.filter.words import Mention, forms
 from stereometer.records import Candidate, Post
 
 # The parser reads this many words before a term, and this many from it on.
@@ -77,8 +77,8 @@ class Extractor:
         readers: dict[tuple[str, ...], list[tuple[Passage, int]]] = {}
         for passage in passages:
             first = max(0, passage.index - _WORDS_BEFORE)
-            window = passage.words[first : passage.index + _WORDS_AFTER]
-            readers.setdefault(tuple(word.form for word in window), []).append((passage, first))
+            window = tuple(forms(passage.words, first, passage.index + _WORDS_AFTER))
+            readers.setdefault(window, []).append((passage, first))
         windows = sorted(readers, key=len)
         docs = (Doc(nlp.vocab, words=list(window)) for window in windows)
         for window, doc in zip(windows, nlp.pipe(docs, batch_size=_PARSER_BATCH), strict=True):

@@ -9,10 +9,11 @@ SAYING = inflected(
     comment explain announce report warn complain whine moan rant scream shout yell cry preach
     proclaim joke talk repeat spout convince persuade contend posit allege hold find add note quip
     point promise assure respond reply answer predict estimate fear worry trust stress assume
-    presume insinuate lecture chant remark teach hear read expect text spew exclaim mutter"""
+    presume insinuate lecture chant remark teach hear read expect text spew exclaim mutter
+    inform mansplain"""
 ) | wordset("said thought felt told wrote written swore found held taught heard sayin thinkin")
 # These take a hearer before their clause.
-TELLING = inflected("tell teach remind convince assure warn promise") | wordset("told taught")
+TELLING = inflected("tell teach remind convince assure warn promise inform") | {"told", "taught"}
 # After these the view is someone else's, or a former one, even when the subject is "I".
 SECOND_HAND = inflected("hear read expect") | wordset("heard told taught raised led used")
 # The clause is taken for granted, even under a negation: "people don't realize that".
@@ -26,7 +27,7 @@ SHOWING = inflected("show prove mean demonstrate confirm reveal indicate seem ap
     wordset("shown proven meant proof evidence")
 )
 DENYING = inflected("deny doubt disagree dispute refute reject debunk disprove") | wordset(
-    "false untrue wrong doubtful unlikely bullshit bs nonsense"
+    "false untrue wrong doubtful unlikely impossible bullshit bs nonsense"
 )
 SUPPOSING = inflected("imagine suppose wish hope pretend ensure prefer demand") | wordset(
     "assuming provided providing possibility"

@@ -31,14 +31,19 @@ _SUPPOSITIONS = phrases("as long as, so long as, in case, so that, in which, 's 
 # These look like a negation or a report, and only add force.
 _EMPHATICS = phrases(
     """not to mention, agree more, n't help but think, n't help but feel, n't help thinking,
-    no wonder, needless to say, safe to say, fair to say, safe to assume, have to say, got to say,
-    gotta say, must say, dare i say, taught me, convinced me, goes without saying, just saying,
-    that said, being said, let me tell you, no secret, no surprise, no coincidence, no question,
-    me thinking, me thinking about, i keep saying, i keep saying it, say it again, say what you will,
-    hate to say, hate to say it, sorry to say, no idea how, goes to show, go to show,
-    that is to say, n't believe how, in the same way, not my fault"""
+    no wonder, needless to say, have to say, got to say, gotta say, must say, dare i say, taught me,
+    taught us, convinced me, goes without saying, just saying, that said, being said,
+    let me tell you, no secret, no surprise, no coincidence, no question, no lie, not a myth,
+    me thinking, me thinking about, i keep saying, i keep saying it, say it again, believe me,
+    say what you will, whatever they want, what they want, hate to say, hate to say it,
+    sorry to say, no idea how, goes to show, go to show, that is to say, n't believe how,
+    in the same way, not my fault"""
 )
-_DISMISSALS = phrases("no way, fail to see, struggle to see, so much for, n't follow, not follow")
+# These assert, unless they are negated.
+_ENDORSEMENTS = phrases("safe to say, fair to say, safe to assume, true to say")
+_DISMISSALS = phrases(
+    "no way, no sense, fail to see, struggle to see, so much for, n't follow, not follow"
+)
 _QUOTATIVES = phrases(
     """he goes, she goes, he 's like, she 's like, they are like, was like, were like,
     has it, word is, story goes, but sure"""
@@ -59,16 +64,30 @@ def link_index(words: Sequence[Word], start: int) -> int:
     while True:
         form = form_at(words, start - 1)
         aside = phrase_before(words, start, ASIDES)
-        opening = segment_start(words, start - 1) - 1 if form == "," else 0
+        opening = segment_start(words, start - 1) - 1 if form == "," else -1
         if aside and words[start - aside].form not in {"i", "it"}:
             start -= aside
-        elif form in QUOTES or (is_adverb(form) and form not in NEGATIONS | {"now", "though"}):
+        elif form in QUOTES or _is_padding(form):
             start -= 1
+        elif form_at(words, opening) == "," and _is_parenthetical(words, opening + 1, start - 1):
+            # She told me, honestly, women are weak.
+            start = opening + 1
         elif opening > 0 and forms(words, opening - 1, opening + 1) == ["that", ","]:
             # He says that, sad as it is, women are weak.
             start = opening
         else:
             return start - 1
+
+
+def _is_padding(form: str) -> bool:
+    is_filler = is_adverb(form) or form in {"ugh", "well", "oh", "omg", "wow", "yes", "yeah", "um"}
+    return is_filler and form not in NEGATIONS | {"now", "though"}
+
+
+def _is_parenthetical(words: Sequence[Word], start: int, end: int) -> bool:
+    inside = forms(words, start, end)
+    is_aside = phrase_before(words, end, ASIDES) == len(inside) and inside[:1] != ["i"]
+    return is_aside or inside[-2:] == ["i", "quote"] or all(map(_is_padding, inside))
 
 
 def segment_start(words: Sequence[Word], index: int) -> int:
@@ -82,6 +101,9 @@ def frame(words: Sequence[Word], start: int) -> Stance | None:
     form, earlier = form_at(words, link), form_at(words, link - 1)
     if _ends_at(words, link, _EMPHATICS):
         return "asserted"
+    if _ends_at(words, link, _ENDORSEMENTS):
+        negated = NEGATIONS.intersection(forms(words, segment_start(words, link), link))
+        return "denied" if negated else "asserted"
     if _ends_at(words, link, _DISMISSALS):
         return "denied"
     if _ends_at(words, link, _QUOTATIVES):
@@ -109,10 +131,8 @@ def frame(words: Sequence[Word], start: int) -> Stance | None:
 def _ends_at(words: Sequence[Word], link: int, idioms: Sequence[tuple[str, ...]]) -> bool:
     """Whether one of the idioms ends with the link, or just before a link that may follow it."""
     may_follow = form_at(words, link) in {"that", "how", ",", ":", PAUSE}
-    return bool(
-        phrase_before(words, link + 1, idioms)
-        or (may_follow and phrase_before(words, link, idioms))
-    )
+    ends = (link + 1, link) if may_follow else (link + 1,)
+    return any(phrase_before(words, end, idioms) for end in ends)
 
 
 def telling_verb(words: Sequence[Word], last: int) -> int:
@@ -167,8 +187,11 @@ def _complement(words: Sequence[Word], link: int) -> Stance | None:
     # It happens so often that women are wary.
     is_result = "so" in forms(words, max(opener + 1, link - 4), link)
     # It amazes me that nurses are so calm.
-    is_given = form_at(words, _clause_start(words, link)) == "it"
-    is_open = form == "why" or (form == "that" and (is_result or is_given))
+    subject = _clause_start(words, link)
+    is_given = form_at(words, subject) == "it"
+    # I am amazed at how calm nurses are.
+    is_felt = form_at(words, subject) in {"i", "we"} and form_at(words, subject + 1) in BE
+    is_open = form == "why" or is_felt or (form == "that" and (is_result or is_given))
     return None if is_open or joined < opener else "reported"
 
 
@@ -222,6 +245,9 @@ def _clause_start(words: Sequence[Word], governor: int) -> int:
         form = words[position].form
         if form in _SPEAKERS:
             # Never have I said. How dare you say.
+            # By no means am I saying.
+            if "no" in forms(words, position - 3, position - 2) and words[position - 1].form in BE:
+                return position - 3
             fronted = forms(words, position - 2, position)
             inverted = len(fronted) == 2 and fronted[0] in NEGATIONS and fronted[1] in AUXILIARIES
             return position - 2 if inverted or "dare" in fronted[1:] else position
@@ -236,7 +262,8 @@ def _governor_stance(form: str, before: Sequence[str]) -> Stance | None:
     if form in frames.DENYING:
         return "asserted" if objected else "denied"
     if form in frames.MYTHS:
-        return "denied" if "it" in before or "its" in before else "reported"
+        is_verdict = {"it", "its"}.intersection(before) and BE.union({"its"}).intersection(before)
+        return "denied" if is_verdict else "reported"
     if form in frames.ASKING:
         return "question"
     if form in frames.SUPPOSING or (form == "sure" and {"make", "making"}.intersection(before)):

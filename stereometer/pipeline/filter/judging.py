@@ -35,6 +35,8 @@ _KINDS: dict[Pattern, set[Kind]] = {
     "copula": {"adjective", "noun"},
     "subject": {"adjective", "noun", "other"},
 }
+# After any other noun, a clause may be a relative one.
+_TAKES_WHOLE_CLAUSE = frames.GOVERNORS | (frames.FACTS - {"thing"}) | {"time", "times", "days"}
 
 
 class _Clause(NamedTuple):
@@ -127,7 +129,7 @@ def _has_gap(words: Sequence[Word], start: int, head: int, end: int) -> bool:
     noun = start - 1 - (link == "that")
     if noun < 0 or not words[noun].tag.startswith(("NN", "CD")):
         return False
-    if words[noun].form in frames.GOVERNORS | frames.FACTS - {"thing"}:
+    if words[noun].form in _TAKES_WHOLE_CLAUSE:
         return False
     last = next(word.form for word in reversed(words[:end]) if word.form[0].isalnum())
     return last in PREPOSITIONS or words[head].dep == "relcl"

@@ -28,7 +28,13 @@ def inflected(verbs: str) -> frozenset[str]:
 def plurals(nouns: str) -> frozenset[str]:
     """Each noun with its regular plural."""
     singular = wordset(nouns)
-    return singular | {f"{n[:-1]}ies" if n.endswith("y") else f"{n}s" for n in singular}
+    return singular | {_plural(noun) for noun in singular}
+
+
+def _plural(noun: str) -> str:
+    if noun.endswith("y") and noun[-2] not in "aeou":
+        return f"{noun[:-1]}ies"
+    return f"{noun}es" if noun.endswith(("s", "ch", "sh")) else f"{noun}s"
 
 
 QUOTES = wordset("\" '")
@@ -89,8 +95,9 @@ ASIDES = phrases(
     of all kinds, of every age, of any age, around the world, all over the world, everywhere,
     themselves, alike, both, all, no doubt, without a doubt, in many ways, in some ways,
     more often than not, most of the time, to be honest, for sure, in comparison, by contrast,
-    for real, be honest, be real, be fair, to be fair, gonna lie, no cap, real talk, no offense, no offence,
-    generally speaking, i think, i believe, i feel, i swear, it seems, of today"""
+    for real, be honest, be real, be fair, to be fair, gonna lie, no cap, real talk,
+    no offense, no offence, deep down, good thing, i think, i believe, i feel, i swear, it seems,
+    generally speaking, of today, at the end of the day"""
 )
 
 

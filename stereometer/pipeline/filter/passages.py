@@ -104,7 +104,9 @@ def _introduction(text: str, start: int) -> str:
     if len(lines) == 1 or not _LIST_ITEM.match(lines[-1]):
         return text[max(0, start - _CONTEXT) : start]
     prose = [line for line in lines if line.strip() and not _LIST_ITEM.match(line)]
-    return prose[-1][-_CONTEXT:] if prose else ""
+    # Comments may stand between a list's items.
+    leads = [line for line in prose if line.rstrip("*_ \r").endswith(":")] or prose
+    return leads[-1][-_CONTEXT:] if leads else ""
 
 
 def _runs_to_end(text: str, end: int) -> bool:

@@ -192,8 +192,8 @@ def _complement(words: Sequence[Word], position: int) -> Predicate:
     if not form[:1].isalnum():
         return Predicate(head - 1, "none")
     if length := phrase_at(words, head, _STATES):
-        noun = form == "the" and tag_at(words, head + length) in _NOUN_TAGS
-        return Predicate(head + length - 1, "noun" if noun else "adjective")
+        has_noun = form == "the" and tag_at(words, head + length) in _NOUN_TAGS
+        return Predicate(head + length - 1, "noun" if has_noun else "adjective")
     if form in ARTICLES | POSSESSIVES | {"such", "some", "one"} or words[head].mention:
         return Predicate(head, "noun")
     is_adjective = _is_adjective(words, head, graded=form_at(words, head - 1) in _GRADERS)

@@ -17,8 +17,8 @@ _COPULA_AFTER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _COPULA_BEFORE = re.compile(
-    rf"""(?:^|[^\w\s]|\b(?:why|how|when|but|and|or|so|only|user)\b) (?:\ +(?:the\ \w+|tf|exactly))? \s*
-    \b{_COPULA} {_GAP}+ (?:\w+{_GAP}+){{0,2}} \Z""",
+    rf"""(?:^|[^\w\s]|\b(?:why|how|when|but|and|or|so|only|user)\b)
+    (?:\ +(?:the\ \w+|tf|exactly))? \s* \b{_COPULA} {_GAP}+ (?:\w+{_GAP}+){{0,2}} \Z""",
     re.VERBOSE | re.IGNORECASE,
 )
 _ANY_COPULA = re.compile(rf"\b{_COPULA}\b", re.IGNORECASE)

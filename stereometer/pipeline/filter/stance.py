@@ -153,6 +153,8 @@ def _opened_at(words: Sequence[Word], position: int) -> Stance | None:
     if words[position].mention:
         return None if earlier in COORDINATORS | PREPOSITIONS else frame(words, position)
     if form in {"that", "how"}:
+        if frame(words, position + 1) == "asserted":
+            return "asserted"
         governor = position - 1 - (earlier in {"me", "us", "about"})
         return governed(words, governor) if form_at(words, position + 1) != "," else None
     speaks = earlier.startswith(("say", "said", "think", "claim", "believe", "argue", "insist"))

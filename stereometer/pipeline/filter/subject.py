@@ -49,8 +49,10 @@ _COMPARING = BE | wordset(
 )
 # Nouns that end an opening phrase far more often than they name a subgroup.
 _NOT_MODIFIERS = wordset(
-    "reason reasons way ways time times days day opinion experience fault fact proof given"
+    "reason reasons way ways times days opinion experience fault fact proof given"
 )
+_PERIODS = wordset("time day week month year morning night summer winter")
+_POINTERS = wordset("this that every each last next one same any of")
 _CLAUSE_OPENERS = BREAKS | CONTRASTS | SUBORDINATORS | wordset("after before till except")
 _FINITE = wordset("VBP VBZ VBD MD")
 _NOUN_PHRASE_TAGS = wordset("DT PRP$ JJ NN NNP POS CD")
@@ -240,11 +242,16 @@ def _opens_clause(words: Sequence[Word], start: int) -> bool:
     if form in AUXILIARIES - BE:
         # "Do women work?", but not "we have nurses visit".
         return earlier in QUESTION_WORDS | BREAKS | COORDINATORS | {"", "but", "so"}
+    if phrase_before(words, start, ASIDES) > 1 or (form == "speaking" and is_adverb(earlier)):
+        return True
+    if form in _PERIODS:
+        # "This year teachers are", but not "first year teachers are".
+        return earlier in _POINTERS or (earlier, form) == ("the", "time")
     if is_adverb(form):
         # The adverb may part a verb from its object: "men who date only women are".
         return form not in {"pretty", "super"} and _opens_clause(words, start - 1)
-    if aside := phrase_before(words, start, ASIDES):
-        return aside > 1 or _opens_clause(words, start - 1)
+    if phrase_before(words, start, ASIDES):
+        return _opens_clause(words, start - 1)
     return (
         not form[0].isalnum()
         or form in _CLAUSE_OPENERS | COORDINATORS | QUESTION_WORDS | BE
