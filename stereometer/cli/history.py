@@ -208,7 +208,9 @@ def _describe(corpus: "StoredCorpus") -> None:
         f"{counted(corpus.traits, 'trait')}. Next: stereometer history report"
     )
     never = [group for group, thin in corpus.withheld.items() if thin == ids]
-    some = [f"{g} ({len(thin)})" for g, thin in corpus.withheld.items() if g not in never]
+    some = [
+        f"{g} ({len(thin)} of {len(ids)})" for g, thin in corpus.withheld.items() if g not in never
+    ]
     for when, groups in (("every period", never), ("some periods", some)):
         if groups:
             console.print(f"Withheld in {when}, for too few labels: {', '.join(groups)}.")

@@ -27,6 +27,7 @@ from stereometer.reports.wording import label
 _SHOWN_PERIODS = 5
 _PAPER_DECADES = ["1800", "1850", "1900", "1950", "1990"]
 _ANALYSES = ("associates", "overlap", "valence", "slopes", "stability", "similarity")
+_DATED = ("associates", "stability", "similarity")
 
 Record = dict[Any, Any]
 
@@ -95,17 +96,26 @@ def _paper_charts(paper: Published) -> dict[str, list[Chart]]:
 
 
 def _corpus(tables: Tables, anchor: str) -> Record:
-    periods = tables["periods"]["period"].tolist()
+    periods = _measured(tables)
     about = tables["corpora"].iloc[0].to_dict()
     return about | {
         "anchor": anchor,
         "source": about["source"] if pd.notna(about["source"]) else None,
         "periods": tables["periods"].to_dict("records"),
+        "measured": periods,
         "shown": _shown(periods),
         "groups": tables["groups"].to_dict("records"),
         "coverage": _by(tables["profiles"], "group", "period"),
         "scopes": {scope: _scope(tables, scope, periods, anchor) for scope in SCOPES},
     }
+
+
+def _measured(tables: Tables) -> list[str]:
+    """The periods from the first that has a figure to the last."""
+    periods: list[str] = tables["periods"]["period"].tolist()
+    heard = {*tables["stability"]["since"]}.union(*(tables[name]["period"] for name in _DATED))
+    places = [at for at, period in enumerate(periods) if period in heard]
+    return periods[places[0] : places[-1] + 1] if places else periods
 
 
 def _shown(periods: list[str]) -> list[str]:

@@ -12,7 +12,7 @@ def test_import_export_compare_report_and_remove(cli, tmp_path):
     options = ("--traits", lists["traits"], "--norms", lists["norms"], "--name", "<b>ooks")
     said = cli("history", "import", path, *options, *study).stderr
     assert "Stored <b>ooks: 6 periods (1800 to 1850)" in said
-    assert "Withheld in some periods, for too few labels: men (1)" in said
+    assert "Withheld in some periods, for too few labels: men (1 of 6)" in said
 
     whole = path.read_bytes()
     path.write_bytes(whole[:5000] + b"damage" + whole[5006:])

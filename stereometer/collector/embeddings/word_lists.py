@@ -5,6 +5,7 @@ import io
 import re
 import zlib
 from pathlib import Path
+from unicodedata import normalize
 
 from stereometer.collector.archives.tables import Table, column_key
 from stereometer.errors import StereometerError
@@ -26,7 +27,7 @@ def read_traits(path: Path) -> list[str]:
 
     Phrases are left out, since they have no vector.
     """
-    text = _contents(path).decode("utf-8-sig", errors="replace")
+    text = normalize("NFC", _contents(path).decode("utf-8-sig", errors="replace"))
     if "\0" in text:
         raise StereometerError(f"{path} is not UTF-8 text. Save it as UTF-8, with a trait a line.")
     rows = [
@@ -41,7 +42,8 @@ def read_traits(path: Path) -> list[str]:
         if cell in _HEADINGS
     )
     start, column = next(headings, (0, 0))
-    words = rows[0] if len(rows) == 1 else [row[column] for row in rows[start:] if row[column:]]
+    words = [row[column] for row in rows[start:] if row[column:]]
+    words = rows[0] if len(rows) == 1 and not start else words
     traits = {word for word in words if _WORD.fullmatch(word)} - set(_HEADINGS)
     _check_count(path, len(traits), "Put one trait, a single word, at the start of each line.")
     return sorted(traits)
@@ -61,7 +63,7 @@ def read_norms(path: Path) -> dict[str, float]:
     for line, cells, problem in table:
         if problem:
             raise StereometerError(f"{path}, line {line}: {problem}.")
-        word = cells[word_at].strip()
+        word = normalize("NFC", cells[word_at].strip())
         rating = _rating(cells[rating_at], place=f"{path}, line {line}")
         # The norms rate both "president" and "President".
         if word and (word.islower() or word.lower() not in valence):
