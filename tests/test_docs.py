@@ -127,9 +127,8 @@ def test_every_setting_shown_is_valid(page):
 
 @every_page
 def test_every_link_leads_somewhere(page):
-    for target, anchor in re.findall(
-        r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
-    ):
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+    for target, anchor in links:
         linked = page.parent / target if target else page
         assert linked.exists(), target
         if anchor:

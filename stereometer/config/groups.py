@@ -1,6 +1,7 @@
 """A group's settings, and the groups that a new study starts with."""
 
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from importlib.resources import files
 from typing import Annotated
@@ -48,7 +49,8 @@ class Group(Section):
     @field_validator("terms")
     @classmethod
     def _tidy_terms(cls, terms: tuple[str, ...]) -> tuple[str, ...]:
-        tidy = [" ".join(term.lower().replace("’", "'").split()) for term in terms]
+        composed = [unicodedata.normalize("NFC", term) for term in terms]
+        tidy = [" ".join(term.lower().replace("’", "'").split()) for term in composed]
         for term in tidy:
             if not any(char.isalnum() for char in term):
                 raise ValueError(f"The term {term!r} has no letters. Remove it")

@@ -50,17 +50,18 @@ class Measurer:
         return Batch(self._measure(stored), [], dict(self._recipe.instruments))
 
     def _measure(self, posts: Sequence[Post]) -> list[MeasuredPost]:
-        candidates = self._extractor.extract(posts)
+        mentions = [self.matcher.mentions(post.text) for post in posts]
+        candidates = self._extractor.extract(posts, mentions)
         texts = list({c.masked: None for found in candidates for c in found if c.is_statement})
         scores = dict(zip(texts, self._scorer.score(texts), strict=True)) if texts else {}
         return [
             MeasuredPost(
                 post,
-                self.matcher.groups_in(post.text),
+                tuple(sorted({mention.group for mention in named})),
                 tuple(self._finding(candidate, scores) for candidate in found),
                 fingerprint(post.text) if any(c.is_statement for c in found) else None,
             )
-            for post, found in zip(posts, candidates, strict=True)
+            for post, named, found in zip(posts, mentions, candidates, strict=True)
         ]
 
     def _finding(self, candidate: Candidate, scores: dict[str, Score]) -> Finding:

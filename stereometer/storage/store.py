@@ -21,6 +21,9 @@ Db = duckdb.DuckDBPyConnection
 _TURN_WAIT_SECONDS = 900
 _OUTSIDER_WAIT_SECONDS = 30
 _POLL_SECONDS = 0.02
+# DuckDB caches every block that it scans, so a monitor's memory would grow with its study. Each
+# thread needs a share of the limit.
+_WRITER_LIMITS = "SET memory_limit = '1GB'; SET threads = least(4, current_setting('threads'))"
 
 
 class StorageError(StereometerError):
@@ -56,6 +59,7 @@ class Store:
         with self._turn(), closing(self._open(self.path)) as db:
             # A newer release may have upgraded the study under a long-running monitor.
             migrations.is_current(db, self.path)
+            db.execute(_WRITER_LIMITS)
             db.begin()
             yield db
             db.commit()
