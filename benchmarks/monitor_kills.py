@@ -22,6 +22,8 @@ from itertools import count
 from pathlib import Path
 from unittest.mock import patch
 
+import psutil
+
 from stereometer.storage import cursors
 from tests.live.servers.jetstream import Fault, Jetstream, commit
 from tests.live.servers.mastodon import Mastodon
@@ -92,14 +94,24 @@ def stored(study):
     return Counter(study.rows("SELECT source, text FROM posts"))
 
 
+def cpu_seconds(process):
+    return sum(psutil.Process(process.pid).cpu_times()[:2])
+
+
 def kill_once(study, platforms, rng, log):
-    """Returns what the monitor was doing. One in five kills is timed from the launch."""
+    """Returns how far the monitor had got.
+
+    The kill is timed in CPU seconds, so that it tends to land in work and not in a wait. One in
+    five is timed from the launch, and the rest from the first connection.
+    """
     before, connections = stored(study), len(platforms.streams[0].queries)
     with subprocess.Popen(command(study), stderr=log) as monitor:
         try:
             if rng.random() < 0.8:
                 wait_for(lambda: len(platforms.streams[0].queries) > connections)
-            time.sleep(rng.uniform(0, 4))
+            due = cpu_seconds(monitor) + rng.uniform(0, 4)
+            while monitor.poll() is None and cpu_seconds(monitor) < due:
+                time.sleep(0.01)
         finally:
             monitor.kill()
     if monitor.returncode != -signal.SIGKILL:
@@ -128,7 +140,7 @@ def main():
         platforms = Platforms(stack, rng)
         broken, whole = LiveStudy(place / "broken"), LiveStudy(place / "whole")
         platforms.add_to(broken)
-        shutil.copytree(broken.path, whole.path)  # for the same pseudonym key
+        shutil.copytree(broken.folder.path, whole.path)  # for the same pseudonym key
         platforms.add_to(whole)
         platforms.post()
         subprocess.run(command(whole, "--once"), stderr=log, check=True)

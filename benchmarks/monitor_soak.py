@@ -31,7 +31,7 @@ from tests.live.studies import LiveStudy, wait_for
 
 # After this many posts, one from an earlier round is deleted.
 ROUND = 25
-DELETED_ROUNDS_LATER = 2000
+DELETED_ROUNDS_LATER = 500
 SAMPLE_SECONDS = 3
 MAX_LAG_SECONDS = 15
 MAX_MEGABYTES = 1500
@@ -148,7 +148,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
     parser.add_argument("--rate", type=int, default=5000, help="posts a second")
-    parser.add_argument("--seconds", type=int, default=600, help="25 or more")
+    parser.add_argument("--seconds", type=int, default=600, help="40 or more")
     args = parser.parse_args()
     texts = read_texts(args.data)
     bare = bare_cpu_per_post(texts, rate=args.rate)

@@ -46,7 +46,7 @@ def test_keeps_posts_that_name_a_group_and_resumes_from_its_cursor(study, jetstr
 
 @both_versions
 def test_disconnects_reordering_and_duplicates_lose_and_double_nothing(study, jetstream, version):
-    post_all(jetstream, numbered(200), every=0.5)
+    post_all(jetstream, numbered(200), every=2.5)
     jetstream.faults += [
         Fault(after=42, shuffle=5),
         Fault(status=429),

@@ -11,9 +11,10 @@ from stereometer.collector.platforms.times import EPOCH, moment
 from stereometer.records import Deletion, Post
 from stereometer.records.live import Cursor, Gap, Harvest
 
-# Resuming by time starts this much earlier, since version 1 reorders and drops events.
+# Resuming by time starts at least this much earlier, since version 1 reorders and drops events.
 REWIND = timedelta(seconds=5)
 
+_MAX_REWIND = timedelta(minutes=5)
 _MAX_REWIND_EVENTS = 10_000
 # A resumed stream starts at or before its cursor. One that starts this much later was moved on.
 _JUMP = timedelta(minutes=1)
@@ -29,9 +30,11 @@ class Events:
         # Sequence numbers belong to one server.
         own = cursor if cursor.get("server") == server else {}
         self._sequence: int | None = own.get("sequence")
-        # The furthest out of order that this server has sent an event.
+        # The furthest out of order that this server has sent an event, in events and in time.
         self._disorder: int = own.get("disorder", 0)
+        self._lateness = timedelta(seconds=own.get("lateness", 0))
         self._highest_here = 0
+        self._latest_here = EPOCH
         self._began = moment(cursor["began"]) if cursor.get("began") else None
         self.reached = moment(cursor["reached"]) if cursor.get("reached") else None
         self._resumed = self.reached, self._sequence
@@ -58,7 +61,8 @@ class Events:
             rewind = min(2 * self._disorder, _MAX_REWIND_EVENTS)
             found.append(max(1, self._sequence - rewind))
         if self.reached:
-            found.append((self.reached - REWIND - EPOCH) // _MICROSECOND)
+            earlier = min(REWIND + 2 * self._lateness, _MAX_REWIND)
+            found.append((self.reached - earlier - EPOCH) // _MICROSECOND)
         return found
 
     def take(self, frame: bytes) -> None:
@@ -80,6 +84,7 @@ class Events:
             "server": self._server,
             "sequence": self._sequence,
             "disorder": self._disorder,
+            "lateness": self._lateness.total_seconds(),
             "began": self._began and self._began.isoformat(),
             "reached": self.reached and self.reached.isoformat(),
         }
@@ -107,6 +112,8 @@ class Events:
             self._note_jump(time, sequence)
         last_time, last_sequence = self._resumed
         is_new = last_time is None or time > last_time
+        self._lateness = max(self._lateness, self._latest_here - time)
+        self._latest_here = max(self._latest_here, time)
         if sequence is not None:
             is_new = is_new or (last_sequence is not None and sequence > last_sequence)
             self._disorder = max(self._disorder, self._highest_here - sequence)
