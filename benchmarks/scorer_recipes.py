@@ -10,14 +10,17 @@ import json
 import random
 import time
 import zlib
+from pathlib import Path
 
 import numpy as np
 import torch
 from scipy.stats import spearmanr
 
+from stereometer.pipeline.scoring.builtin import BuiltinScorer
 from stereometer.pipeline.training.base_model import Student, load_student, with_head
 from stereometer.pipeline.training.composition import Composer
 from stereometer.pipeline.training.examples import Corpus, avoiding, load_corpus
+from stereometer.pipeline.training.export import export
 from stereometer.pipeline.training.fitting import Recipe, fit, predict
 from stereometer.records import ASPECTS
 
@@ -43,6 +46,11 @@ def correlations(found, examples):
     return [round(float(spearmanr(found[:, axis], truth[:, axis])[0]), 3) for axis in (0, 1)]
 
 
+def rms_error(found, examples):
+    errors = found[:, :2] - [example.score[:2] for example in examples]
+    return round(float(np.sqrt((errors**2).mean())), 4)
+
+
 def pairs_right(student, words):
     """The share in the right quadrant, of pairs of a clear word from each axis."""
     chooser = random.Random(0)
@@ -63,11 +71,12 @@ def measure(student, words, sentences):
     sentences = sorted(sentences, key=lambda sentence: len(sentence.text))
     found = outputs(student, [sentence.text for sentence in sentences])
     aspects = [ASPECTS.index(sentence.score.aspect) for sentence in sentences]
-    framed = [f"these people are typically {word.text}" for word in words]
+    placed = outputs(student, [f"these people are typically {word.text}" for word in words])
     return {
-        f"rho, {len(words)} words": correlations(outputs(student, framed), words),
+        f"rho, {len(words)} words": correlations(placed, words),
         "pairs right": round(float(pairs_right(student, words)), 3),
         f"rho, {len(sentences)} sentences": correlations(found, sentences),
+        "RMS error": [rms_error(placed, words), rms_error(found, sentences)],
         "aspect right": round(float((found[:, 2:].argmax(axis=1) == aspects).mean()), 3),
     }
 
@@ -76,6 +85,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--base", help="another encoder, used whole")
     parser.add_argument("--set", nargs="*", default=[], metavar="FIELD=VALUE", help="of Recipe")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="export the scorer (no --base)")
     args = parser.parse_args()
     changes = (change.split("=") for change in args.set)
     recipe = Recipe(**{field: json.loads(value) for field, value in changes})
@@ -100,6 +110,13 @@ def main():
     seconds = round(time.process_time() - start)
     figures = measure(student, words, filter(is_held_out, corpus.sentences))
     print(args.base or "built-in base", *args.set, json.dumps(figures | {"CPU seconds": seconds}))
+    if args.keep:
+        args.keep.mkdir(parents=True, exist_ok=True)
+        export(student, args.keep)
+        texts = [each.text for each in filter(is_held_out, corpus.sentences)][:200]
+        exported = [score[:2] for score in BuiltinScorer(args.keep).score(texts)]
+        moves = np.abs(exported - outputs(student, texts)[:, :2].clip(-1, 1))
+        print(f"export moves a score by {moves.mean():.4f} on average, {moves.max():.4f} at most")
 
 
 if __name__ == "__main__":

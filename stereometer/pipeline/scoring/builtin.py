@@ -29,8 +29,6 @@ class BuiltinScorer:
     def __init__(self, model: Path, *, threads: int | None = None) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        # Without this, 8-bit products overflow on x86 processors that lack VNNI.
-        options.add_session_config_entry("session.x64quantprecision", "1")
         try:
             self._tokenizer = Tokenizer.from_file(str(model / TOKENIZER_FILE))
             self._session = onnxruntime.InferenceSession(

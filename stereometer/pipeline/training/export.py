@@ -20,6 +20,9 @@ Value = str | np.ndarray | torch.Tensor
 
 # The byte that stands for 0.
 _CENTRE = np.array(128, dtype=np.uint8)
+# Not 127: x86 processors without VNNI add two products in 16 bits, which would overflow. The
+# runtime's own remedy, x64quantprecision, halves the speed of those that have it.
+_TOP_WEIGHT = 64
 # The domain of onnxruntime's own operators.
 _RUNTIME = "com.microsoft"
 
@@ -100,7 +103,7 @@ def _quantised(graph: _Graph, rows: str) -> tuple[str, str]:
 def _linear(graph: _Graph, rows: str, linear: torch.nn.Linear) -> str:
     # The runtime merges repeated nodes, so rows that feed three layers are quantised once.
     codes, row_step = _quantised(graph, rows)
-    column_step = linear.weight.abs().amax(dim=1) / 127
+    column_step = linear.weight.abs().amax(dim=1) / _TOP_WEIGHT
     weight = (linear.weight.T / column_step).round().to(torch.int8)
     product = graph(
         "MatMulIntegerToFloat", codes, weight, _float(1), column_step, _CENTRE, domain=_RUNTIME

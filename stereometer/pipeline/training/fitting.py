@@ -18,7 +18,7 @@ from stereometer.records import ASPECTS
 class Recipe:
     """The defaults were chosen with benchmarks/scorer_recipes.py."""
 
-    layers: int = 12
+    layers: int = 9
     # Left as pretrained, from the bottom up, like the words' vectors.
     frozen_layers: int = 0
     dropout: float = 0.0
