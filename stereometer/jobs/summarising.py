@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -17,6 +17,7 @@ from stereometer.storage.store import Db
 
 # The periods to compute, each with those whose statements it draws on.
 Windows = dict[str, list[str]]
+Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _BATCH_STATEMENTS = 200_000
@@ -83,8 +84,17 @@ def map_statements(
             rows = summaries.statements_of(db, source=source, groups=batch, periods=periods)
         return compute(rows)
 
-    workers = min(len(batches), joblib.cpu_count(), _MAX_WORKERS)
-    return list(joblib.Parallel(n_jobs=workers)(map(joblib.delayed(work), batches)))
+    return list(in_processes(work, batches, workers=len(batches)))
+
+
+def in_processes(
+    work: Callable[[Task], Result], tasks: Iterable[Task], *, workers: int
+) -> Iterable[Result]:
+    """In order. `workers` are as many as would repay their start; one means this process."""
+    count = max(1, min(joblib.cpu_count(), workers, _MAX_WORKERS))
+    pool = joblib.Parallel(n_jobs=count, return_as="generator", max_nbytes=None)
+    results: Iterable[Result] = pool(map(joblib.delayed(work), tasks))
+    return results
 
 
 def _refresh(

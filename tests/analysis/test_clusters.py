@@ -91,3 +91,16 @@ def test_over_a_range_an_author_counts_once():
 def test_a_range_with_no_statements_has_empty_tables():
     tables = summarise_range(week(1, (KIND, 1)).iloc[:0], SETTINGS, "range")
     assert all(table.empty and "group" in table for table in tables.values())
+
+
+def test_a_theme_is_not_gone_while_many_of_its_voices_remain():
+    tables = cluster(week(1, (KIND, 200), (RUDE, 200)), week(2, (KIND, 100), (RUDE, 300)))
+    # As if HDBSCAN had missed it.
+    clusters = tables["clusters"].query("period == '2024-W01' or words == 'rude'")
+    assert "gone" not in set(follow_themes(clusters, tables["cells"])["status"])
+
+
+def test_one_author_in_many_weeks_labels_no_theme():
+    regular = [week(n, (("zanzibar", 0.7, 0.1), 1), author="ann") for n in range(1, 5)]
+    others = [week(n, (KIND, 10), (RUDE, 6)) for n in range(1, 5)]
+    assert list(cluster(*regular, *others)["clusters"]["words"]) == ["kind", "rude"]

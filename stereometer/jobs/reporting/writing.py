@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from functools import partial
 from itertools import pairwise
+from operator import call
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.reporting.comparison import Side, comparison_chapters
 from stereometer.jobs.reporting.ledger import Ledger
+from stereometer.jobs.summarising import in_processes
 from stereometer.periods import Period
 from stereometer.pipeline.filter.reasons import REASONS
 from stereometer.reports import figures
@@ -26,6 +29,7 @@ Progress = Callable[[int, int], None]
 
 _INDEX_LINK = ("All reports", "index")
 _RECENT_ALERTS = 10
+_PAGES_A_WORKER = 8
 # The stamp of a page that is written afresh whenever it is asked for.
 _ALWAYS = "always"
 
@@ -116,10 +120,15 @@ class _Writer:
     def periods(self, ids: Sequence[str], progress: Progress | None) -> list[Path]:
         links, due = self._links(ids), self.out_of_date(ids)
         details = self._ledger.details(due) if due else {}
-        for done, id in enumerate(due, 1):
+
+        def prepare(id: str) -> Callable[[], str]:
             chapters = [self._chapter(each) for each in self._ledger.of_period(id, details)]
             frame = self._frame(self._ledger.stamp(id, links[id]), links[id])
-            write_page(self._path(id), report_page(chapters, reasons=REASONS, **frame))
+            return partial(report_page, chapters, reasons=REASONS, **frame)
+
+        pages = in_processes(call, map(prepare, due), workers=len(due) // _PAGES_A_WORKER)
+        for done, (id, page) in enumerate(zip(due, pages, strict=True), 1):
+            write_page(self._path(id), page)
             if progress:
                 progress(done, len(due))
         return [self._path(id) for id in ids]

@@ -1,0 +1,123 @@
+from itertools import combinations
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from stereometer.jobs.exporting import table
+from stereometer.jobs.reporting import report
+from tests.reports.talk import Said, study_of, week_of
+from tests.studies import NOW
+
+UNFOLD = "document.querySelectorAll('details').forEach(each => each.open = true)"
+# The boxes of the texts in whichever form of the map is showing.
+MAP_TEXTS = """[...document.querySelectorAll('.overview svg text')]
+    .map(text => [text.textContent, text.getBoundingClientRect().toJSON()])
+    .filter(([, box]) => box.width > 0)"""
+HOSTILE = [
+    "</title></svg></script><img src=x onerror=alert(1)>",
+    "=1+1 \"'><script>alert(2)</script> {{ 7*7 }} $\\frac{$ \x01 \u202e 看護師",
+]
+
+
+def save(page, figure, kind):
+    with page.expect_download() as download:
+        figure.get_by_text(kind, exact=True).click()
+    assert download.value.suggested_filename.endswith(f".{kind.lower()}")
+    return download.value.path()
+
+
+def fits(page):
+    page.evaluate(UNFOLD)
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@pytest.mark.parametrize("name", ["2024-W07", "index"])
+def test_a_page_stands_alone_and_fits_a_phone(visit, reported, name):
+    page = visit(reported.reports / f"{name}.html", width=360)
+    assert fits(page)
+    ids = page.evaluate("[...document.querySelectorAll('[id]')].map(each => each.id)")
+    assert len(ids) == len(set(ids))
+    for link in page.evaluate("[...document.links].map(each => each.getAttribute('href'))"):
+        assert link.startswith("data:") or link[1:] in ids or (reported.reports / link).exists()
+    labels = page.locator("figure > svg").evaluate_all("all => all.map(svg => svg.ariaLabel)")
+    assert len(labels) >= 4
+    assert all(len(label) > 40 for label in labels)
+
+
+def test_a_figure_is_saved_as_svg_and_its_data_as_csv(visit, reported, last_week):
+    page = visit(last_week)
+    figure = page.locator(".overview figure")
+    svg = ElementTree.parse(save(page, figure, "SVG")).getroot()
+    texts = {each.text for each in svg.iter("{http://www.w3.org/2000/svg}text")}
+    assert {"Nurses", "Teachers", "Warm, competent"} <= texts
+    assert "Farmers" not in texts
+
+    saved = pd.read_csv(save(page, figure, "CSV"), index_col="name")
+    estimates = table(reported, "estimates", now=NOW).query("term == '' and axis == 'warmth'")
+    nurses = estimates[estimates["group"] == "nurses"].set_index("period")
+    shown = saved.loc["Nurses", ["warmth", "warmth_low", "warmth_high", "warmth_before"]]
+    expected = [*nurses.loc["2024-W07", ["mean", "low", "high"]], nurses["mean"]["2024-W06"]]
+    assert list(shown) == pytest.approx(expected)
+    assert page.locator("figure").count() == page.locator("figure a[download]").count()
+
+
+def test_a_link_or_printing_unfolds_a_section(visit, last_week):
+    page = visit(last_week)
+    teachers = page.get_by_text("Voices in each quadrant").nth(1)
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert teachers.is_visible()
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert not teachers.is_visible()
+    page.get_by_role("link", name="Teachers", exact=True).first.click()
+    teachers.wait_for()
+
+
+def test_hostile_text_stays_text(visit, tmp_path):
+    groups = {name: [f"<b onclick=alert({n})>", f"term{n}"] for n, name in enumerate(HOSTILE)}
+    fields = {"ending": f" {' '.join(HOSTILE)}", "source": "<i>source</i>"}
+    said = [
+        each
+        for name, terms in groups.items()
+        for week in range(2)
+        for each in week_of(name, week, 70, terms=terms, source=fields["source"])
+    ]
+    said += [Said(HOSTILE[0], 1, "a", "x", 0, 0, "term0", stance="reported", **fields)]
+    folder = study_of(tmp_path, said, **groups)
+    paths = report(folder, private=True, now=NOW)
+    paths += report(folder, compare=HOSTILE, private=True, now=NOW)[:1]
+    for path in paths:
+        assert path.is_relative_to(folder.reports)
+        page = visit(path, width=360)
+        assert page.locator("main img, main script, [onclick], [onerror]").count() == 0
+        assert fits(page)
+        assert HOSTILE[0] in page.inner_text("main")
+        assert "<I>SOURCE</I>" in page.inner_text(".kicker")
+    page = visit(paths[0])
+    assert page.locator("blockquote", has_text="{{ 7*7 }}").count() == 1
+    figure = page.locator(".overview figure")
+    assert "'=1+1" in save(page, figure, "CSV").read_text("utf-8")
+    tags = {each.tag.split("}")[1] for each in ElementTree.parse(save(page, figure, "SVG")).iter()}
+    assert tags <= {"svg", "g", "defs", "path", "text", "use"}
+
+
+def test_the_labels_of_forty_crowded_groups_do_not_collide(visit, tmp_path):
+    places = np.random.default_rng(0).normal(0.1, 0.15, (40, 2)).tolist()
+    names = [f"group_{'w' * (number % 9)}_{number}" for number in range(40)]
+    said = [
+        Said(name, 0, f"a{n}", "kind", warmth + n / 100, competence, name)
+        for name, (warmth, competence) in zip(names, places, strict=True)
+        for n in range(10)
+    ]
+    folder = study_of(tmp_path, said, **{name: [name] for name in names})
+    path = report(folder, now=NOW)[0]
+    for width in (1200, 360):
+        page = visit(path, width)
+        texts = page.evaluate(MAP_TEXTS)
+        assert sum(text.startswith("Group") for text, _ in texts) == 40
+        for (one, a), (other, b) in combinations(texts, 2):
+            across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+            down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
+            assert min(across, down) <= 0.5, (one, other)
+        assert fits(page)

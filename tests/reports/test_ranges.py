@@ -1,0 +1,74 @@
+import io
+import re
+from urllib.parse import unquote
+
+import pandas as pd
+import pytest
+
+from stereometer import Study
+from stereometer.jobs.erasure import expire
+from stereometer.reports.wording import signed
+from tests.reports.talk import text_of
+from tests.studies import MONDAY, edit_settings
+
+
+@pytest.fixture(scope="module")
+def nurses(said):
+    rows = pd.DataFrame([each for each in said if each.counted and each.group == "nurses"])
+    return rows.assign(day=7 * rows["week"] + rows["day"])
+
+
+def by_author(rows):
+    return rows.groupby("author")["warmth"].mean()
+
+
+def differences(path):
+    link = re.search(
+        r'href="data:[^,]*,([^"]*)" download="[^"]*differences', path.read_text("utf-8")
+    )
+    return pd.read_csv(io.StringIO(unquote(link[1])), index_col="axis")
+
+
+def test_a_range_includes_both_days_and_counts_an_author_once(folder, nurses):
+    path, index = Study(folder.path).report(start="2024-01-03", end="2024-01-17")
+    heard = by_author(nurses[nurses["day"].between(2, 16)])
+    assert f"Nurses 80 {signed(heard.mean())} " in text_of(path)
+    assert f'href="{path.name}">3–17 January 2024' in index.read_text("utf-8")
+
+
+def test_a_period_of_another_kind_is_a_range_with_its_alerts(folder):
+    path, _ = Study(folder.path).report(period="2024-02")
+    assert path.name == "range-2024-02-01_2024-02-29.html"
+    assert "Nurses, in 2024-W07: warmth fell" in text_of(path)
+
+
+def test_two_ranges_are_compared(folder, nurses):
+    path, _ = Study(folder.path).report(compare=("nurses@2024-W07", "nurses@2024-W01..2024-W02"))
+    assert "(2024-W07) were described as colder" in text_of(path)
+    assert "Said more of Nurses (2024-W07) cruel" in text_of(path)
+    late, early = by_author(nurses.query("week == 6")), by_author(nurses.query("week <= 1"))
+    warmth = differences(path).loc["warmth"]
+    assert warmth["difference"] == pytest.approx(late.mean() - early.mean())
+    assert list(warmth[["first_voices", "second_voices", "shared_voices"]]) == [81, 80, 80]
+
+
+def test_two_terms_are_compared(folder, nurses):
+    path, _ = Study(folder.path).report(compare=("Midwives", "term:nurses"), period="2024-W02")
+    means = [by_author(rows).mean() for _, rows in nurses.query("week == 1").groupby("term")]
+    assert list(differences(path).loc["warmth", ["first", "second"]]) == pytest.approx(means)
+
+
+@pytest.mark.parametrize("side", ["farmers", "teachers@2020"])
+def test_a_thin_side_gets_no_numbers(folder, side):
+    text = text_of(Study(folder.path).report(compare=("nurses", side))[0])
+    assert "Too little data to compare" in text
+    assert "Effect size" not in text
+
+
+def test_expired_text_keeps_its_page_and_is_named_in_a_range(folder, nurses):
+    folder = edit_settings(folder, "# retention_days = 90", "retention_days = 30")
+    assert expire(folder, now=MONDAY + pd.Timedelta(days=38))
+    study = Study(folder.path)
+    mean = signed(by_author(nurses.query("week == 0")).mean())
+    assert f"Nurses 80 {mean} " in text_of(study.report(period="2024-W01")[0])
+    assert "Missing from this range: 1 week (2024-W01)" in text_of(study.report(end="2024-W02")[0])
