@@ -50,13 +50,13 @@ class XApi:
         self._client = tweepy.Client(token, return_type=dict, wait_on_rate_limit=False)
         self._client.session.mount("https://", _Redirect(settings.url))
         # tweepy's own exceptions fail on an error whose body is not the usual object.
-        self._client.session.hooks["response"].append(lambda r, **_: r.raise_for_status())
+        self._client.session.hooks["response"].append(self._check)
 
     def call(self, route: str, *, params: Json | None = None, body: Json | None = None) -> Json:
         """GET, or POST if there is a body."""
         try:
             answer = self._client.request("POST" if body else "GET", route, params, body).json()
-        except (requests.HTTPError, tweepy.HTTPException) as error:
+        except tweepy.HTTPException as error:
             raise self._refusal(error.response) from None
         except (requests.ReadTimeout, requests.exceptions.ChunkedEncodingError, ValueError) as lost:
             raise MaybeBilled("outage", str(unreachable(self._settings.url, lost))) from None
@@ -65,6 +65,10 @@ class XApi:
         if not isinstance(answer, dict) or not (answer.get("data") or "meta" in answer):
             raise Trouble("outage", "X answered with neither data nor a count.")
         return answer
+
+    def _check(self, response: requests.Response, **_: Any) -> None:
+        if not response.ok:
+            raise self._refusal(response)
 
     def _refusal(self, response: requests.Response) -> Trouble:
         status = response.status_code
@@ -101,7 +105,7 @@ def _reset(response: requests.Response) -> float | None:
     return min(max(int(reset) - time.time(), 0), _RATE_WINDOW_SECONDS) + 1
 
 
-class _Redirect(HTTPAdapter):  # type: ignore[misc, unused-ignore]
+class _Redirect(HTTPAdapter):
     """tweepy has a fixed host, and no timeout."""
 
     def __init__(self, url: str) -> None:
@@ -110,5 +114,6 @@ class _Redirect(HTTPAdapter):  # type: ignore[misc, unused-ignore]
 
     def send(self, request: Any, *_: Any, **options: Any) -> requests.Response:
         request.url = self._url + request.path_url
-        proxies = requests.utils.get_environ_proxies(request.url)
-        return super().send(request, **options | {"timeout": TIMEOUT_SECONDS, "proxies": proxies})
+        options["proxies"] = requests.utils.get_environ_proxies(request.url)
+        options["timeout"] = TIMEOUT_SECONDS
+        return super().send(request, **options)
