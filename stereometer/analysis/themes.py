@@ -14,6 +14,7 @@ _MIN_CHANGE = 0.05
 _MIN_Z = 3.0
 # Of the share that a theme had, at most this much is left when it is gone.
 _REMNANT = 1 / 3
+_LAPSED_WEIGHT = 0.4
 
 Row = dict[Any, Any]
 
@@ -48,7 +49,9 @@ class _Follower:
         self._before: NDArray[np.float64] | None = None
 
     def step(self, found: list[Row], cells: NDArray[np.float64]) -> list[Row]:
-        matches = _match(found, list(self._themes.values()))
+        themes = list(self._themes.values())
+        lapsed = [self._seen_among[theme["theme"]] is not self._before for theme in themes]
+        matches = _match(found, themes, lapsed)
         rows = []
         for index, cluster in enumerate(found):
             if index not in matches:
@@ -73,13 +76,18 @@ class _Follower:
         return rows
 
 
-def _match(found: list[Row], themes: list[Row]) -> dict[int, int]:
-    """The theme of each cluster that has one within reach, by the cluster's index."""
+def _match(found: list[Row], themes: list[Row], lapsed: list[bool]) -> dict[int, int]:
+    """The theme of each cluster that has one within reach, by the cluster's index.
+
+    When themes split or merge by chance, the larger part keeps the number that was last in use.
+    """
     if not themes:
         return {}
     distance = np.array([[np.hypot(*(_centre(a) - _centre(b))) for b in themes] for a in found])
     reach = np.array([[max(_reach(a), _reach(b)) for b in themes] for a in found])
-    pairs = zip(*linear_sum_assignment(np.where(distance <= reach, distance, 10)), strict=True)
+    common = np.minimum.outer([a["share"] for a in found], [b["share"] for b in themes])
+    fit = common * (2 - distance / reach) * np.where(lapsed, _LAPSED_WEIGHT, 1)
+    pairs = zip(*linear_sum_assignment(fit * (distance <= reach), maximize=True), strict=True)
     return {int(i): themes[j]["theme"] for i, j in pairs if distance[i, j] <= reach[i, j]}
 
 

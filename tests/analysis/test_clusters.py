@@ -100,6 +100,15 @@ def test_a_theme_is_not_gone_while_many_of_its_voices_remain():
     assert "gone" not in set(follow_themes(clusters, tables["cells"])["status"])
 
 
+def test_a_theme_keeps_its_number_through_a_split_and_a_merger():
+    # In the last week the whole lies nearer to where the smaller part was.
+    rows = [("1", 1, 0.9, 0.15), ("2", 1, 0.6, 0.0), ("2", 2, 0.3, 0.3), ("3", 1, 0.9, 0.2)]
+    clusters = pd.DataFrame(rows, columns=["period", "cluster", "share", "competence"]).assign(
+        source="s", instrument="i", group="g", term="", since="", warmth=0.7, radius=0.2, voices=50
+    )
+    assert list(follow_themes(clusters, cells=clusters)["theme"]) == [1, 1, 2, 1]
+
+
 def test_one_author_in_many_weeks_labels_no_theme():
     regular = [week(n, (("zanzibar", 0.7, 0.1), 1), author="ann") for n in range(1, 5)]
     others = [week(n, (KIND, 10), (RUDE, 6)) for n in range(1, 5)]
