@@ -14,7 +14,7 @@ from replay_harness import options, read, replay
 
 from stereometer.pipeline.filter.parser import DEFAULT_PARSER, ensure_parser
 
-# Quicker on long posts than spaCy's default of 1,000.
+# Larger batches of long posts are no quicker.
 BATCH = 16
 
 

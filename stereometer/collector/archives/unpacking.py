@@ -27,10 +27,10 @@ Stream = io.BufferedReader
 Members = Iterator[tuple[str, Stream]]
 
 _ZSTD = b"\x28\xb5\x2f\xfd"
-_DAMAGE = (
+_DAMAGE: tuple[type[Exception], ...] = (
     EOFError,
     OSError,
-    isal_zlib.error,
+    isal_zlib.error,  # type: ignore[assignment]
     lzma.LZMAError,
     struct.error,
     tarfile.TarError,

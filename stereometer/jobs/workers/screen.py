@@ -1,7 +1,7 @@
 """Set aside the texts that can't name a group, a whole chunk at a time.
 
-In an unfiltered archive that is 98 texts in 100, and one pass of RE2 over them costs a quarter
-of the term matcher. It reads decoded text, so that no JSON escape can hide a term.
+In an unfiltered archive that is 98 texts in 100, and one pass of RE2 over them costs far less
+than the term matcher. It reads decoded text, so that no JSON escape can hide a term.
 """
 
 import re
