@@ -27,7 +27,7 @@ def series_figure(
     """A value and its interval in each period. A withheld period breaks the line."""
     figure = new_figure(NARROW, 170)
     axes = figure.add_axes((0.12, 0.15, 0.8, 0.8))
-    series = rows.set_index("period").reindex(periods)
+    series = rows.set_index("period").reindex(list(periods))
     time = np.array([Period.parse(period).start.toordinal() for period in periods])
     axes.axhline(0, color=FAINT, linewidth=0.7)
     axes.vlines(time, series["low"], series["high"], color=PALETTE[0], alpha=0.25, linewidth=4)
@@ -56,7 +56,7 @@ def matrix_figure(
     figure = new_figure(NARROW, 250)
     axes = figure.add_axes((0.24, 0.11, 0.63, 0.86))
     matrix = rows.pivot(index="period", columns="since", values="r")
-    matrix = matrix.reindex(index=periods[1:], columns=periods[:-1])
+    matrix = matrix.reindex(index=list(periods[1:]), columns=list(periods[:-1]))
     image = axes.imshow(matrix, cmap="RdYlBu", vmin=lowest, vmax=1, interpolation="none")
     _label_matrix(axes, across=periods[:-1], down=periods[1:])
     bar = figure.colorbar(image, cax=figure.add_axes((0.85, 0.55, 0.025, 0.4)))

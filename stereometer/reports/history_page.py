@@ -186,7 +186,7 @@ def _charts(
 
 def _floor(values: pd.DataFrame) -> float:
     """0, or the half below that which is needed."""
-    return math.floor(2 * values.fillna(0).to_numpy().min(initial=0)) / 2
+    return math.floor(2 * float(values.fillna(0).to_numpy().min(initial=0))) / 2
 
 
 def _by(table: pd.DataFrame, *keys: str) -> Record:

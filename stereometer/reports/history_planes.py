@@ -125,12 +125,12 @@ def _draw_books(plane: _Plane, books: Sequence[Point]) -> None:
         others = np.delete(taken, end, axis=0)
         room = (abs(spots[:, None] - others) / (2.2, 1)).max(axis=2).min(axis=1)
         taken = np.vstack([taken, spots[room.argmax()]])
-        _text(plane.figure, *taken[-1], decades[end], color=INK)
+        _text(plane.figure, taken[-1, 0], taken[-1, 1], decades[end], color=INK)
 
 
 def _text(figure: Figure, x: float, y: float, text: str, **style: Any) -> None:
-    style = {"ha": "center", "va": "center", "size": 10, "color": MUTED} | style
-    figure.text(x, y, text, transform=_PIXELS, **style)
+    usual: dict[str, Any] = {"ha": "center", "va": "center", "size": 10, "color": MUTED}
+    figure.text(x, y, text, transform=_PIXELS, **usual | style)
 
 
 def _position(warmth: float, competence: float) -> str:

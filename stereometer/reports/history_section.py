@@ -9,7 +9,7 @@ from stereometer.records import AXES
 from stereometer.records.history import CITATION, ThenAndNow
 from stereometer.reports.charts import Chart
 from stereometer.reports.figures import slug
-from stereometer.reports.history_planes import DECADE_COLOURS, planes, reach_of
+from stereometer.reports.history_planes import DECADE_COLOURS, Point, planes, reach_of
 from stereometer.reports.page import render
 from stereometer.reports.wording import label
 
@@ -46,8 +46,10 @@ def render_section(
 
 def _charts(groups: Sequence[ThenAndNow], period: str, anchor: str) -> dict[str, Chart]:
     """All the books' planes share a scale, and all the posts' planes another."""
-    books = {
-        each.group: tuple((*row[:3], " ".join(row[3])) for row in each.points.to_numpy())
+    books: dict[str, tuple[Point, ...]] = {
+        each.group: tuple(
+            (decade, x, y, " ".join(traits)) for decade, x, y, traits in each.points.to_numpy()
+        )
         for each in groups
         if each.points is not None
     }

@@ -12,6 +12,7 @@ from scipy import stats
 from stereometer.analysis.history.mac import Profile
 from stereometer.jobs.history.corpora import read_corpus
 from stereometer.jobs.history.importing import import_embeddings
+from stereometer.jobs.history.page import write_history_page
 from stereometer.storage import history
 from tests.history.series import (
     DECADES,
@@ -209,3 +210,14 @@ def test_a_single_label_gives_raw_figures_without_intervals(tmp_path):
         "men": "women",
         "girls": "",
     }
+
+
+def test_a_tiny_embedding_keeps_its_macs_and_withholds_every_figure(tmp_path):
+    text = b"woman 1 0\nwomen 0 2\nshe 0 0\nher nan 1\nkind 3 0\nlazy inf 1\nrude 0 0\n"
+    folder = new_study(tmp_path / "study")
+    stored = import_embeddings(folder, [save(tmp_path / "tiny", {"1990.txt": text})])
+    assert stored.withheld == {"women": ["1990"], "men": ["1990"]}
+    with folder.store.read() as db:
+        traits = history.mac(db).query("trait")
+    assert traits[["word", "mac", "covered"]].to_numpy().tolist() == [["kind", 0.5, False]]
+    assert "Withheld in every period" in write_history_page(folder).read_text(encoding="utf-8")

@@ -91,7 +91,7 @@ def test_a_group_is_placed_relative_to_its_comparison_group():
 
 def test_with_no_embeddings_a_report_has_five_points_and_the_traits_that_still_occur(tmp_path):
     folder = new_study(tmp_path, groups={"nurses": {}})
-    women = ["charming"] * 4 + ["not helpless"] * 4 + ["gentle"] * 2
+    women = ["charming and not helpless"] * 4 + ["rude"] * 4 + ["gentle"] * 2
     say(folder, women=women, men=["charming", "rude"])
     found = {each.group: each for each in compare_groups(folder, estimates=BOTH, **WEEK)}
     assert list(found) == ["women", "men"]

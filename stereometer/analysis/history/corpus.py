@@ -47,7 +47,7 @@ class Texts:
     @property
     def size(self) -> int:
         """Its words, counted by their weight."""
-        return round(self.lengths @ self.weights)
+        return round(float(self.lengths @ self.weights))
 
 
 class Corpus:

@@ -30,8 +30,8 @@ def similarity(
 ) -> Iterator[Row]:
     """Period, r, low and high. All time is the mean of the periods."""
     estimates = _pairwise(profile.mac, versus.mac, min_words)[0].diagonal()
-    rows = np.flatnonzero(np.isfinite(estimates))
-    if not len(rows):
+    rows = np.flatnonzero(np.isfinite(estimates)).tolist()
+    if not rows:
         return
     varies = profile.varies & versus.varies
     draws = [_draws(profile, row, versus, row) for row in rows]
@@ -39,7 +39,8 @@ def similarity(
         r = estimates[row]
         yield periods[row], r, *map(float, interval(r, drawn, varies=varies[row]))
     r = estimates[rows].mean()
-    yield ALL_TIME, r, *map(float, interval(r, np.mean(draws, axis=0), varies=varies[rows].all()))
+    always = bool(varies[rows].all())
+    yield ALL_TIME, r, *map(float, interval(r, np.mean(draws, axis=0), varies=always))
 
 
 def _pairwise(first: Floats, second: Floats, min_words: int) -> tuple[Floats, Floats]:

@@ -56,7 +56,7 @@ class Space:
         with np.errstate(all="ignore"):
             products = self._matrix[rows] / self._lengths[rows, None] @ self._matrix.T
             products /= self._lengths
-        cosines = products.take(self._rows, axis=1)
+        cosines: Floats = products.take(self._rows, axis=1)
         cosines[:, ~self.present] = 0
         return cosines
 

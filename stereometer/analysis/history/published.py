@@ -34,14 +34,14 @@ def compare(tables: Mapping[str, pd.DataFrame], baselines: Mapping[str, str]) ->
         for group, versus in tables["groups"][["group", "versus"]].to_numpy()
     }
     rows = []
-    for pair in paper.top[["group", "versus"]].itertuples(index=False, name=None):
-        if pair in pairs:
+    for baseline, versus in paper.top[["group", "versus"]].to_numpy():
+        if (pair := (baseline, versus)) in pairs:
             ours = {
                 name: table[(table["group"] == pairs[pair]) & (table["scope"] == "traits")]
                 for name, table in tables.items()
                 if "scope" in table
             }
-            for number, figure, theirs, found in _figures(*pair, ours):
+            for number, figure, theirs, found in _figures(baseline, versus, ours):
                 rows.append((number, pairs[pair], *pair, figure, theirs, found))
     columns = ["table", "group", "baseline", "versus", "figure", "published", "found"]
     frame = pd.DataFrame(rows, columns=columns).astype({"published": float, "found": float})
@@ -81,8 +81,8 @@ def _figures(
     stability = ours["stability"]
     found = stability[stability["since"] == "1800"].set_index("period")["r"].add_prefix("r_")
     figures = found.to_dict() | stability["r"].agg(["mean", "min", "max"]).to_dict()
-    for figure, r in paper.stability.set_index("group").loc[group].iloc[1:].items():
-        yield 3, str(figure), r, figures.get(figure)
+    for figure in paper.stability.columns[2:]:
+        yield 3, figure, paper.stability.set_index("group")[figure][group], figures.get(figure)
 
     similarity = ours["similarity"].set_index("period")["r"]
     # The paper lists each pair once. White is the only group in several, so the second names it.

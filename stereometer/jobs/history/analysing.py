@@ -118,7 +118,7 @@ def _analyse_group(group: str, measures: _Measures, lists: WordLists, config: Co
     found, mac, cosines = measures.of(group)
     profile = Profile.of(labels[group], found, mac, cosines, min_labels=settings.min_labels)
     versus, other = comparison_group(config, group), None
-    if versus in labels:
+    if versus and versus in labels:
         other = Profile.of(labels[versus], *measures.of(versus), min_labels=settings.min_labels)
     rows = analyses.analyse(
         profile,

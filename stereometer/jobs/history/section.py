@@ -82,7 +82,9 @@ def _with_baselines(
     min_voices = config.analysis.min_word_voices
     found = {}
     for group, baseline in named.items():
-        talk = talks[group]
+        left = None
+        if talk := talks[group]:
+            left = survivors(baseline, talk, talks[versus[group]], min_voices=min_voices)
         found[group] = ThenAndNow(
             group,
             baseline=(baseline, opposites[baseline]),
@@ -91,7 +93,6 @@ def _with_baselines(
             as_in_paper=named.get(versus[group] or "") == opposites[baseline],
             now=now[group],
             places=ranks[group],
-            survivors=talk
-            and survivors(baseline, talk, talks[versus[group]], min_voices=min_voices),
+            survivors=left,
         )
     return found
