@@ -49,7 +49,7 @@ class Contrast:
 
     def p_value(self) -> float:
         """Twice the chance that the level did not move in the direction of `change`."""
-        # The more periods vary, the less one crowded period counts, so each size has its own change.
+        # The more periods vary, the less a crowded one counts, so each size has its own change.
         return self._tails(np.sign(self.change) * self.changes)
 
     def reach(self, level: float) -> float:

@@ -27,7 +27,7 @@ def copy_sets(fingerprints: pd.Series, blocks: Numbers, scores: NDArray[np.float
         return numbers
     prints = np.frombuffer(b"".join(fingerprints[known].tolist()), np.uint8).reshape(count, -1)
     # The first byte counts negations, so a sentence never meets its negation.
-    blocks = pd.factorize(blocks[known] << 8 | prints[:, 0])[0]
+    blocks = blocks[known] << 8 | prints[:, 0]
     first, second = _copies(blocks, prints[:, 1:], scores[known])
     graph = coo_array((np.ones(len(first), bool), (first, second)), shape=(count, count))
     numbers[known] = connected_components(graph, directed=False)[1]
@@ -42,16 +42,14 @@ def _copies(
     Posts that agree on a band of four bytes are lined up by score and each is compared with the
     next, which keeps the work linear however many copies there are.
     """
-    order = np.lexsort(scores.T)
-    hashes, scores = hashes[order], scores[order]
-    block_keys = blocks[order] << 32
+    order = np.lexsort((*scores.T, blocks))
+    hashes, scores, blocks = hashes[order], scores[order], blocks[order]
+    positions = np.arange(len(order))
     pairs = []
-    for band in hashes.view("<u4").T:
-        keys = block_keys | band
-        codes = pd.factorize(keys)[0]
-        shared = np.flatnonzero(np.bincount(codes)[codes] > 1)
-        line = shared[np.argsort(keys[shared], kind="stable")]
-        neighbours = keys[line[:-1]] == keys[line[1:]]
+    for band in hashes.view("<i4").T:
+        keys = np.sort(band.astype(np.int64) << 32 | positions)
+        bands, line = keys >> 32, keys & 0xFFFFFFFF
+        neighbours = (np.diff(bands) == 0) & (np.diff(blocks[line]) == 0)
         first, second = line[:-1][neighbours], line[1:][neighbours]
         alike = (hashes[first] == hashes[second]).mean(axis=1)
         apart = np.hypot(*(scores[first] - scores[second]).T)

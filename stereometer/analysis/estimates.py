@@ -76,7 +76,7 @@ def _describe(scores: pd.Series, cell: pd.Series) -> pd.DataFrame:
     deviation = scores - grouped.transform("mean")
     m2, m3, m4 = ((deviation**power).groupby(cell).mean() for power in (2, 3, 4))
     m2 = m2.where(m2 > 1e-18)
-    error = sd / np.sqrt(n)
+    error: pd.Series = sd / np.sqrt(n)
     t = special.stdtrit(n - 1, 0.975)
     # Student's interval falls short on the side of the long tail. That side alone is extended,
     # by the first term of the Edgeworth expansion of t.

@@ -82,7 +82,8 @@ def _listed(heading: str, shares: list[Share]) -> str:
 
 
 def _from_to(share: Share) -> str:
-    return f"{share.before:.0%} to {share.after:.0%}"
+    digits = int(max(share.before, share.after) < 0.05)
+    return f"{share.before:.{digits}%} to {share.after:.{digits}%}"
 
 
 def _authors(causes: Causes, shift: Shift) -> str:

@@ -41,4 +41,4 @@ def fingerprint(text: str) -> bytes | None:
     hashes = np.array([zlib.crc32(each.encode()) for each in shingles], dtype=np.uint64)
     least = (hashes[:, None] * _MULTIPLIERS).min(axis=0)
     # The top bits of a minimum are nearly always zero, and the bottom bits are poorly mixed.
-    return bytes([negations % 256]) + (least >> 32).astype(np.uint8).tobytes()
+    return bytes([negations % 256]) + bytes((least >> 32).astype(np.uint8))

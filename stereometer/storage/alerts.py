@@ -34,7 +34,6 @@ def fingerprinted(db: Db, *, source: str, group: str, periods: Sequence[str]) ->
         FROM statements
         WHERE source = ? AND "group" = ? AND period IN (SELECT unnest(?::VARCHAR[]))
           AND fingerprint IS NOT NULL
-        ORDER BY created_at, post_id, position
     """
     return _frame(db, query, [source, group, list(periods)])
 
