@@ -4,12 +4,14 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import product
 from typing import TypeVar
 
 import joblib
 import pandas as pd
 
 from stereometer.analysis import summary
+from stereometer.config.schema import AnalysisSettings
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.storage import instruments, summaries
@@ -20,6 +22,8 @@ Windows = dict[str, list[str]]
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+# Whether each part has only the rows of single terms, only those of whole groups, or both.
+_TERMS = {"details": True, "themes": False, "estimates": None}
 _BATCH_STATEMENTS = 200_000
 # Each takes about 600 MB.
 _MAX_WORKERS = 4
@@ -27,27 +31,20 @@ _MAX_WORKERS = 4
 
 def refresh_estimates(folder: StudyFolder) -> None:
     """Means, quadrant shares and facets, for every period."""
-    _refresh(folder, "estimates", lambda _, rows: summary.estimate_tables(rows), windowed=False)
+    _refresh(folder, ["estimates"])
 
 
 def refresh_themes(folder: StudyFolder) -> None:
-    """Clusters of whole groups, for every period, since a theme is followed from its start."""
+    """Clusters of whole groups, for every period, since a theme is followed from its start.
 
-    def compute(windows: Windows, rows: pd.DataFrame) -> summary.Tables:
-        return summary.cluster_tables(rows, windows, folder.config.analysis, terms=False)
-
-    _refresh(folder, "themes", compute, terms=False)
+    The estimates are refreshed on the way, from the same reading of the statements.
+    """
+    _refresh(folder, ["estimates", "themes"])
 
 
 def refresh_details(folder: StudyFolder, periods: Sequence[str] | None = None) -> None:
     """Clusters of single terms, and shared phrases, for these periods or for all."""
-    settings = folder.config.analysis
-
-    def compute(windows: Windows, rows: pd.DataFrame) -> summary.Tables:
-        phrases = summary.phrase_tables(rows[rows["period"].isin(windows)], settings)
-        return summary.cluster_tables(rows, windows, settings, terms=True) | phrases
-
-    _refresh(folder, "details", compute, terms=True, periods=periods)
+    _refresh(folder, ["details"], periods)
 
 
 def refuse_if_rescoring(db: Db) -> None:
@@ -97,38 +94,52 @@ def in_processes(
     return results
 
 
-def _refresh(
-    folder: StudyFolder,
-    part: str,
-    compute: Callable[[Windows, pd.DataFrame], summary.Tables],
-    *,
-    windowed: bool = True,
-    terms: bool | None = None,
-    periods: Sequence[str] | None = None,
-) -> None:
+def _refresh(folder: StudyFolder, parts: list[str], periods: Sequence[str] | None = None) -> None:
     # Stamps are read before the statements, so a post that arrives between them is not missed.
-    stamps, windows = _out_of_date(folder, part, windowed=windowed, periods=periods)
+    stamps, windows = _out_of_date(folder, parts, periods)
     if stamps.empty:
         return
-    pieces = defaultdict(list)
+    pieces: dict[str, dict[str, list[pd.DataFrame]]] = {part: defaultdict(list) for part in parts}
     for source, stale in stamps.groupby("source"):
-        due = {id: windows[id] for id in stale["period"]}
-        for tables in map_statements(
-            partial(compute, due),
+        due = {
+            str(part): {id: windows[str(part)][id] for id in ids}
+            for part, ids in stale.groupby("part")["period"]
+        }
+        needed = {id for each in due.values() for window in each.values() for id in window}
+        for computed in map_statements(
+            partial(_compute, due, folder.config.analysis),
             folder,
             source=str(source),
             groups=sorted(set(stale["group"])),
-            periods=sorted({period for window in due.values() for period in window}),
+            periods=sorted(needed),
         ):
-            for table, frame in tables.items():
-                pieces[table].append(frame)
+            for part, table, frame in computed:
+                pieces[part][table].append(frame)
     with folder.store.write() as db:
-        summaries.replace(db, stamps, pieces, terms=terms)
+        for part, tables in pieces.items():
+            if tables:
+                summaries.replace(db, stamps[stamps["part"] == part], tables, terms=_TERMS[part])
+
+
+def _compute(
+    due: dict[str, Windows], settings: AnalysisSettings, rows: pd.DataFrame
+) -> list[tuple[str, str, pd.DataFrame]]:
+    """Each part's tables, by name."""
+    computed = []
+    for part, windows in due.items():
+        if part == "estimates":
+            tables = summary.estimate_tables(rows[rows["period"].isin(windows)])
+        else:
+            tables = summary.cluster_tables(rows, windows, settings, terms=part == "details")
+        if part == "details":
+            tables |= summary.phrase_tables(rows[rows["period"].isin(windows)], settings)
+        computed += [(part, name, table) for name, table in tables.items()]
+    return computed
 
 
 def _out_of_date(
-    folder: StudyFolder, part: str, *, windowed: bool, periods: Sequence[str] | None
-) -> tuple[pd.DataFrame, Windows]:
+    folder: StudyFolder, parts: list[str], periods: Sequence[str] | None
+) -> tuple[pd.DataFrame, dict[str, Windows]]:
     """New rows for `summarised`, wherever the statements or the settings have changed."""
     with folder.store.read() as db:
         refuse_if_rescoring(db)
@@ -137,14 +148,15 @@ def _out_of_date(
         frozen = set(summaries.read(db, "frozen").itertuples(index=False, name=None))
     settings = folder.config.analysis
     ids = set(revisions["period"]) if periods is None else set(periods)
-    windows = summary.cluster_windows(ids, settings) if windowed else {id: [id] for id in ids}
+    wide, own = summary.cluster_windows(ids, settings), {id: [id] for id in ids}
+    windows = {part: own if part == "estimates" else wide for part in parts}
     digest = hashlib.sha256(settings.model_dump_json().encode()).hexdigest()[:8]
     revision = {row[:3]: row[3] for row in revisions.itertuples(index=False, name=None)}
     stale = []
-    for source, period, group in revision:
+    for part, (source, period, group) in product(parts, revision):
         if period in ids and (source, period) not in frozen:
             # Revisions only rise, so their sum changes whenever one does.
-            total = sum(revision.get((source, each, group), 0) for each in windows[period])
+            total = sum(revision.get((source, each, group), 0) for each in windows[part][period])
             row = (source, period, group, part, f"{digest}:{total}")
             if row not in done:
                 stale.append(row)

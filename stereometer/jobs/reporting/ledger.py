@@ -37,9 +37,10 @@ from stereometer.storage import (
 
 
 class Ledger:
-    def __init__(self, folder: StudyFolder, *, now: datetime) -> None:
+    def __init__(self, folder: StudyFolder, *, now: datetime, themes: bool = False) -> None:
+        """`themes` says that `details` will be wanted, which saves reading the statements twice."""
         self.folder, self.now = folder, now
-        refresh_estimates(folder)
+        (refresh_themes if themes else refresh_estimates)(folder)
         update_alerts(folder, now=now)
         with folder.store.read() as db:
             names: tuple[summaries.Table, ...] = ("estimates", "facets", "funnel", "mentions")

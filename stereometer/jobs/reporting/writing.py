@@ -55,7 +55,7 @@ def report(
     named = None if period is None else Period.parse(period)
     if named and (compare or named.kind != folder.config.period):
         named, start, end = None, period, period
-    ledger = Ledger(folder, now=now)
+    ledger = Ledger(folder, now=now, themes=not (start or end or compare))
     writer = _Writer(ledger, private=private, output=output)
     if not ledger.periods:
         if period or start or end or compare or output:
