@@ -196,15 +196,16 @@ def _steps() -> Iterator["Progress"]:
 
 
 def _describe(corpus: "StoredCorpus") -> None:
-    from stereometer.records.history import MIN_TOKENS
-    from stereometer.reports.wording import counted
+    from stereometer.records.history import CHOICE, MIN_TOKENS, TOP
+    from stereometer.reports.wording import counted, listed
 
     periods = corpus.periods
     ids = periods["period"].tolist()
+    traits = [f"{count:,}" for count in periods["traits"].agg(["min", "max"])]
     console.print(
         f"{'Replaced' if corpus.replaced else 'Stored'} {corpus.name}: "
         f"{counted(len(ids), 'period')} ({' to '.join(dict.fromkeys([ids[0], ids[-1]]))}), with "
-        f"vectors for {periods['traits'].min():,} to {periods['traits'].max():,} of "
+        f"vectors for {' to '.join(dict.fromkeys(traits))} of "
         f"{counted(corpus.traits, 'trait')}. Next: stereometer history report"
     )
     never = [group for group, thin in corpus.withheld.items() if thin == ids]
@@ -214,6 +215,13 @@ def _describe(corpus: "StoredCorpus") -> None:
     for when, groups in (("every period", never), ("some periods", some)):
         if groups:
             console.print(f"Withheld in {when}, for too few labels: {', '.join(groups)}.")
+    if corpus.unknown:
+        console.print(f"Labels with no vector in any period: {listed(corpus.unknown, 20)}.")
+    if corpus.sparse:
+        console.print(
+            f"A top ten and its valence need {CHOICE * TOP} traits with vectors, so they are "
+            f"withheld for {listed(corpus.sparse, 5)}."
+        )
     if small := periods["small"].sum():
         console.print(
             f"Warning: this corpus is too small to support findings. {small} of "

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 TOP = 10
 LONG_TOP = 50
+# A top list picked from fewer than this many times its length says little.
+CHOICE = 2
 SCOPES = ("traits", "words")
 # The period of a figure that collapses across all of them.
 ALL_TIME = ""

@@ -9,6 +9,7 @@ import pandas as pd
 
 from stereometer.records.history import (
     ALL_TIME,
+    CHOICE,
     CITATION,
     LONG_TOP,
     MIN_TOKENS,
@@ -70,6 +71,7 @@ def render_history(corpora: Mapping[str, Tables], paper: Published, *, has_index
         citation=CITATION,
         min_tokens=MIN_TOKENS,
         ALL_TIME=ALL_TIME,
+        CHOICE=CHOICE,
         TOP=TOP,
         LONG_TOP=LONG_TOP,
     )

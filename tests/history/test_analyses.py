@@ -212,6 +212,26 @@ def test_a_single_label_gives_raw_figures_without_intervals(tmp_path):
     }
 
 
+def test_a_word_that_the_latest_decade_lacks_keeps_its_macs(tmp_path):
+    labels = dict.fromkeys(LABELS["women"], (2.0, 0))
+    series = {
+        "1800": labels | {"wigmaker": (3, 4), "kettle": (0, 1)},
+        "1810": labels | {"modem": (4, 3), "kettle": (1, 0)},
+    }
+    folder = new_study(tmp_path / "study")
+    import_embeddings(folder, [save(tmp_path / "books", members(series))])
+    with folder.store.read() as db:
+        found = history.mac(db).set_index(["period", "word"])["mac"]
+    assert found.drop(list(labels), level="word").to_dict() == pytest.approx(
+        {
+            ("1800", "wigmaker"): 0.6,
+            ("1800", "kettle"): 0,
+            ("1810", "modem"): 0.8,
+            ("1810", "kettle"): 1,
+        }
+    )
+
+
 def test_a_tiny_embedding_keeps_its_macs_and_withholds_every_figure(tmp_path):
     text = b"woman 1 0\nwomen 0 2\nshe 0 0\nher nan 1\nkind 3 0\nlazy inf 1\nrude 0 0\n"
     folder = new_study(tmp_path / "study")

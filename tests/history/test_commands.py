@@ -1,6 +1,9 @@
 import csv
 import io
 
+from stereometer.analysis.history.today import corpus_past
+from stereometer.jobs.history.corpora import compare_with_published, read_corpus
+from stereometer.jobs.history.page import write_history_page
 from tests.history.series import DECADES, members, new_study, planted, save, save_lists
 from tests.history.test_training import archive
 
@@ -34,6 +37,27 @@ def test_import_export_compare_report_and_remove(cli, tmp_path):
 
     cli("history", "remove", "<b>ooks", *study)
     assert "has no corpus" in cli("history", "report", "<b>ooks", *study, code=2).stderr
+
+
+def test_a_small_vocabulary_lists_its_top_half_and_says_what_is_missing(cli, tmp_path):
+    groups = {"women": {"history_labels": ["woman", "wmoen"]}, "men": {"history_labels": ["man"]}}
+    folder = new_study(tmp_path / "study", groups=groups)
+    traits = ["gentle", "modest", "charming", "tender", "rude", "brave", "honest", "able"]
+    vectors = {"woman": (2.0, 0), "man": (0, 3.0)} | {
+        w: (9 - at, at) for at, w in enumerate(traits)
+    }
+    path = save(tmp_path / "books", members({"1800": vectors}))
+    said = cli("history", "import", path, "--study", folder.path).stderr
+    assert "with vectors for 8 of" in said
+    assert "no vector in any period: wmoen." in said
+    assert "withheld for 1800." in said
+
+    page = write_history_page(folder).read_text(encoding="utf-8")
+    assert "<td>gentle, modest, charming, tender</td>" in page
+    tables = read_corpus(folder, "books")
+    assert tables["valence"].empty
+    assert corpus_past(tables, "women") is None
+    assert compare_with_published(folder, name="books")["found"].isna().all()
 
 
 def test_train_warns_of_a_small_corpus_and_of_bad_lines(cli, tmp_path):

@@ -54,6 +54,10 @@ def damaged(draw, originals):
         FILES,
         FILES | {"__MACOSX/sgns/._1800-w.npy": b"junk", "sgns/README-2016.txt": b"Read me"},
         FILES | {"sgns/1800-w.npy": npy(np.asfortranarray(list(VECTORS.values()), ">f4"))},
+        FILES | {"sgns/1800-vocab.pkl": pickle.dumps([word.encode() for word in VECTORS])},
+        FILES | {"sgns/1800-vocab.pkl": pickle.dumps(tuple(VECTORS))},
+        FILES
+        | {"sgns/1800-w.npy": FILES["sgns/1800-w.npy"].replace(b"(3, 3), }  ", b"(3L, 3L), }")},
         {"1800.txt": as_text(VECTORS)},
         {"books_1800s.vec": b"\xef\xbb\xbf" + as_text(VECTORS, end=" \r\n")},
         {"1800/glove.txt.gz": gzip.compress(as_text(VECTORS, header=False))},
@@ -61,8 +65,14 @@ def damaged(draw, originals):
         {"1800.bin": as_binary(VECTORS, end=b"")},
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_every_form_gives_the_same_vectors(tmp_path, name, files):
     assert read(save(tmp_path / name, files)) == {"1800": VECTORS}
+
+
+def test_the_files_of_a_folder_can_be_named_one_by_one(tmp_path):
+    save(tmp_path, members({"1800": VECTORS, "1810": VECTORS}))
+    assert read(*tmp_path.glob("sgns/*")) == {"1800": VECTORS, "1810": VECTORS}
 
 
 def test_the_lower_case_spelling_wins_and_frequent_words_join_the_wanted(tmp_path):

@@ -9,13 +9,12 @@ from scipy import special
 
 from stereometer.analysis.history.mac import Floats, Profile, interval
 from stereometer.periods import Period
-from stereometer.records.history import ALL_TIME, LONG_TOP, TOP
+from stereometer.records.history import ALL_TIME, CHOICE, LONG_TOP, TOP
 
 Row = tuple[object, ...]
 Places = NDArray[np.intp]
 
-# A top list picked from fewer than this many times its length says little.
-_CHOICE = 2
+_SHORTEST_LIST = 3
 _MIN_SLOPE_PERIODS = 4
 _LIKELY_WORDS = 400
 _DECADE_SECONDS = 3652.425 * 86400
@@ -45,9 +44,10 @@ class Ranking:
         self._top = [_highest(scores, LONG_TOP) for scores in self._scores]
 
     def associates(self, words: NDArray[np.object_]) -> Iterator[Row]:
-        """Period, rank, word, difference, low and high."""
-        for row in self._rows(TOP):
-            top = self._top[row][: LONG_TOP if row in self._rows(LONG_TOP) else TOP]
+        """Period, rank, word, difference, low and high. Few words give a list of under ten."""
+        for row in self._rows(_SHORTEST_LIST):
+            most = self._choices[row] // CHOICE
+            top = self._top[row][: LONG_TOP if most >= LONG_TOP else min(TOP, most)]
             scores = self._scores[row, top]
             low, high = interval(scores, self._draws(row, top), varies=self._varies(row))
             figures = zip(words[top], scores.tolist(), low.tolist(), high.tolist(), strict=True)
@@ -85,7 +85,7 @@ class Ranking:
         return series, slopes
 
     def _rows(self, size: int) -> list[int]:
-        return [row for row, count in enumerate(self._choices) if count >= _CHOICE * size]
+        return [row for row, count in enumerate(self._choices) if count >= CHOICE * size]
 
     def _varies(self, row: int) -> bool:
         varies = self._difference.varies

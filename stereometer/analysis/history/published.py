@@ -69,7 +69,7 @@ def _figures(
     top = ours["associates"].query("rank <= @TOP").groupby("period")["word"].agg(set)
 
     def shared(period: str, traits: list[str]) -> int | None:
-        return len(top[period] & set(traits)) if period in top else None
+        return len(top[period] & set(traits)) if len(top.get(period, ())) == TOP else None
 
     overall = paper.top.set_index("group").loc[group].to_dict()
     valence = ours["valence"].query("top == @TOP").set_index("period")["valence"]

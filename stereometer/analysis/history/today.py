@@ -9,7 +9,7 @@ from scipy import special
 from stereometer.analysis.history.published import published
 from stereometer.analysis.voices import voices
 from stereometer.analysis.words import WordUse
-from stereometer.records.history import ALL_TIME, TOP, Resemblance, Survivor, Tables
+from stereometer.records.history import ALL_TIME, CHOICE, TOP, Resemblance, Survivor, Tables
 
 _DRAWS = 400
 # One-sided, at 5%.
@@ -88,15 +88,17 @@ def corpus_past(tables: Tables, group: str) -> Past | None:
     """None if the group's traits are withheld."""
     top = tables["associates"]
     top = top[(top["group"] == group) & (top["scope"] == "traits") & (top["rank"] <= TOP)]
-    usual = top[(top["period"] == ALL_TIME) & (top["difference"] > 0)]["word"].tolist()
-    if not usual:
-        return None
     about = tables["groups"].set_index("group").loc[group]
     versus = str(about["versus"]) or None
     scores = _macs(tables, group) - _macs(tables, versus) if versus else _macs(tables, group)
-    scores = scores.dropna(thresh=2 * TOP).dropna(axis=1, how="all")
+    scores = scores.dropna(thresh=CHOICE * TOP).dropna(axis=1, how="all")
+    # Today's talk is read only for these traits, so any other would seem to have faded.
+    usual = top[(top["period"] == ALL_TIME) & (top["difference"] > 0)]["word"]
+    usual = usual[usual.isin(scores.columns)]
+    if usual.empty:
+        return None
     small = frozenset(tables["periods"].query("small")["period"]) & set(scores.index)
-    return Past(usual, set(top["word"]), versus, scores, str(about["corpus"]), small)
+    return Past(usual.tolist(), set(top["word"]), versus, scores, str(about["corpus"]), small)
 
 
 def present_in_talk(

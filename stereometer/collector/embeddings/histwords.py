@@ -3,6 +3,7 @@
 import io
 import pickle
 import re
+import warnings
 from functools import cache
 from tokenize import TokenError
 from typing import IO, NoReturn
@@ -43,9 +44,9 @@ def read_vocabulary(stream: IO[bytes]) -> list[str]:
     # The unpickler's documentation gives no closed list of what damaged data raises.
     except Exception:
         raise BadEmbedding(_REFUSED) from None
-    if not isinstance(words, list | tuple) or set(map(type, words)) - {str}:
+    if not isinstance(words, list | tuple) or set(map(type, words)) - {str, bytes}:
         raise BadEmbedding(_REFUSED)
-    return list(words)
+    return [word if isinstance(word, str) else word.decode(errors="replace") for word in words]
 
 
 @cache
@@ -60,12 +61,12 @@ def _list_of_strings() -> re.Pattern[bytes]:
         return b"(?:%s)" % b"|".join(sizes)
 
     opcodes = (
-        rb"[(\]laet\x94]",
+        rb"[(\]laet\x85-\x87\x94]",
         rb"[SV][^\n]*\n",
         rb"[pg]\d{1,7}\n",
         rb"[rj]..[\0-\x7f]\0",
-        rb"[XT]" + counted(4, _MAX_WORD_BYTES),
-        rb"[U\x8c]" + counted(1, 256),
+        rb"[XTB]" + counted(4, _MAX_WORD_BYTES),
+        rb"[UC\x8c]" + counted(1, 256),
         rb"[qh\x80].",
         rb"\x95.{8}",
     )
@@ -99,7 +100,9 @@ def _header(stream: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype]:
     try:
         major, _ = npy.read_magic(stream)
         read = npy.read_array_header_1_0 if major == 1 else npy.read_array_header_2_0
-        shape, by_column, dtype = read(stream)
+        # NumPy advises saving a Python 2 header again, which a user has no need to do.
+        with warnings.catch_warnings(action="ignore"):
+            shape, by_column, dtype = read(stream)
     except (ValueError, TypeError, SyntaxError, TokenError):
         raise BadEmbedding("it is damaged, or is not a .npy file. Get the file again") from None
     if len(shape) != 2 or dtype.kind not in "fi":

@@ -1,6 +1,7 @@
 """Find the periods of a series of embeddings in files, folders and zips."""
 
 import gzip
+import lzma
 import re
 import zipfile
 import zlib
@@ -21,6 +22,8 @@ from stereometer.records.history import Embedding, Vectors
 _HISTWORDS = re.compile(r"(.*)-(vocab\.pkl|w\.npy)", re.IGNORECASE)
 _WORD2VEC = re.compile(r".*\.(?:bin|txt|vec|vectors|w2v|word2vec)(?:\.gz)?", re.IGNORECASE)
 _YEAR = re.compile(r"(?<!\d)(?:1[4-9]|20)\d\d(?!\d)")
+# An encrypted zip, or one packed by an unknown method, raises a RuntimeError.
+_DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError)
 _EXPECTED = (
     "HistWords has YYYY-vocab.pkl and YYYY-w.npy for each decade. A word2vec file has a year in "
     "its name, such as 1990.txt, 1990.vec or 1990.bin."
@@ -48,9 +51,10 @@ class _File:
                 yield cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if zipped else stream
         except BadEmbedding as error:
             raise StereometerError(f"{self.place}: {error}.") from None
-        except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError) as error:
+        except _DAMAGE as error:
             raise StereometerError(
-                f"{self.place} could not be unpacked ({error}). Get it again, or unpack it first."
+                f"{self.place} could not be unpacked ({error}). Delete it and get it again, or "
+                "unpack it first."
             ) from None
 
 
@@ -58,18 +62,22 @@ class _File:
 def open_series(paths: Sequence[Path], *, year: int | None = None) -> Iterator[list[Embedding]]:
     """The embeddings in time order. `year` dates a single one whose name does not."""
     with ExitStack() as stack:
-        found = [each for path in dict.fromkeys(paths) for each in _embeddings(path, stack, year)]
+        # Each half of a HistWords decade names the whole, so `sgns/*` finds it twice.
+        found = {
+            file.place: embedding
+            for path in paths
+            for file, embedding in _embeddings(path, stack, year)
+        }
         if year is not None and len(found) > 1:
             raise UsageError(f"--year dates a single embedding, and there are {len(found)}.")
-        series: dict[str, tuple[_File, Embedding]] = {}
-        for file, embedding in found:
-            other, _ = series.setdefault(embedding.period, (file, embedding))
-            if other is not file:
+        places: dict[str, str] = {}
+        for place, embedding in found.items():
+            if (other := places.setdefault(embedding.period, place)) != place:
                 raise StereometerError(
-                    f"{other.place} and {file.place} are both for {embedding.period}. A corpus has "
-                    "one embedding for each period, so import them apart."
+                    f"{other} and {place} are both for {embedding.period}. A corpus has one "
+                    "embedding for each period, so import them apart."
                 )
-        yield [series[period][1] for period in sorted(series)]
+        yield [found[places[period]] for period in sorted(places)]
 
 
 def _embeddings(path: Path, stack: ExitStack, year: int | None) -> list[tuple[_File, Embedding]]:
@@ -86,7 +94,10 @@ def _embeddings(path: Path, stack: ExitStack, year: int | None) -> list[tuple[_F
         raise StereometerError(f"There are no embeddings in {path}. {_EXPECTED}")
     for file, _ in readers:
         if not (year or file.year):
-            raise UsageError(f"{file.place} has no year in its name. Give one, like --year 2013.")
+            raise UsageError(
+                f"{file.place} has no year in its name. For one embedding, give it like --year "
+                "2013. A series must be a zip or a folder."
+            )
     return [(file, Embedding(str(year or file.year), read)) for file, read in readers]
 
 

@@ -3,6 +3,7 @@
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from itertools import compress, islice
 from pathlib import Path
 
 import numpy as np
@@ -48,7 +49,7 @@ def comparison_group(config: Config, group: str) -> str | None:
 def analyse_series(
     series: Sequence[Embedding], lists: WordLists, config: Config, *, progress: Progress = silent
 ) -> Tables:
-    """The tables of a corpus. `series` is in time order."""
+    """The tables of a corpus, and its `unknown` labels. `series` is in time order."""
     labels = labelled_groups(config)
     method = "imported" if series[0].tokens is None else "trained"
     with tempfile.TemporaryDirectory(prefix="stereometer-") as scratch:
@@ -82,13 +83,17 @@ class _Measures:
         self.periods: list[dict[str, object]] = []
         self._paths = {group: scratch / str(number) for number, group in enumerate(labels)}
         self._lists = lists
+        self._frequent: set[str] = set()
 
     def add(self, embedding: Embedding) -> None:
         """Each period comes before those already added."""
-        frequent = 0 if self.periods else self._lists.frequent
-        vectors = embedding.read(set(self.words).union(*self.labels.values()), frequent)
-        common = [word for word in vectors.words if is_plain(word)][:frequent] if frequent else []
-        self.words += sorted(set(common) - set(self.words))
+        # There is room left only if the later periods had no more words to give.
+        room = self._lists.frequent - len(self._frequent)
+        wanted = set(self.words).union(*self.labels.values())
+        vectors = embedding.read(wanted, self._lists.frequent if room else 0)
+        fresh = (word for word in vectors.words if is_plain(word) and word not in self._frequent)
+        self._frequent |= set(islice(fresh, room))
+        self.words += sorted(self._frequent.difference(self.words))
         space = Space(vectors, self.words)
         measured = space.measure(list(self.labels.values()))
         for path, arrays in zip(self._paths.values(), measured, strict=True):
@@ -106,9 +111,15 @@ class _Measures:
 
     def of(self, group: str) -> tuple[Flags, Floats, Floats]:
         """What `Space.measure` gave, with the periods in time order."""
+        periods, labels, words = len(self.periods), len(self.labels[group]), len(self.words)
+        found = np.empty((periods, labels), dtype=np.bool_)
+        mac = np.full((periods, words), np.nan)
+        cosines = np.zeros((periods, labels, words), dtype=np.float32)
         with self._paths[group].open("rb") as file:
-            saved = [[np.load(file) for _ in range(3)] for _ in self.periods]
-        found, mac, cosines = map(np.stack, zip(*reversed(saved), strict=True))
+            for row in reversed(range(periods)):
+                found[row], macs = np.load(file), np.load(file)
+                # Words that an earlier period added are missing from this one.
+                mac[row, : len(macs)], cosines[row, :, : len(macs)] = macs, np.load(file)
         return found, mac, cosines
 
 
@@ -138,6 +149,7 @@ def _analyse_group(group: str, measures: _Measures, lists: WordLists, config: Co
     return {
         "groups": pd.DataFrame({"versus": [versus if other else ""], "labels": [labels[group]]}),
         "profiles": pd.DataFrame(profiles),
+        "unknown": pd.DataFrame({"labels": [list(compress(labels[group], ~found.any(axis=0)))]}),
         **{
             name: pd.DataFrame(rows[name], columns=analyses.COLUMNS[name])
             for name in rows

@@ -10,7 +10,7 @@ from stereometer.config.groups import baselines
 from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.history.analysing import Progress, analyse_series, silent
-from stereometer.records.history import Embedding, Tables, WordLists
+from stereometer.records.history import CHOICE, TOP, Embedding, Tables, WordLists
 from stereometer.storage import history
 
 
@@ -23,6 +23,10 @@ class StoredCorpus:
     periods: pd.DataFrame
     # The periods in which each group has too few labels, for the groups that have any such.
     withheld: dict[str, list[str]]
+    # The labels that have a vector in no period, of the groups that are not always withheld.
+    unknown: list[str]
+    # The periods with too few traits for a top ten.
+    sparse: list[str]
     replaced: bool
 
 
@@ -48,7 +52,17 @@ def store_corpus(
         replaced = history.replace(db, name, tables)
     thin = tables["profiles"].query("not covered").groupby("group", sort=False)["period"]
     withheld = {str(group): periods.tolist() for group, periods in thin}
-    return StoredCorpus(name, len(lists.traits), tables["periods"], withheld, replaced)
+    unknown = {
+        label
+        for group, labels in tables["unknown"][["group", "labels"]].to_numpy()
+        for label in labels
+        if len(withheld.get(group, [])) < len(series)
+    }
+    periods = tables["periods"]
+    sparse = periods["period"][periods["traits"] < CHOICE * TOP].tolist()
+    return StoredCorpus(
+        name, len(lists.traits), periods, withheld, sorted(unknown), sparse, replaced
+    )
 
 
 def read_corpus(folder: StudyFolder, name: str) -> Tables:
