@@ -92,7 +92,9 @@ def _chapter(ledger: Ledger, source: str, sides: tuple[Side, Side], private: boo
     chapter = Chapter(replace(evidence, expired=expired, alerts=[]), quotes)
     if all(group.measured for group in groups):
         chapter.differences = compare(*counted).to_dict("records")
-        chapter.marks = _marks(*counted, ledger.folder.config.analysis.min_word_voices)
+        chapter.marks = _marks(
+            counted[0], counted[1], ledger.folder.config.analysis.min_word_voices
+        )
     return chapter
 
 
