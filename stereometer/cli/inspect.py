@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from stereometer.cli.app import EXIT_PARTIAL, app, console
-from stereometer.cli.replay import DateOrderOption, MapOption, show_problems
+from stereometer.cli.app import app, console
+from stereometer.cli.replay import DateOrderOption, MapOption, incomplete, show_problems
 
 
 @app.command()
@@ -57,4 +57,4 @@ def inspect(
     if tally.first == UNDATED:
         console.print(f"{name} has posts with no dates. To replay it, give them one with --date.")
     if not tally.clean:
-        raise typer.Exit(EXIT_PARTIAL)
+        raise incomplete([tally])

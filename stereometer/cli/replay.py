@@ -14,13 +14,13 @@ MapOption = Annotated[
     typer.Option(
         "--map",
         metavar="FIELD=PATH",
-        help="The column or dotted JSON path that holds id, created_at, text, author, lang or "
-        "repost. Repeatable.",
+        help="The column or dotted JSON path that holds id, created_at, text, author, lang, "
+        "repost or title. Repeatable.",
     ),
 ]
 DateOrderOption = Annotated[
     str | None,
-    typer.Option(metavar="dmy|mdy", help="Whether 01/02/2024 has the day or the month first."),
+    typer.Option(metavar="dmy|mdy|ymd", help="Whether 01/02/03 has the day, month or year first."),
 ]
 
 _INPUTS_LISTED = 20
@@ -90,8 +90,12 @@ def replay(
         )
     _describe(result)
     if not result.clean:
-        read = any(each.tally.posts or each.tally.deletions for each in result.inputs)
-        raise typer.Exit(EXIT_PARTIAL if read else EXIT_FAILURE)
+        raise incomplete([each.tally for each in result.inputs])
+
+
+def incomplete(tallies: "list[Tally]") -> typer.Exit:
+    read = any(tally.posts or tally.deletions for tally in tallies)
+    return typer.Exit(EXIT_PARTIAL if read else EXIT_FAILURE)
 
 
 def show_problems(name: str, tally: "Tally") -> None:

@@ -225,7 +225,7 @@ def test_a_record_past_the_limit_is_refused_in_bounded_memory(tmp_path, before, 
     tracemalloc.stop()
     assert [post.id for post in posts] == ["1", "2"]
     assert [problem.partition(": ")[2] for problem in tally.problems] == [
-        "it is longer than the limit of 16 MiB"
+        "it is longer than the limit of 16 MiB; write one post a line"
     ]
     assert peak < 6 * RECORD_BYTES
 

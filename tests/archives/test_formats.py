@@ -234,7 +234,7 @@ def test_a_mistyped_path_is_refused_rather_than_read_as_no_author(tmp_path, path
 
 
 @pytest.mark.parametrize(
-    "options", [{"mapping": {"txet": "a"}}, {"date": "soon"}, {"date_order": "ymd"}, {"source": ""}]
+    "options", [{"mapping": {"txet": "a"}}, {"date": "soon"}, {"date_order": "ydm"}, {"source": ""}]
 )
 def test_wrong_options_are_usage_errors(options):
     with pytest.raises(UsageError):

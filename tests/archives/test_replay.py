@@ -287,3 +287,7 @@ def test_the_screen_loses_no_real_post_and_stops_most(shared_data):
     naming = [bool(matcher.groups_in(text)) for text in texts]
     assert all(itertools.compress(passed, naming))
     assert 0 < sum(passed) < 1.1 * sum(naming)
+
+
+def test_inspect_fails_if_nothing_could_be_read(tmp_path):
+    assert run("inspect", write(tmp_path, jsonl(plain(1, created_at="soon")))).exit_code == 1

@@ -181,7 +181,7 @@ def test_parquet(tmp_path, unit, pack):
         "20231010T075753Z",
         "20231010075753",
         "10.10.2023 07:57:53",
-        "10/10/23 7:57:53 AM",
+        "10/10/2023 7:57:53 AM",
         "10 October 2023 00:57:53 PDT",
         "Oct 10, 2023 at 7:57:53 am",
         "10-Oct-23 07:57:53",
@@ -235,7 +235,86 @@ def test_one_telling_date_anywhere_settles_the_order(tmp_path, telling, month):
 
 @pytest.mark.parametrize("others", [[], ["25/02/2024", "02/25/2024"]])
 def test_an_unsettled_order_is_asked_for(tmp_path, others):
-    with pytest.raises(UnreadableArchive, match=r"01/02/2024 may have.*--date-order dmy"):
+    with pytest.raises(UnreadableArchive, match=r"01/02/2024 may have.*--date-order dmy or"):
         read(tmp_path, dated("01/02/2024", *others))
     posts, tally = read(tmp_path, dated("01/02/2024", *others), date_order="DMY")
     assert (posts[0].created_at.month, tally.bad_lines) == (2, len(others) // 2)
+
+
+@pytest.mark.parametrize(
+    ("dates", "order", "day"),
+    [
+        (["5/14/13"], None, "2013-05-14"),
+        (["05/14/13"], None, "2013-05-14"),
+        (["1/5/13", "14/5/13"], None, "2013-05-01"),
+        (["14.05.13", "14.05.00"], None, "2013-05-14"),
+        (["23/05/14", "99/05/14"], None, "2023-05-14"),
+        (["23/05/14"], "ymd", "2023-05-14"),
+        (["23/05/14"], "dmy", "2014-05-23"),
+        (["23-May-14"], "ymd", "2023-05-14"),
+    ],
+)
+def test_years_of_two_digits(tmp_path, dates, order, day):
+    posts, tally = read(tmp_path, dated(*dates), date_order=order)
+    assert (str(posts[0].created_at.date()), tally.clean) == (day, True)
+
+
+def test_a_year_that_may_come_first_is_asked_about(tmp_path):
+    with pytest.raises(UnreadableArchive, match="--date-order dmy or --date-order ymd"):
+        read(tmp_path, dated("23/05/14", "23/05/02"))
+
+
+def test_a_date_written_as_its_midnight_takes_the_time_column(tmp_path):
+    (post,), _ = read(tmp_path, "date,time,text\n2023-10-10 00:00:00,07:57:53,a\n")
+    assert post.created_at == WHEN
+
+
+def test_a_language_is_a_code_or_nothing(tmp_path):
+    codes = {
+        **{
+            "en-GB": "en",
+            "DE": "de",
+            "['de', 'en']": "en",
+            "English (US)": "en",
+            "German": "de",
+        },
+        **dict.fromkeys(["???", "0", "1.0", "TRUE", "<NA>", "[]", "ann_smith1", "not set"]),
+    }
+    posts, _ = read(tmp_path, jsonl(*(plain(1, lang=value) for value in codes)))
+    assert [post.lang for post in posts] == list(codes.values())
+
+
+def test_only_a_flag_or_an_id_marks_a_repost(tmp_path):
+    values = ["Nein", "<NA>", "original", "WAHR", X_ID, "12", "maybe"]
+    posts, tally = read(tmp_path, "date,text,repost\n" + "".join(f"{WHEN},a,{v}\n" for v in values))
+    assert [post.repost for post in posts] == [False, False, False, True, True]
+    assert ["--map repost=" in problem for problem in tally.problems] == [True, True]
+
+
+def test_nested_columns_give_the_whole_text_and_the_repost(tmp_path):
+    row = plain(1, "cut", truncated=True, extended_tweet=None, retweeted_status={"id": 1})
+    rows = [row, row | {"extended_tweet": {"full_text": "whole"}, "retweeted_status": None}]
+    pq.write_table(pa.Table.from_pylist(rows), out := io.BytesIO())
+    posts, _ = read(tmp_path, out.getvalue())
+    assert [(post.text, post.truncated, post.repost) for post in posts] == [
+        ("cut", True, True),
+        ("whole", False, False),
+    ]
+
+
+def test_titles_and_both_kinds_of_reddit_text(tmp_path):
+    posts, _ = read(tmp_path, f"date,title,selftext,body\n{WHEN},One,Two,\n{WHEN},,,Three\n")
+    assert [post.text for post in posts] == ["One\n\nTwo", "Three"]
+    (post,), _ = read(tmp_path, f"date,title,text\n{WHEN},One,Two\n", mapping={"title": "title"})
+    assert post.text == "One\n\nTwo"
+
+
+def test_joined_tables_may_order_their_columns_differently(tmp_path):
+    posts, _ = read(tmp_path, f"date,text,author\n{WHEN},a,ann\ndate,author,text\n{WHEN},bob,b\n")
+    assert [(post.text, post.author) for post in posts] == [("a", "ann"), ("b", "bob")]
+
+
+def test_quotes_in_two_rows_of_unquoted_tsv_do_not_swallow_those_between(tmp_path):
+    texts = ['"Nurses are kind', "between", 'he said"']
+    posts, _ = read(tmp_path, "date\ttext\n" + "".join(f"{WHEN}\t{text}\n" for text in texts))
+    assert [post.text for post in posts] == texts

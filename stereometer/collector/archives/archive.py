@@ -12,6 +12,7 @@ from itertools import chain
 from pathlib import Path
 
 from stereometer.collector.archives.chunks import Chunk, member_chunks
+from stereometer.collector.archives.dates import ask_order
 from stereometer.collector.archives.decoding import Decoded
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.collector.archives.shapes import UnknownShape
@@ -105,36 +106,39 @@ class Archive:
         if opening.posts and not opening.dates.evidence and not first.table:
             return options
         sample = Decoded(first, options)
+        inside = f"{first.member}: " if first.member else ""
         if sample.undated and not sample.posts and not sample.dates.evidence:
             if not allow_undated:
                 raise UnreadableArchive(
                     self.name,
-                    "its posts have no dates. Give them all one with --date 2023-05-14 or, if a "
-                    "field holds it, name that with --map created_at=PATH",
+                    f"{inside}its posts have no dates. Give them all one with --date 2023-05-14 "
+                    "or, if a field holds it, name that with --map created_at=PATH",
                 )
             return replace(options, date=UNDATED)
         if first.table and sample.posts[1:] and not any(post.text for post in sample.posts):
             raise UnreadableArchive(
-                self.name, "its text column is empty. Name another with --map text=COLUMN"
+                self.name, f"{inside}its text column is empty. Name another with --map text=COLUMN"
             )
         if sample.dates.evidence and options.date_order is None:
             return self._with_date_order(options, sample)
         return options
 
     def _with_date_order(self, options: ReadOptions, sample: Decoded) -> ReadOptions:
-        """A day past the 12th, anywhere in the file, settles how its other dates are read."""
-        evidence = sample.dates.evidence
+        """A date that fits one order, anywhere in the file, settles how the others are read."""
+        evidence, ambiguous = sample.dates.evidence, sample.dates.ambiguous
         if self.is_file:
             for chunk in Archive(self.path).chunks(options):
-                evidence = Decoded(chunk, options).dates.evidence | evidence
-        if ("dmy" in evidence) != ("mdy" in evidence):
-            return replace(options, date_order="dmy" if "dmy" in evidence else "mdy")
-        if "either" in evidence:
-            others = "others disagree" if "dmy" in evidence else "no other date settles it"
+                dates = Decoded(chunk, options).dates
+                evidence, ambiguous = evidence | dates.evidence, ambiguous or dates.ambiguous
+        fitting = frozenset.intersection(*evidence)
+        if len(fitting) == 1:
+            return replace(options, date_order=min(fitting))
+        if ambiguous:
+            orders = fitting or frozenset.union(*evidence)
+            others = "no other date gives the order" if fitting else "the other dates disagree"
             raise UnreadableArchive(
                 self.name,
-                f"the date {evidence['either']} may have the day or the month first, "
-                f"and {others}. Add --date-order dmy or --date-order mdy",
+                f"{others}, so {ambiguous} may have {ask_order(orders)}",
             )
         return options
 
@@ -143,7 +147,11 @@ class Archive:
         if self.path == STDIN:
             yield stream_of(self._hashed(sys.stdin.buffer.read))
             return
-        with self.path.open("rb", buffering=HEAD_BYTES) as file:
+        try:
+            file = self.path.open("rb", buffering=HEAD_BYTES)
+        except (PermissionError, FileNotFoundError) as error:
+            raise UnreadableArchive(self.name, str(error.strerror)) from None
+        with file:
             assert isinstance(file, Stream)
             yield file if self.is_file else stream_of(self._hashed(file.read))
 
@@ -161,12 +169,7 @@ def find_archives(
     found: list[Path] = []
     for path in map(Path, paths):
         if path != STDIN and path.is_dir():
-            files = [
-                file
-                for file in sorted(path.rglob("*"))
-                if file.is_file() and not is_hidden(file.relative_to(path).as_posix())
-            ]
-            if not (files := [file for file in files if not skip(file)]):
+            if not (files := [file for file in _files_under(path, set()) if not skip(file)]):
                 raise UsageError(f"The folder {path} has no files to read.")
             found += files
         elif path == STDIN or path.exists():
@@ -174,6 +177,18 @@ def find_archives(
         else:
             raise StereometerError(f"There is no file {path}. Check the path.")
     return [Archive(path) for path in dict.fromkeys(found)]
+
+
+def _files_under(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Links are followed, and a broken one is kept, so that its absence is reported."""
+    seen.add(folder.resolve())
+    for path in sorted(folder.iterdir()):
+        if is_hidden(path.name):
+            continue
+        if path.is_file() or not path.exists():
+            yield path
+        elif path.is_dir() and path.resolve() not in seen:
+            yield from _files_under(path, seen)
 
 
 def read_posts(

@@ -24,6 +24,7 @@ CHUNK_BYTES = 2**20
 
 _ARRAY = re.compile(rb"\[\s*([\[\]{]|$)")
 _RUN_TOGETHER = re.compile(rb'\}\s*\{\s*"')
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _ENDS_EARLY = "it ends early; download or copy it again"
 
 Numbered = Iterable[tuple[int, bytes | BadRecord]]
@@ -62,8 +63,10 @@ def member_chunks(
         yield from _gather(enumerate(values, 1), name, "item")
         if values.ended_early:
             unpacker.faults.append((name, "it ends early, or is broken from the last bad item on"))
-    elif head.count(b"\0") > len(head) / 10:
-        raise UnknownShape("it is not UTF-8 text or a known container; save it as UTF-8")
+    elif len(_CONTROL.findall(head)) > len(head) / 20:
+        raise UnknownShape(
+            "it is not UTF-8 text or a known container; unpack it, or save it as UTF-8"
+        )
     else:
         table = Table(stream, wanted=known_names(options))
         check_header(table.columns, options)

@@ -1,11 +1,13 @@
 """Posts from plain JSON and from tables, by the usual column names or by `--map`."""
 
 import hashlib
+import locale
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
-from functools import partial
+from functools import lru_cache, partial
+from itertools import chain
 from operator import itemgetter
 from typing import Any
 
@@ -30,20 +32,51 @@ _NAMES = {
     "author": "author_id user_id user_id_str author user_did user user_screen_name screen_name "
     "username author_name handle account",
     "lang": "lang language language_guess",
-    "repost": "repost is_repost is_retweet referenced_tweets.retweeted.id retweeted_id "
-    "retweeted_status.id retweeted_status.id_str retweet_id repost_by_user_did crosspost_parent",
+    "repost": "repost is_repost is_retweet",
+    "repost_of": "referenced_tweets.retweeted.id retweeted_id retweeted_status.id "
+    "retweeted_status.id_str retweet_id repost_by_user_did crosspost_parent",
     "full_text": "note_tweet.text extended_tweet.full_text full_text",
     "title": "title",
     "clock": "time",
     "edited_at": "edited_at",
     "truncated": "truncated",
 }
-_KEYS = {field: [column_key(name) for name in names.split()] for field, names in _NAMES.items()}
+_PATHS = {field: names.split() for field, names in _NAMES.items()}
 
-_ABSENT = frozenset({"", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"})
+_ABSENT = frozenset(
+    {
+        "",
+        "-",
+        "NA",
+        "<NA>",
+        "N/A",
+        "n/a",
+        "#N/A",
+        "NaN",
+        "nan",
+        "NaT",
+        "NULL",
+        "null",
+        "None",
+        "\\N",
+    }
+)
 # None of these is one person. 4CAT writes REDACTED for every author when it anonymises.
 _NOBODY = _ABSENT | {*PLACEHOLDERS, "REDACTED", "Anonymous", "anonymous", "Unknown", "unknown"}
-_NO = frozenset({"false", "no", "n", "f", "0", "0.0", "falsch", "faux", "falso"})
+# As programs and spreadsheets in the commoner languages write them, and as kinds of post.
+_YES = "true yes y t 1 1.0 wahr vrai verdadero verdadeiro vero waar ja oui sí sim retweet retweeted"
+_NO = (
+    "false no n f 0 0.0 falsch faux falso onwaar nein non nee não none nan [] "
+    "original tweet post reply replied_to quote quoted"
+)
+_FLAGS = dict.fromkeys([*_YES.split(), "repost"], True) | dict.fromkeys(_NO.split(), False)
+# The codes and names that locales go by, such as `de`, `deu` and `german`.
+_LANGUAGES = {
+    alias.partition("_")[0]: name.partition("_")[0]
+    for alias, name in locale.locale_alias.items()
+    if "_" in name and len(alias) > 1
+}
+_MIDNIGHT = re.compile(r"[ T]0?0:00(:00(\.0+)?)?$")
 _SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d+")
 # A spreadsheet keeps 15 digits of a number, and may group them.
 _ROUNDED = re.compile(r"(\d[,.'\s]?){15}(0[,.'\s]?)*0")
@@ -60,9 +93,8 @@ class NoDate(BadRecord):
 
 def known_names(options: ReadOptions) -> set[str]:
     """The names that matter in a table. A nested column of Parquet is named by its first step."""
-    paths = [path for _, path in options.mapping]
-    steps = [path.partition(".")[0] for path in paths]
-    return {key for keys in _KEYS.values() for key in keys} | set(map(column_key, paths + steps))
+    paths = [*chain(*_PATHS.values()), *(path for _, path in options.mapping)]
+    return {column_key(name) for path in paths for name in (path, path.partition(".")[0])}
 
 
 class Columns:
@@ -73,8 +105,8 @@ class Columns:
     ) -> None:
         by_key = {column_key(name): name for name in reversed(names)}
         found: dict[str, list[Getter]] = {
-            field: [itemgetter(by_key[key]) for key in keys if key in by_key]
-            for field, keys in _KEYS.items()
+            field: [get for path in paths for get in _path_getter(path, by_key)]
+            for field, paths in _PATHS.items()
         }
         mapping = dict(options.mapping)
         for field, path in mapping.items():
@@ -83,28 +115,44 @@ class Columns:
         self.mapped = {field: found[field][0] for field in mapping if found[field]}
         if "text" in mapping:
             found["full_text"] = []
+        if "repost" in mapping:
+            found["repost"], found["repost_of"] = [], found["repost"]
         is_submission = "selftext" in by_key and "text" not in mapping
         # A fuller text may be empty in most rows. Other names may mean something else.
+        self._full_texts = found["full_text"]
         self._texts = found["full_text"] + found["text"][:1]
-        self._titles = found["title"] if is_submission else []
-        self._ids, self._authors, self._reposts = found["id"][:1], found["author"], found["repost"]
+        if is_submission:
+            # A table of both comments and submissions fills one of the two in each row.
+            self._texts.append(itemgetter(by_key["selftext"]))
+        self._titles = found["title"] if is_submission or "title" in mapping else []
+        self._ids, self._authors = found["id"][:1], found["author"]
+        self._flags, self._originals = found["repost"], found["repost_of"]
         self._times, self._langs = found["created_at"][:1], found["lang"][:1]
         self._clocks = found["clock"] if "created_at" not in mapping else []
         self._edits = found["edited_at"]
-        self._cuts = [] if found["full_text"] else found["truncated"]
+        self._cuts = found["truncated"]
         self._is_twarc = "referencedtweetsretweetedid" in by_key
         self._is_escaped = self._is_twarc or "createdutc" in by_key
         self._in_table = in_table
         self._options = options
         self._dates = dates
-        self.has_text = bool(self._texts)
+        self.has_text, self.has_time = bool(self._texts), bool(self._times)
         self.is_simple = len(self._texts) == len(self._times) == 1 and not any(
-            (self._titles, self._clocks, self._edits, self._reposts, self._is_escaped)
+            (
+                self._titles,
+                self._clocks,
+                self._edits,
+                self._flags,
+                self._originals,
+                self._is_escaped,
+            )
         )
 
     def fits(self, row: Json) -> bool:
         """Whether text is where it should be. `post` or `content` may hold an object instead."""
-        return self.has_text and (self._in_table or type(self._texts[-1](row)) is str)
+        return self.has_text and (
+            self._in_table or any(type(get(row)) is str for get in self._texts)
+        )
 
     def skim(self, rows: list[Json]) -> tuple[list[str], list[datetime]]:
         """The texts and times that `read` would give, if `is_simple`. Raises on any flaw."""
@@ -131,16 +179,35 @@ class Columns:
             created_at,
             text,
             author,
-            label(_first(self._langs, row)) if self._langs else None,
-            text.startswith(REPOST_PREFIX) or (bool(self._reposts) and _is_set(self._reposts, row)),
-            self._dates.read(edited) if edited else None,
-            bool(self._cuts) and _is_set(self._cuts, row),
+            _language(str(_first(self._langs, row))[:80]) if self._langs else None,
+            text.startswith(REPOST_PREFIX) or self._is_repost(row),
+            self._dates.read(edited) if edited and _flag(edited) is None else None,
+            bool(
+                self._cuts and _flag(_first(self._cuts, row)) and not _first(self._full_texts, row)
+            ),
         )
+
+    def _is_repost(self, row: Json) -> bool:
+        """By a flag, or by the id of the original. A count of reposts is neither."""
+        for getters in (self._flags, self._originals):
+            if not getters or not (value := _first(getters, row)) or _flag(value) is False:
+                continue
+            is_count = getters is self._flags and re.fullmatch(r"\d{1,6}(\.0)?", str(value))
+            if not _flag(value) and (is_count or str(value).isalpha()):
+                raise BadRecord(
+                    "its repost field is not true, false or an id; rename it, or name another "
+                    "with --map repost=PATH"
+                )
+            return True
+        return False
 
     def _text(self, row: Json) -> str:
         for get in self._texts:
             if (value := get(row)) and not (type(value) is str and value in _ABSENT):
                 break
+        else:
+            # A post may say just "None". Beside another text, that is a missing value.
+            value = value if len(self._texts) == 1 else ""
         text = first_text(value, "" if self._in_table and value is None else None)
         if self._titles:
             parts = [first_text(_first(self._titles, row), ""), text]
@@ -152,10 +219,12 @@ class Columns:
     def _created_at(self, row: Json) -> datetime | None:
         if (value := _first(self._times, row)) is None:
             return None
-        if self._clocks and isinstance(value, str) and ":" not in value:
-            clock = _first(self._clocks, row)
-            if isinstance(clock, str) and re.match(r"\d\d?:\d\d", clock) and not value.isdigit():
-                value = f"{value.strip()} {clock}"
+        clock = _first(self._clocks, row)
+        if isinstance(value, str) and isinstance(clock, str) and re.match(r"\d\d?:\d\d", clock):
+            # pandas and Excel write a bare date as its midnight.
+            day = _MIDNIGHT.sub("", value.strip())
+            if ":" not in day and not day.isdigit():
+                value = f"{day} {clock}"
         return self._dates.read(value)
 
     def _author(self, row: Json) -> str | None:
@@ -191,9 +260,18 @@ def _first(getters: list[Getter], row: Json) -> Any:
     return None
 
 
-def _is_set(getters: list[Getter], row: Json) -> bool:
-    value = _first(getters, row)
-    return bool(value) and str(value).strip().lower() not in _NO
+def _flag(value: Any) -> bool | None:
+    return _FLAGS.get(str(value).strip().lower())
+
+
+@lru_cache(maxsize=1024)
+def _language(text: str) -> str | None:
+    """A code, English if it is among several. With none, the filter judges by the words."""
+    tags = re.findall(r"[\w-]+", text)
+    codes = [_LANGUAGES.get(re.split("[-_]", tag.lower())[0]) for tag in tags]
+    if "en" in codes:
+        return "en"
+    return codes[0] if codes and all(codes) else None
 
 
 def _unwrapped(value: Any) -> str:
@@ -208,9 +286,9 @@ def _unwrapped(value: Any) -> str:
 def _path_getter(path: str, by_key: dict[str, str]) -> Iterable[Getter]:
     """A getter for a column of that name or, failing that, for a dotted path; or none."""
     head, *steps = path.split(".")
-    if column_key(path) in by_key:
-        yield itemgetter(by_key[column_key(path)])
-    elif (name := by_key.get(column_key(head))) is not None:
+    if (whole := by_key.get(column_key(path))) is not None:
+        yield itemgetter(whole)
+    elif steps and (name := by_key.get(column_key(head))) is not None:
         yield lambda row: _follow(row[name], steps)
 
 

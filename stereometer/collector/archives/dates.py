@@ -1,8 +1,9 @@
 """Dates as people and spreadsheets spell them. Nothing that is missing or ambiguous is guessed."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta, timezone
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any, Literal
@@ -12,9 +13,10 @@ from dateutil import parser
 from stereometer.collector.platforms.fields import BadRecord
 from stereometer.collector.platforms.times import EPOCH, plausible, standard_time
 
-DateOrder = Literal["dmy", "mdy"]
+DateOrder = Literal["dmy", "mdy", "ymd"]
 
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)\b(.*)", re.ASCII)
+_PLAIN_CLOCK = re.compile(r" (\d\d?):(\d\d)(?::(\d\d))?", re.ASCII)
 _COMPACT = re.compile(r"\d{8}(\d{4}|\d{6})?", re.ASCII)
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 # The year leads, or the month has its name. For any other date, dateutil would pick an order.
@@ -42,9 +44,9 @@ class DateReader:
     def __init__(self, order: DateOrder | None = None, *, historical: bool = False) -> None:
         self._order = order
         self._placeholders = () if historical else _PLACEHOLDERS
-        # An example of each kind of date met: "dmy" or "mdy" if only that order fits it, "either"
-        # if both do, and "neither" if it has nothing to show.
-        self.evidence: dict[str, str] = {}
+        # Each set of orders that some date fits, and the first date that these read differently.
+        self.evidence: set[frozenset[DateOrder]] = set()
+        self.ambiguous: str | None = None
 
     def read(self, value: Any) -> datetime:
         found = standard_time(value) or self._typed(value)
@@ -71,42 +73,67 @@ class DateReader:
             return self._day_and_month(match)
         if _NUMBER.fullmatch(text) and not (_COMPACT.fullmatch(text) or text.count(".") == 2):
             raise _not_a_date(text)
-        if found := _spelled(text):
+        if found := _spelled(text, year_first=self._order == "ymd"):
             return found
         raise _not_a_date(text)
 
     def _day_and_month(self, match: re.Match[str]) -> datetime:
-        first, second, year = int(match[1]), int(match[3]), int(match[4])
-        if year < 100:
-            # The pivot of POSIX strptime.
-            year += 2000 if year < 69 else 1900
-        if first == second or not 0 < min(first, second) <= 12:
-            shown = "neither"
-        else:
-            shown = "dmy" if first > 12 else "mdy" if second > 12 else "either"
         example = match[0][: match.end(4)]
-        self.evidence.setdefault(shown, example)
-        if self._order is None and shown == "either":
-            raise BadRecord(
-                f"its date, {example}, may have the day or the month first; add --date-order dmy "
-                "or --date-order mdy"
-            )
-        day, month = (first, second) if (self._order or shown) == "dmy" else (second, first)
-        if month > 12 and self._order and shown != "neither":
+        if not (days := _readings(match[1], match[3], match[4])):
+            raise _not_a_date(match[0])
+        self.evidence.add(frozenset(days))
+        if self._order is None and len(set(days.values())) > 1:
+            self.ambiguous = self.ambiguous or example
+            raise BadRecord(f"its date, {example}, may have {ask_order(days)}")
+        if (day := days.get(self._order or min(days))) is None:
             raise BadRecord(f"its date, {example}, is not in the order {self._order}")
-        if month <= 12 and (found := _spelled(f"{year}-{month:02}-{day:02}{match[5]}")):
+        # dateutil would take most of the time of reading such a table.
+        if clock := _PLAIN_CLOCK.fullmatch(match[5] or " 0:00"):
+            with suppress(ValueError):
+                hour, minute, second = map(int, clock.groups("0"))
+                return datetime(day.year, day.month, day.day, hour, minute, second, tzinfo=UTC)
+        if found := _spelled(f"{day}{match[5]}"):
             return found
         raise _not_a_date(match[0])
 
 
+def ask_order(orders: Iterable[DateOrder]) -> str:
+    parts = {"dmy": "the day", "mdy": "the month", "ymd": "the year"}
+    chosen = sorted(orders)
+    options = " or ".join(f"--date-order {order}" for order in chosen)
+    return f"{' or '.join(parts[order] for order in chosen)} first; add {options}"
+
+
 @lru_cache(maxsize=4096)
-def _spelled(text: str) -> datetime | None:
+def _readings(first: str, second: str, third: str) -> dict[DateOrder, date]:
+    """The day that three numbers name in each order, where it is one that a post could have."""
+    orders: dict[DateOrder, tuple[str, str, str]] = {
+        "dmy": (third, second, first),
+        "mdy": (third, first, second),
+    }
+    # Those who put the year first write two digits for each part.
+    if len(first) == len(second) == len(third) == 2:
+        orders["ymd"] = (first, second, third)
+    days = {}
+    for order, (digits, month, day) in orders.items():
+        # The pivot of POSIX strptime.
+        year = int(digits) + (0 if len(digits) == 4 else 2000 if int(digits) < 69 else 1900)
+        with suppress(ValueError):
+            days[order] = plausible(datetime(year, int(month), int(day), tzinfo=UTC)).date()
+    return days
+
+
+@lru_cache(maxsize=4096)
+def _spelled(text: str, *, year_first: bool = False) -> datetime | None:
     text = _ZONE_NOISE.sub("", text)
     if not _ONE_ORDER.search(text):
         return None
     try:
         # It fills a missing part from the default, so two defaults show that none was missing.
-        one, other = (parser.parse(text, default=day, tzinfos=_zone) for day in _DEFAULTS)
+        one, other = (
+            parser.parse(text, default=day, tzinfos=_zone, yearfirst=year_first)
+            for day in _DEFAULTS
+        )
     except (ValueError, ArithmeticError):
         return None
     return plausible(one) if one == other else None
@@ -128,7 +155,9 @@ def _not_a_date(text: str) -> BadRecord:
             f"its date, {text}, is a spreadsheet's day number; format that column as yyyy-mm-dd"
         )
     # A shifted column puts names and text here, so only what looks like a date is shown.
-    looks_like_one = len(text) <= 32 and (_CLOCK.search(text) or _NUMBER.fullmatch(text))
+    looks_like_one = (
+        len(text) <= 32 and text.isprintable() and (_CLOCK.search(text) or _NUMBER.fullmatch(text))
+    )
     shown = f", {text}," if looks_like_one and sum(map(str.isalpha, text)) <= 9 else ""
     return BadRecord(
         f"its date{shown} can't be read; write it like 2013-05-14T09:30:00Z, or name another "

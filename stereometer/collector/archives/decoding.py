@@ -6,6 +6,7 @@ import json
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import datetime
+from functools import cache, partial
 from itertools import compress
 from operator import methodcaller, or_
 from typing import Any
@@ -18,8 +19,9 @@ from stereometer.collector.archives.columns import SOURCE, Columns, NoDate
 from stereometer.collector.archives.dates import DateReader
 from stereometer.collector.archives.limits import TOO_DEEP
 from stereometer.collector.archives.options import ReadOptions
-from stereometer.collector.archives.shapes import UnknownShape, unknown_shape
+from stereometer.collector.archives.shapes import UnknownShape, collections, is_date, unknown_shape
 from stereometer.collector.platforms.fields import BadRecord, Json
+from stereometer.collector.platforms.times import BadDate
 from stereometer.collector.platforms.twitter import REPOST_PREFIX
 from stereometer.records import Deletion, Post
 from stereometer.records.archives import MAX_PROBLEMS, Tally
@@ -27,6 +29,7 @@ from stereometer.records.archives import MAX_PROBLEMS, Tally
 # A listing of Reddit's API, the deepest that is known, has four wrappers.
 _WRAPPERS = 8
 _PLAIN = "plain"
+_AS_PLAIN = "; with --map text=PATH it is read as plain JSON, where --date and more spellings work"
 
 # Says of each text whether its post is wanted.
 Screen = Callable[[list[str]], list[bool]]
@@ -48,6 +51,9 @@ class Decoded:
         self._options = options
         self._formats: set[str] = set()
         self._layouts: dict[tuple[str, ...], formats.Format | Columns] = {}
+        self._columns = cache(
+            partial(Columns, options=options, dates=self.dates, in_table=bool(chunk.table))
+        )
         self._bad = list(chunk.rejects)
         self._example: Json | None = None
         # The `--map` fields that no record has had. An archive may well have no repost.
@@ -116,7 +122,7 @@ class Decoded:
                     self._take(inner, number, depth + 1)
             except BadRecord as error:
                 self.undated += isinstance(error, NoDate)
-                self._bad.append((number, str(error)))
+                self._bad.append((number, f"{error}{_AS_PLAIN if type(error) is BadDate else ''}"))
             except RecursionError:
                 self._bad.append((number, TOO_DEEP))
 
@@ -130,6 +136,8 @@ class Decoded:
         if not isinstance(value, dict):
             raise BadRecord("it is not a JSON object")
         layout = self._layout(tuple(value))
+        if not isinstance(layout, Columns) and layout.only_if and not layout.only_if(value):
+            layout = self._columns(tuple(value))
         if isinstance(layout, Columns):
             if layout.fits(value):
                 if self._unmatched:
@@ -137,12 +145,26 @@ class Decoded:
                 self._formats.add(self._chunk.table or _PLAIN)
                 return [layout.read(value)]
             found = formats.unwrap(value)
+            if found is None and not layout.has_text and (records := self._records_in(value)):
+                return records
             if found is None or (found.name and self._options.mapping):
                 self._note_mapped(value, layout)
                 raise BadRecord("it has no text")
             layout = found
         self._formats.add(layout.name)
         return layout.read(value)
+
+    def _records_in(self, wrapper: Json) -> list[Json]:
+        """The posts in a wrapper that no format knows, such as a chat's `messages`."""
+        records: list[Json] = []
+        if not self._options.mapping and any(map(is_date, wrapper.values())):
+            # It may be a post of unknown shape, with its replies inside.
+            return records
+        for collection in collections(wrapper):
+            layout = self._layout(tuple(collection[0]))
+            if not isinstance(layout, Columns) or (layout.has_time and layout.fits(collection[0])):
+                records += collection
+        return records
 
     def _note_mapped(self, item: Json, layout: Columns) -> None:
         self._example = item if self._example is None else self._example
@@ -153,9 +175,8 @@ class Decoded:
 
     def _layout(self, keys: tuple[str, ...]) -> formats.Format | Columns:
         if (layout := self._layouts.get(keys)) is None:
-            in_table = self._chunk.table is not None
-            known = None if in_table or self._options.mapping else formats.recognise(set(keys))
-            layout = known or Columns(keys, self._options, self.dates, in_table=in_table)
+            is_plain = self._chunk.table or self._options.mapping
+            layout = (None if is_plain else formats.recognise(set(keys))) or self._columns(keys)
             self._layouts[keys] = layout
         return layout
 

@@ -6,6 +6,7 @@ JSON objects that are to be recognised in their turn. The first format that fits
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Set
+from itertools import chain
 from typing import Any, NamedTuple
 
 from stereometer.collector.platforms import bluesky, mastodon, reddit, twitter
@@ -26,6 +27,8 @@ class Format(NamedTuple):
     # An object fits if it has all the keys of any one of these.
     signatures: list[frozenset[str]]
     read: Reader
+    # For keys that anybody might use: whether the values bear the format out.
+    only_if: Callable[[Json], bool] | None = None
 
 
 _FORMATS: list[Format] = []
@@ -38,9 +41,12 @@ def recognise(keys: Set[str]) -> Format | None:
     return None
 
 
-def reads(name: str, *signatures: str) -> Callable[[Reader], Reader]:
+def reads(
+    name: str, *signatures: str, only_if: Callable[[Json], bool] | None = None
+) -> Callable[[Reader], Reader]:
     def register(read: Reader) -> Reader:
-        _FORMATS.append(Format(name, [frozenset(keys.split()) for keys in signatures], read))
+        key_sets = [frozenset(keys.split()) for keys in signatures]
+        _FORMATS.append(Format(name, key_sets, read, only_if))
         return read
 
     return register
@@ -63,16 +69,17 @@ def _twitter_v1(item: Json) -> Iterator[Found]:
     yield twitter.v1_post(item)
 
 
+_ONLY_X = {
+    *("__twarc", "public_metrics", "note_tweet", "note_post"),
+    *("referenced_tweets", "edit_history_tweet_ids", "referenced_posts", "edit_history_post_ids"),
+}
+
+
 @reads(
     "twarc2-flat",
-    *(
-        f"id text {key}"
-        for key in (
-            *("__twarc", "author_id created_at", "public_metrics", "note_tweet", "note_post"),
-            *("referenced_tweets", "edit_history_tweet_ids"),
-            *("referenced_posts", "edit_history_post_ids"),
-        )
-    ),
+    "id text author_id created_at",
+    *(f"id text {key}" for key in _ONLY_X),
+    only_if=lambda item: not _ONLY_X.isdisjoint(item) or _is_x_post(item),
 )
 def _x_post(item: Json) -> Iterator[Found]:
     yield twitter.v2_post(item)
@@ -138,6 +145,8 @@ def unwrap(item: Json) -> Format | None:
     return None
 
 
+_ISO = re.compile(r"\d{4}-\d\d-\d\dT")
+_OTHER_TIME = re.compile("(?i)date|time|created(?!_at)|^ts$")
 _V1_NOTICES = {"limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning"}
 # Where APIs and scripts put a list of posts.
 _LISTS = ("data", "posts", "feed", "statuses", "tweets", "comments", "children", "results", "items")
@@ -147,9 +156,11 @@ def _is_x_post(item: Any) -> bool:
     return (
         isinstance(at(item, "text"), str)
         and str(item.get("id")).isdigit()
-        and not isinstance(item.get("author"), str)
+        and not any(isinstance(item.get(key), str) for key in ("author", "user", "language"))
+        and item.keys().isdisjoint(("repost", "is_repost", "is_retweet"))
+        and bool(_ISO.match(str(item.get("created_at"))) or twitter.id_time(str(item["id"])))
         # Other platforms' ids look like X's, and would give a wrong date.
-        and not any(re.search("(?i)date|time|created(?!_at)|^ts$", key) for key in item)
+        and not any(map(_OTHER_TIME.search, item))
     )
 
 
@@ -175,7 +186,7 @@ def _compliance_result(result: Json) -> Iterator[Found]:
 
 def _wrapped(wrapper: Json) -> Iterator[Found]:
     lists = [wrapper[key] for key in _LISTS if isinstance(wrapper.get(key), list)]
-    yield from lists[0] if lists else [wrapper["data"]]
+    yield from chain(*lists) if lists else [wrapper["data"]]
 
 
 def _nothing(_: Json) -> Iterator[Found]:

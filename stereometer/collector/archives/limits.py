@@ -2,7 +2,7 @@
 
 # A page of 500 posts with every expansion, the longest record that collectors write, is 5 MiB.
 RECORD_BYTES = 16 * 2**20
-TOO_LONG = f"it is longer than the limit of {RECORD_BYTES // 2**20} MiB"
+TOO_LONG = f"it is longer than the limit of {RECORD_BYTES // 2**20} MiB; write one post a line"
 
 # The JSON decoders keep to this themselves.
 TOO_DEEP = "it is nested deeper than the limit of about 1,000 levels"

@@ -10,7 +10,7 @@ from stereometer.collector.archives.dates import DateOrder, DateReader
 from stereometer.collector.platforms.fields import BadRecord
 from stereometer.errors import UsageError
 
-FIELDS = ("id", "created_at", "text", "author", "lang", "repost")
+FIELDS = ("id", "created_at", "text", "author", "lang", "repost", "title")
 
 
 @dataclass(frozen=True)
@@ -71,4 +71,4 @@ def _order(text: str | None) -> DateOrder | None:
     for order in orders:
         if text.lower() == order:
             return order
-    raise UsageError(f"--date-order {text}: write dmy (day first) or mdy (month first).")
+    raise UsageError(f"--date-order {text}: write dmy, mdy or ymd (day, month or year first).")

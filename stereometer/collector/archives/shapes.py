@@ -48,7 +48,12 @@ def check_header(names: Sequence[str], options: ReadOptions) -> None:
 
 
 def unknown_shape(sample: Json, unmatched: Sequence[str], *, noun: str = "keys") -> UnknownShape:
-    leaves = dict(_leaves(sample))
+    inner = list(collections(sample))
+    if inner and "0" in inner[0][0] and len(inner[0]) == len(sample):
+        return UnknownShape("it holds a table by columns; in pandas, save it with orient='records'")
+    # A path through a list of whole posts would read the first and lose the rest.
+    whole = (each[0] for each in inner if _is_post(dict(_leaves(each[0]))))
+    leaves = dict(_leaves(next(whole, sample)))
     seen = ", ".join(list(leaves)[:_SHOWN_KEYS]) + (", ..." if len(leaves) > _SHOWN_KEYS else "")
     cause = f"nothing is at --map {unmatched[0]}" if unmatched else "its shape is not known"
     suggestion = " ".join(
@@ -58,6 +63,25 @@ def unknown_shape(sample: Json, unmatched: Sequence[str], *, noun: str = "keys")
         f"{cause}. Its {noun} are: {seen or '(none)'}. Say where each field is, such as: "
         f"{suggestion}"
     )
+
+
+def collections(wrapper: Json, depth: int = 0) -> Iterator[list[Json]]:
+    """Each list of objects inside an object, and each set of like objects filed by key."""
+    values = list(wrapper.values())
+    if values and all(type(each) is dict and each.keys() == values[0].keys() for each in values):
+        yield values
+        if len(values) > 1:
+            return
+    for value in values:
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            yield value
+        elif isinstance(value, dict) and depth < _DEPTH:
+            yield from collections(value, depth + 1)
+
+
+def _is_post(leaves: dict[str, Any]) -> bool:
+    guess = _guess(leaves)
+    return guess["text"] in leaves and is_date(leaves.get(guess.get("created_at", "")))
 
 
 def _leaves(value: Any, path: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
@@ -75,7 +99,7 @@ def _guess(leaves: dict[str, Any]) -> dict[str, str]:
     """By the values where they tell, and otherwise by the names."""
     guess: dict[str, str] = {}
     prose = [path for path, value in leaves.items() if isinstance(value, str) and " " in value]
-    dated = [path for path, value in leaves.items() if _is_date(value)]
+    dated = [path for path, value in leaves.items() if is_date(value)]
     if prose := [path for path in prose if path not in dated]:
         guess["text"] = max(prose, key=lambda path: len(leaves[path]))
     if dated := [path for path in dated if not re.search(_HINTS["id"], path)]:
@@ -88,7 +112,7 @@ def _guess(leaves: dict[str, Any]) -> dict[str, str]:
     return {field: guess[field] for field in _HINTS if field in guess}
 
 
-def _is_date(value: Any) -> bool:
+def is_date(value: Any) -> bool:
     with suppress(BadRecord):
         return bool(DateReader("dmy").read(value))
     return False

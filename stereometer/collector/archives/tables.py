@@ -5,6 +5,7 @@ import io
 import re
 from collections import deque
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from itertools import chain, islice
 from statistics import multimode
 from typing import IO, NamedTuple
@@ -29,6 +30,7 @@ class Row(NamedTuple):
     problem: str | None = None
 
 
+@lru_cache(maxsize=4096)
 def column_key(name: str) -> str:
     """What a name is compared by: `Created At`, `createdAt` and `created_at` are one."""
     return re.sub(r"[\W_]+", "", name.casefold())
@@ -57,11 +59,15 @@ class Table:
 
     def __iter__(self) -> Iterator[Row]:
         width = len(self.columns)
+        names, order = sorted(self.columns), None
         for line, cells, problem in self._split():
             if problem:
                 yield Row(line, [], problem)
-            elif not any(map(str.strip, cells)) or self._is_header(cells):
+            elif not any(map(str.strip, cells)):
                 continue
+            # Files that were joined end to end repeat the header, not always in the same order.
+            elif (header := self._as_header(cells)) and sorted(header) == names:
+                order = None if header == self.columns else list(map(header.index, self.columns))
             # One row's spare cell, even an empty one, may come from a separator in its text.
             elif len(cells) > max(width, self._usual_cells) or any(map(str.strip, cells[width:])):
                 cause = f"it has {len(cells)} cells, and the header has {width}"
@@ -70,12 +76,21 @@ class Table:
                 yield Row(line, [], CUT_SHORT)
             else:
                 # Some programs leave out empty cells at the end of a row.
-                yield Row(line, cells[:width] + [""] * (width - len(cells)))
+                whole = cells[:width] + [""] * (width - len(cells))
+                yield Row(line, [whole[place] for place in order] if order else whole)
 
-    def _is_header(self, cells: list[str]) -> bool:
-        """Files that were joined end to end repeat it."""
+    def _as_header(self, cells: list[str]) -> list[str] | None:
         first = cells[0].strip('\ufeff" ')
-        return first == self.columns[0] and [cell.strip() for cell in cells[1:]] == self.columns[1:]
+        return [first, *map(str.strip, cells[1:])] if first in self.columns else None
+
+    def _are_unquoted_rows(self, lines: list[tuple[int, str]]) -> bool:
+        """In TSV with no quoting, one post may start with a quote and a later one end with one."""
+        tabs = len(self.columns) - 1
+        return self.separator == "\t" and all(
+            # Each row has an id or a date, which a line of quoted text with tabs seldom has.
+            text.count("\t") == tabs and re.search(r"\d", text)
+            for _, text in lines
+        )
 
     def _split(self) -> Iterator[Row]:
         """A stray quote swallows the lines after it, so those get a second reading."""
@@ -86,7 +101,10 @@ class Table:
             try:
                 for cells in self._reader(again, taken):
                     self.row_ended = taken[-1][1].endswith(("\n", "\r"))
-                    yield Row(taken[0][0], cells)
+                    if len(taken) > 1 and self._are_unquoted_rows(taken):
+                        yield from (Row(n, text.rstrip("\r\n").split("\t")) for n, text in taken)
+                    else:
+                        yield Row(taken[0][0], cells)
                     taken.clear()
                 return
             except (csv.Error, OverflowError) as error:
@@ -160,7 +178,8 @@ def _headers(
                 csv.reader([line[:_HEADER_LENGTH]], delimiter=separator, skipinitialspace=True), []
             )
             names = [cell.strip() for cell in cells]
-            if any(names):
+            # `"text": {` is a line of JSON, however like a name it is.
+            if any(names) and not names[0].endswith("{"):
                 known = len(keys & set(map(column_key, names)))
                 # With no known name, the first line of several cells is shown to the user.
                 yield (known, min(sum(map(bool, names)), 2)), place, separator, names

@@ -1,5 +1,6 @@
 """Mastodon statuses."""
 
+import re
 from html.parser import HTMLParser
 from typing import Any
 
@@ -9,6 +10,8 @@ from stereometer.records import Post
 
 SOURCE = "mastodon"
 
+# On any other "<", html.parser may search the rest of the text again, or fail an assertion.
+_NO_TAG = re.compile(r"""<(?!/?[a-zA-Z](?:[^<>"']|"[^<>"]*"|'[^<>']*')*+>)""")
 _BLOCKS = frozenset({"p", "div", "li", "pre", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"})
 
 
@@ -30,8 +33,7 @@ def status_post(status: Json, *, source: str = SOURCE) -> Post:
 
 def plain_text(html: str) -> str:
     reader = _TextReader()
-    # No status has a marked section, and html.parser stops with an assertion on an unknown one.
-    reader.feed(html.replace("<![", "&lt;!["))
+    reader.feed(_NO_TAG.sub("&lt;", html))
     reader.close()
     return "".join(reader.parts).strip()
 

@@ -11,7 +11,8 @@ PLACEHOLDERS = ("[deleted]", "[removed]")
 
 def reddit_post(data: Json) -> Post:
     """Raises BadRecord."""
-    if "title" in data:
+    # Scripts often give a comment the title of its thread, or a null one.
+    if data.get("title") is not None and not data.get("parent_id"):
         body = first_text(data.get("selftext"), data.get("body"), "")
         prefix, parts = "t3_", [first_text(data["title"]), body]
     else:

@@ -18,10 +18,14 @@ _UNIX = re.compile(r"\d{9,19}(\.\d+)?", re.ASCII)
 _TWITTER = re.compile(r"\w{3} \w{3} \d\d \d\d:\d\d:\d\d [+-]\d{4} \d{4}", re.ASCII)
 
 
+class BadDate(BadRecord):
+    """It is missing, or not spelled as its platform does."""
+
+
 def moment(value: Any) -> datetime:
     """A time in UTC. One with no zone is taken to be in UTC."""
     if (found := standard_time(value)) is None:
-        raise BadRecord("it has no date" if value is None else "its date is not a date")
+        raise BadDate("it has no date" if value is None else "its date is not a date")
     return found
 
 
