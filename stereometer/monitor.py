@@ -5,7 +5,6 @@ is made up for once.
 """
 
 import logging
-import time
 from collections.abc import Callable
 from concurrent import futures
 from dataclasses import dataclass
@@ -20,7 +19,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from stereometer.config.sources import BlueskySettings
 from stereometer.errors import StereometerError
 from stereometer.jobs.alerting import deliver, update_alerts
-from stereometer.jobs.erasure import expire
+from stereometer.jobs.erasure import erase_leftovers, expire
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.live.collecting import Collection
 from stereometer.jobs.live.deletions import DeletionCheck
@@ -40,9 +39,11 @@ _scheduler_log.setLevel(logging.ERROR)
 _ALERTS_SECONDS = 15
 _REPORTS_SECONDS = 900
 _DELETIONS_SECONDS = 900
-_RETENTION_SECONDS = 86_400
+# With a check for deletions as often, their text is gone in the day that X allows.
+_RETENTION_SECONDS = 43_200
 # How long upkeep waits for a source that is catching up.
 _CATCH_UP_SECONDS = 1800
+_LOOK_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -77,13 +78,14 @@ class _Monitor:
         self._failed: dict[str, str] = {}
         self._fatal: StereometerError | None = None
         self._collections: list[Collection] = []
+        self._waited = 0.0
         # Each of these has a thread. The upkeep shares one, and runs in this order.
         self._reading: list[_Job] = []
         self._upkeep = [
             self._chore("alerts", _ALERTS_SECONDS, partial(update_alerts, notify=True)),
             self._chore("notifications", _ALERTS_SECONDS, deliver),
             self._chore("reports", _REPORTS_SECONDS, _write_reports),
-            self._chore("retention", _RETENTION_SECONDS, _apply_retention),
+            self._chore("retention", _RETENTION_SECONDS, self._apply_retention),
         ]
         if folder.config.sources:
             self._add_sources(Intake(folder))
@@ -182,13 +184,23 @@ class _Monitor:
 
     def _chore(self, name: str, seconds: float, work: Callable[..., object]) -> _Job:
         def when_caught_up() -> None:
-            deadline = time.monotonic() + _CATCH_UP_SECONDS
-            while not self._once and self._is_behind() and time.monotonic() < deadline:
-                if self._stop.wait(0.5):
+            # All chores share one wait, or a slow source would hold up each in turn.
+            while not self._once and self._is_behind() and self._waited < _CATCH_UP_SECONDS:
+                if self._stop.wait(_LOOK_SECONDS):
                     return
+                self._waited += _LOOK_SECONDS
+            if not self._is_behind():
+                self._waited = 0
             work(self._folder, now=datetime.now(UTC))
 
         return _Job(name, seconds, when_caught_up)
+
+    def _apply_retention(self, folder: StudyFolder, *, now: datetime) -> None:
+        if self._is_behind():
+            # A period frozen now would lack the posts still to come, with no gap to say so.
+            erase_leftovers(folder, now=now)
+        elif expired := expire(folder, now=now):
+            log.info("Erased %s posts that were past retention_days.", f"{expired:,}")
 
     def _is_behind(self) -> bool:
         """Whether a source may still be fetching posts of a period that has closed."""
@@ -218,8 +230,3 @@ class _Monitor:
 def _write_reports(folder: StudyFolder, *, now: datetime) -> None:
     if pages := write_due_reports(folder, now=now):
         log.info("Wrote %d pages in %s.", len(pages), folder.reports)
-
-
-def _apply_retention(folder: StudyFolder, *, now: datetime) -> None:
-    if expired := expire(folder, now=now):
-        log.info("Erased %s posts that were past retention_days.", f"{expired:,}")

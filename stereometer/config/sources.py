@@ -36,6 +36,8 @@ def token_from(variable: str) -> str | None:
 
 class _Source(Section):
     schemes: ClassVar[tuple[str, str]] = ("https", "http")
+    # What is often pasted after a server's address. The client adds its own path.
+    spare_path: ClassVar[str] = ""
 
     @field_validator("url", check_fields=False)
     @classmethod
@@ -46,7 +48,10 @@ class _Source(Section):
             raise ValueError(f"Write it like {secure}://host, or {plain}://127.0.0.1:8000")
         if "@" in parts.netloc:
             raise ValueError("Take the user name and password out. Tokens go in the environment")
-        return parts.geturl().rstrip("/")
+        if parts.query and parts.scheme.startswith("http"):
+            raise ValueError("Leave out the ? and what follows it")
+        path = re.sub(f"{cls.spare_path}$", "", parts.path.rstrip("/"))
+        return parts._replace(path=path, fragment="").geturl()
 
 
 class BlueskySettings(_Source):
@@ -66,6 +71,8 @@ class BlueskySettings(_Source):
 
 
 class MastodonSettings(_Source):
+    spare_path = r"/(api(/v[12](/timelines(/public)?)?)?|public|explore|home|about)"
+
     kind: Literal["mastodon"] = Field(default="mastodon", description=_KIND)
     url: str = Field(
         default="https://mastodon.social",
@@ -91,9 +98,13 @@ class MastodonSettings(_Source):
     silence_seconds: float = Field(default=21_600, gt=0, le=_YEAR, description=_SILENCE)
 
     @property
+    def timelines(self) -> list[str]:
+        return ["public"] * self.public + [f"tag/{tag}" for tag in self.hashtags]
+
+    @property
     def interval(self) -> float:
         """A server allows a request a second, and a poll takes two or so for each timeline."""
-        return max(self.poll_seconds, 3 * (self.public + len(self.hashtags) - 1))
+        return max(self.poll_seconds, 3 * (len(self.timelines) - 1))
 
     @field_validator("hashtags")
     @classmethod
@@ -106,12 +117,14 @@ class MastodonSettings(_Source):
 
     @model_validator(mode="after")
     def _check_timelines(self) -> Self:
-        if not self.public and not self.hashtags:
+        if not self.timelines:
             raise ValueError("There is nothing to read. Set public = true, or list hashtags")
         return self
 
 
 class XSettings(_Source):
+    spare_path = r"/2(/tweets.*)?"
+
     kind: Literal["x"] = Field(default="x", description=_KIND)
     url: str = Field(default="https://api.x.com", description="The API's address.")
     token_env: _Variable = Field(

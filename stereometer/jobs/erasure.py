@@ -13,6 +13,7 @@ from stereometer.pipeline.pseudonyms import pseudonymise_deletion
 from stereometer.records import Deletion
 from stereometer.storage import meta, posts, summaries, watchlist
 from stereometer.storage.rows import ANY_SOURCE
+from stereometer.storage.store import Db
 
 
 def forget(
@@ -29,7 +30,7 @@ def forget(
     # a hash is not an address, so it is left as it is.
     with folder.store.write() as db:
         erased = posts.delete(db, deletions)
-    _erase_leftovers(folder, now=now)
+    erase_leftovers(folder, now=now)
     return erased
 
 
@@ -42,7 +43,7 @@ def expire(folder: StudyFolder, *, now: datetime) -> int:
             stored = summaries.periods_with_text(db)
         if due := [id for id in stored if Period.parse(id).is_closed(now=now, grace=keep)]:
             expired = _freeze(folder, due, now=now)
-    _erase_leftovers(folder, now=now)
+    erase_leftovers(folder, now=now)
     return expired
 
 
@@ -58,11 +59,12 @@ def _freeze(folder: StudyFolder, periods: list[str], *, now: datetime) -> int:
         # A late post would be missing from the aggregates for good, so the next round takes it.
         if not before.equals(summaries.read(db, "revisions", periods=periods)):
             return 0
-        meta.put(db, posts.UNERASED, "yes")
+        posts.mark_unerased(db)
         return summaries.freeze(db, periods)
 
 
-def _erase_leftovers(folder: StudyFolder, *, now: datetime) -> None:
+def erase_leftovers(folder: StudyFolder, *, now: datetime) -> None:
+    """Clear deleted text from the aggregates, the private pages and the file's bytes."""
     with folder.store.read() as db:
         mark = meta.get(db, posts.UNERASED)
         detailed = summaries.periods_with_part(db, "details")
@@ -76,4 +78,10 @@ def _erase_leftovers(folder: StudyFolder, *, now: datetime) -> None:
         shutil.rmtree(folder.private_reports)
     with folder.store.write() as db:
         watchlist.prune(db)
-    folder.store.compact(after=lambda db: meta.drop(db, posts.UNERASED))
+
+    def unmark(db: Db) -> None:
+        # The words of a post that was deleted meanwhile may still be in the aggregates.
+        if meta.get(db, posts.UNERASED) == mark:
+            meta.drop(db, posts.UNERASED)
+
+    folder.store.compact(after=unmark)

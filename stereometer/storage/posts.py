@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from typing import cast
+from uuid import uuid4
 
 from stereometer.periods import PeriodKind
 from stereometer.records import Batch, Deletion, Post
 from stereometer.storage import instruments, meta, rows
 from stereometer.storage.store import Db
 
-# Set while the file's bytes may still hold text that was deleted.
+# Set while the file's bytes may still hold text that was deleted, to a new value each time.
 UNERASED = "unerased"
 
 
@@ -70,6 +71,10 @@ def delete(db: Db, deletions: list[Deletion]) -> int:
         {"any": rows.ANY_SOURCE},
     )
     return _remove_doomed(db)
+
+
+def mark_unerased(db: Db) -> None:
+    meta.put(db, UNERASED, uuid4().hex)
 
 
 def measured_with(db: Db, instrument_ids: list[str], *, limit: int) -> list[Post]:
@@ -192,7 +197,7 @@ def _remove_doomed(db: Db) -> int:
         return 0
     _revise(db, "(FROM candidates WHERE (source, post_id) IN (FROM doomed))")
     db.execute("DELETE FROM candidates WHERE (source, post_id) IN (FROM doomed)")
-    meta.put(db, UNERASED, "yes")
+    mark_unerased(db)
     return _count(db, "DELETE FROM posts WHERE (source, id) IN (FROM doomed)")
 
 

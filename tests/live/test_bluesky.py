@@ -160,6 +160,26 @@ def test_a_stream_of_only_deletions_is_silent(study, jetstream, open_stream):
     assert study.open_gap() is None
 
 
+@both_versions
+def test_a_bare_address_finds_the_version_that_the_server_has(study, jetstream, version):
+    jetstream.versions = {version}
+    post_all(jetstream, numbered(3))
+    assert study.source("bluesky", jetstream.root + "/").collect().trouble is None
+    assert study.texts() == numbered(3)
+
+
+@both_versions
+def test_a_pasted_address_hides_no_deletion_and_its_cursor_is_used_once(study, jetstream, version):
+    _, (did, _), _ = post_all(jetstream, numbered(3), every=60)
+    jetstream.log.append(account(ago(), did, "deleted"))
+    jetstream.live_from = None
+    start = str(jetstream.log[1].micros)
+    pasted = f"/?wantedCollections={COLLECTION}&kinds=commit&cursor={start}"
+    study.source("bluesky", jetstream.urls[version] + pasted).collect()
+    assert study.texts() == numbered(1, start=2)
+    assert [query["cursor"] == start for query in jetstream.queries] == [True, False]
+
+
 def test_a_wrong_address_is_named(study, jetstream):
     trouble = study.source("bluesky", jetstream.root + "/feed").collect().trouble
     assert trouble.reason == "refused"

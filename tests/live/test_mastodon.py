@@ -84,6 +84,43 @@ def test_moving_to_another_server_is_a_gap(study, mastodon):
     assert [gap.reason for gap in study.gaps()] == ["missed"]
 
 
+def test_ids_that_do_not_sort_are_paged_by_the_servers_links(study, mastodon):
+    def page(id, text):
+        links = (
+            f'<{mastodon.url}/?max_id={id}>; rel="next", <{mastodon.url}/?min_id={id}>; rel="prev"'
+        )
+        return [mastodon.post(text) | {"id": id}], [("Link", links)]
+
+    (first, links), (hidden, _) = page("mmm", "First, on nurses"), page("zzz", "Older, on nurses")
+    mastodon.faults.append(Answer(200, first + hidden, links))
+    study.source("mastodon", mastodon.url).collect()
+    mastodon.faults += [Answer(200, *page("aaa", "Later, on nurses")), Answer(200, [])]
+    study.collect()
+    assert len(study.texts()) == 3
+    assert [asked.query.get("min_id") for asked in mastodon.asked("/timelines/")] == [
+        None,
+        "mmm",
+        "aaa",
+    ]
+
+
+def test_a_server_that_finds_no_post_by_id_deletes_none(study, mastodon, caplog):
+    mastodon.can_look_up_several = mastodon.can_look_up_one = False
+    post_all(mastodon, ["Nurses are kind."] * 2)
+    study.source("mastodon", mastodon.url).collect()
+    study.check_deletions()
+    assert (len(study.texts()), study.status()["deletions_checked"]) == (2, None)
+    assert "could not check" in caplog.text
+
+
+def test_the_only_stored_post_can_be_found_deleted(study, mastodon):
+    status = mastodon.post("Nurses are kind.")
+    study.source("mastodon", mastodon.url).collect()
+    mastodon.delete(status)
+    study.check_deletions()
+    assert study.texts() == []
+
+
 @pytest.mark.parametrize("several", [True, False])
 def test_deleted_and_edited_statuses_are_found(study, mastodon, monkeypatch, several):
     mastodon.can_look_up_several = several

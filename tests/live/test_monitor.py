@@ -16,6 +16,7 @@ from stereometer.pipeline.measuring import Measurer
 from stereometer.storage import cursors
 from stereometer.storage.store import StorageError
 from tests.live.servers.jetstream import Fault, commit
+from tests.live.servers.web import Answer
 from tests.live.servers.x import TOKEN
 from tests.live.studies import ago, numbered, wait_for
 
@@ -153,6 +154,16 @@ def test_upkeep_waits_for_catching_up_and_a_slow_or_failing_job_stops_nothing(
     assert running.result().failed_jobs == ("reports",)
     assert "KeyError" in caplog.text
     assert "words of a post" not in caplog.text
+
+
+def test_upkeep_goes_on_without_a_slow_source_but_freezes_nothing(study, x, monkeypatch):
+    done = []
+    monkeypatch.setattr(monitor, "_CATCH_UP_SECONDS", 1)
+    for job in ("expire", "erase_leftovers"):
+        monkeypatch.setattr(monitor, job, lambda folder, now, job=job: done.append(job))
+    x.faults.append(Answer(429, {}, [("x-rate-limit-reset", 2**40)]))
+    with in_a_thread(study.source("x", x.url)):
+        assert wait_for(lambda: done) == ["erase_leftovers"]
 
 
 def test_a_stalled_connection_is_a_gap_and_is_replaced(study, jetstream, open_stream):

@@ -29,6 +29,23 @@ def test_a_second_source_names_its_kind():
 
 
 @pytest.mark.parametrize(
+    ("name", "pasted", "path"),
+    [
+        ("x", "/2/", ""),
+        ("x", "/2/tweets/search/recent", ""),
+        ("x", "/proxy/2", "/proxy"),
+        ("mastodon", "/api/v1", ""),
+        ("mastodon", "/api/v1/timelines/public", ""),
+        ("mastodon", "/explore#top", ""),
+        ("mastodon", "/tags/care", "/tags/care"),
+    ],
+)
+def test_a_pasted_address_loses_the_path_that_the_client_adds(name, pasted, path):
+    table = {"url": "http://127.0.0.1:1" + pasted} | (CAPS if name == "x" else {})
+    assert sources(**{name: table})[name].url == "http://127.0.0.1:1" + path
+
+
+@pytest.mark.parametrize(
     ("tables", "words"),
     [
         ({"twitter": {}}, "sources.twitter: This is not a kind of source"),
@@ -40,6 +57,7 @@ def test_a_second_source_names_its_kind():
         ({"bluesky": {"url": "https://127.0.0.1"}}, "wss://host"),
         ({"mastodon": {"url": "127.0.0.1"}}, "https://host"),
         ({"mastodon": {"url": "http://me:s3cret@127.0.0.1"}}, "password out"),
+        ({"mastodon": {"url": "http://127.0.0.1/?local=true"}}, "what follows it"),
         ({"mastodon": {"public": False}}, "nothing to read"),
         ({"mastodon": {"hashtags": ["old age"]}}, "not a hashtag"),
     ],

@@ -152,6 +152,27 @@ def test_after_eight_days_down_the_expired_id_is_dropped_and_the_gap_recorded(st
     assert abs(gap.ended_at - ago(days=7)) < timedelta(minutes=10)
 
 
+def test_downtime_is_a_gap_for_a_query_that_had_found_nothing_too(study, x):
+    study.collect()
+    stopped = ago(days=9)
+    with study.folder.store.read() as db:
+        (key,) = cursors.get(db, "x", cursors.COLLECTION)["queries"]
+    study.change_cursor(queries={key: {"bounds": {}, "polled": stopped.isoformat()}})
+    for _ in range(2):
+        study.collect()
+    (gap,) = study.gaps()
+    assert (gap.reason, gap.started_at) == ("missed", stopped)
+    assert abs(gap.ended_at - ago(days=7)) < timedelta(minutes=10)
+
+
+def test_a_page_that_names_no_newest_id_is_not_paid_for_again(study, x):
+    data = [{"id": x.post("On nurses", time=ago(minutes=5)), "text": "On nurses"}]
+    x.faults.append(Answer(200, {"data": data, "meta": {"result_count": 1}}))
+    for _ in range(2):
+        study.collect()
+    assert study.status()["spend"]["posts_today"] == 1
+
+
 def test_the_id_of_a_quiet_query_does_not_expire(study, x):
     post_many(x, 1, until=ago(days=6))
     study.collect()

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from stereometer.jobs import erasure
 from stereometer.jobs.erasure import expire, forget
 from stereometer.jobs.exporting import table
 from stereometer.jobs.rescoring import rescore
@@ -59,6 +60,18 @@ def test_a_platforms_deletion_leaves_the_bytes_at_the_next_round(folder):
     ingest(folder, [post(1, SECRET)])
     ingest(folder, [Deletion("archive", "post", "1")])
     assert expire(folder, now=NOW) == 0
+    assert not in_files(folder, b"xylophonic")
+
+
+def test_a_deletion_during_a_round_is_left_for_the_next(folder, monkeypatch):
+    ingest(folder, [post(n, SECRET, author=f"a{n}") for n in range(3)] + [post(9)])
+    assert "xylophonic" in set(table(folder, "phrases", now=NOW)["phrase"])
+    ingest(folder, [Deletion("archive", "post", "9")])
+    meanwhile = [Deletion("archive", "post", id) for id in "012"]
+    with monkeypatch.context() as patch:
+        patch.setattr(erasure, "update_alerts", lambda folder, now: ingest(folder, meanwhile))
+        expire(folder, now=NOW)
+    expire(folder, now=NOW)
     assert not in_files(folder, b"xylophonic")
 
 

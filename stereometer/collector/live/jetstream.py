@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 from contextlib import ExitStack, suppress
 from datetime import UTC, datetime, timedelta
 from threading import Event
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from websockets.exceptions import (
     ConnectionClosed,
@@ -28,7 +28,10 @@ QUIET_SECONDS = 5.0
 MAX_HARVEST_ITEMS = 20_000
 MAX_QUEUED_FRAMES = 1024
 
+_V1_PATH = "/subscribe"
 _V2_PATH = "/xrpc/network.bsky.jetstream.subscribeEvents"
+# A pasted address may have these. They would hide deletions, or make the frames unreadable.
+_OVERRULED = {"collections", "wantedCollections", "kinds", "compress"}
 # Far above what the protocol lets a record be.
 _MAX_FRAME_BYTES = 2**23
 _WAKE_SECONDS = 0.2
@@ -97,37 +100,46 @@ class Jetstream:
 
     def _connect(self, stack: ExitStack, events: Events) -> ClientConnection:
         url = self._settings.url
-        parts = urlsplit(url)
-        is_v1 = parts.path.endswith("/subscribe")
-        positions = events.positions(by_sequence=not is_v1)
-        while True:
-            # No `kinds` filter, since it would hide deleted accounts.
-            wanted: dict[str, str | int] = {
-                "wantedCollections" if is_v1 else "collections": COLLECTION
-            }
-            if positions:
-                wanted["cursor"] = positions[0]
-            query = "&".join(filter(None, [parts.query, urlencode(wanted)]))
-            try:
-                return stack.enter_context(
-                    connect(
-                        parts._replace(path=parts.path or _V2_PATH, query=query).geturl(),
-                        compression=None,
-                        open_timeout=TIMEOUT_SECONDS,
-                        close_timeout=1,
-                        # Our pings would time out behind a full queue. Silence is timed instead.
-                        ping_interval=None,
-                        max_size=_MAX_FRAME_BYTES,
-                        max_queue=MAX_QUEUED_FRAMES,
-                    )
-                )
-            except InvalidStatus as refusal:
-                if not positions or b"CursorTooOld" not in refusal.response.body:
-                    raise _refusal(url, refusal.response.status_code) from None
-                events.is_outdated = True
-                del positions[0]
-            except (OSError, WebSocketException) as error:
-                raise unreachable(url, error) from None
+        given = urlsplit(url).path
+        for path in [given] if given else [_V2_PATH, _V1_PATH]:
+            positions = events.positions(by_sequence=not path.endswith(_V1_PATH))
+            # The last, with no cursor, starts live.
+            for position in [*positions, None]:
+                try:
+                    return stack.enter_context(_open(_address(url, path, position)))
+                except InvalidStatus as refusal:
+                    status = refusal.response.status_code
+                    if b"CursorTooOld" not in refusal.response.body:
+                        break
+                    events.is_outdated = True
+                except (OSError, WebSocketException) as error:
+                    raise unreachable(url, error) from None
+            if status != 404:
+                break
+        raise _refusal(url, status)
+
+
+def _address(url: str, path: str, position: int | None) -> str:
+    parts = urlsplit(url)
+    query = [pair for pair in parse_qsl(parts.query) if pair[0] not in _OVERRULED]
+    query.append(("wantedCollections" if path.endswith(_V1_PATH) else "collections", COLLECTION))
+    if position is not None:
+        # A cursor in the address says only where the first run starts.
+        query = [*(pair for pair in query if pair[0] != "cursor"), ("cursor", str(position))]
+    return parts._replace(path=path, query=urlencode(query)).geturl()
+
+
+def _open(address: str) -> ClientConnection:
+    return connect(
+        address,
+        compression=None,
+        open_timeout=TIMEOUT_SECONDS,
+        close_timeout=1,
+        # Our pings would time out behind a full queue. Silence is timed instead.
+        ping_interval=None,
+        max_size=_MAX_FRAME_BYTES,
+        max_queue=MAX_QUEUED_FRAMES,
+    )
 
 
 def _refusal(url: str, status: int) -> Trouble:

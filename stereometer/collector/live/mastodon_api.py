@@ -3,9 +3,9 @@
 import time
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
 from mastodon import Mastodon
 from mastodon.errors import (
@@ -16,6 +16,7 @@ from mastodon.errors import (
 )
 
 from stereometer.collector.live.source import TIMEOUT_SECONDS, Trouble, server_of, unreachable
+from stereometer.collector.platforms.fields import at, label
 from stereometer.config.sources import MastodonSettings, token_from
 
 PAGE = 40
@@ -25,6 +26,14 @@ _RATE_WINDOW_SECONDS = 300
 
 # A closed timeline is reported as a gap instead.
 warnings.filterwarnings("ignore", category=MastodonWarning)
+
+
+class Page(NamedTuple):
+    """Statuses, and the ids to page on from. Those are None for a page with no status."""
+
+    statuses: list[Any]
+    newest: str | None
+    oldest: str | None
 
 
 class MastodonApi:
@@ -40,7 +49,7 @@ class MastodonApi:
             user_agent=f"stereometer/{version('stereometer')}",
         )
 
-    def page(self, timeline: str, **bounds: Any) -> list[Any]:
+    def page(self, timeline: str, **bounds: Any) -> Page:
         """`timeline` is "public" or "tag/NAME"."""
         local = self._settings.local
         with self._troubles(f"its {timeline} timeline"):
@@ -54,15 +63,24 @@ class MastodonApi:
             with_auth=self._client.access_token is not None,
         ):
             raise self._closed(f"its {timeline} timeline")
-        return page
+        # Ids are opaque, so the server's links come first. Mastodon's guidelines sort by length,
+        # then as text.
+        ids = sorted(filter(None, map(id_of, page)), key=lambda id: (len(id), id))
+        if not ids:
+            return Page(page, None, None)
+        newer, older = (self._client.get_pagination_info(page, way) for way in ("previous", "next"))
+        return Page(
+            page, label(at(newer, "min_id")) or ids[-1], label(at(older, "max_id")) or ids[0]
+        )
 
-    def statuses(self, local_ids: Sequence[str]) -> list[Any]:
-        """Those that are still to be seen. A server older than 4.3 shows none this way."""
+    def statuses(self, local_ids: Sequence[str]) -> dict[str, Any] | None:
+        """Those that are still to be seen, by id. None from a server older than 4.3."""
         with self._troubles("its posts"):
             try:
-                return list(self._client.statuses(list(local_ids)))
+                found = self._client.statuses(list(local_ids))
             except MastodonNotFoundError:
-                return []
+                return None
+        return {id: status for status in found if (id := id_of(status))}
 
     def status(self, local_id: str) -> Any:
         """None if it was deleted, or is no longer public."""
@@ -73,6 +91,20 @@ class MastodonApi:
                 if _status_code(error) in (404, 410):
                     return None
                 raise
+
+    def require_lookups(self) -> None:
+        """Raise unless a status that is on a timeline can also be looked up.
+
+        A server that has no such lookup, or a broken proxy, says "not found" of every status.
+        """
+        for timeline in self._settings.timelines:
+            with suppress(Trouble):
+                shown = filter(None, map(id_of, self.page(timeline).statuses))
+                if (id := next(shown, None)) and id_of(self.status(id)) == id:
+                    return
+        raise Trouble(
+            "outage", f"{self._server} shows no post when asked by id, so none was taken as gone."
+        )
 
     @contextmanager
     def _troubles(self, what: str) -> Iterator[None]:
@@ -97,6 +129,11 @@ class MastodonApi:
             f"{self._server} does not show {what}. Put a valid token in "
             f"{self._settings.token_env}, or change the source's url, public or hashtags.",
         )
+
+
+def id_of(status: Any) -> str | None:
+    """The id that only this server knows it by."""
+    return label(at(status, "id"))
 
 
 def _status_code(error: MastodonError) -> int | None:

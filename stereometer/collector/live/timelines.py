@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any
 
-from stereometer.collector.live.mastodon_api import PAGE, MastodonApi
+from stereometer.collector.live.mastodon_api import PAGE, MastodonApi, Page, id_of
 from stereometer.collector.live.source import Trouble, readable_posts, server_of
-from stereometer.collector.platforms.fields import at, label
+from stereometer.collector.platforms.fields import at
 from stereometer.collector.platforms.mastodon import status_post
 from stereometer.collector.platforms.times import moment
 from stereometer.config.sources import MastodonSettings
@@ -25,7 +25,7 @@ class Timelines:
         self._server = server_of(settings.url)
         self._api = MastodonApi(settings)
         self._post = partial(status_post, source=name)
-        self._timelines = ["public"] * settings.public + [f"tag/{t}" for t in settings.hashtags]
+        self._timelines = settings.timelines
         self._latest = ""
 
     def read(self, cursor: Cursor) -> Generator[Harvest]:
@@ -44,9 +44,9 @@ class Timelines:
             self._latest = timeline
             try:
                 for page in self._pages(timeline, newest.get(timeline), began):
-                    newest = newest | {timeline: max(_ids(page), key=_order)}
+                    newest = newest | {timeline: page.newest}
                     moved = {"server": self._server, "newest": newest, "until": until}
-                    yield self._harvest(page, moved)
+                    yield self._harvest(page.statuses, moved)
             except Trouble as trouble:
                 if trouble.reason == "outage":
                     raise
@@ -61,9 +61,9 @@ class Timelines:
         done = {"server": self._server, "newest": newest, "until": began.isoformat()}
         yield Harvest(done, caught_up=True)
 
-    def _pages(self, timeline: str, newest: str | None, began: datetime) -> Iterator[list[Any]]:
+    def _pages(self, timeline: str, newest: str | None, began: datetime) -> Iterator[Page]:
         if newest is None:
-            if _ids(page := self._first_page(timeline, began)):
+            if (page := self._first_page(timeline, began)).newest:
                 yield page
             elif timeline == "public":
                 raise Trouble(
@@ -72,28 +72,28 @@ class Timelines:
                     "the source's url, or list hashtags and set public = false.",
                 )
             return
-        while True:
-            # `min_id` pages forward. `since_id` would skip all but the newest page.
-            page = self._api.page(timeline, min_id=newest)
-            last, newest = newest, max([newest, *_ids(page)], key=_order)
-            if newest == last:
-                return
+        # `min_id` pages forward. `since_id` would skip all but the newest page.
+        while (page := self._api.page(timeline, min_id=newest)).newest not in (None, newest):
+            newest = page.newest
             yield page
             # A short page need not be the last: servers drop hidden posts after counting.
-            if len(page) < PAGE and any(time >= began for time in self._times(page)):
+            if len(page.statuses) < PAGE and any(time >= began for time in self._times(page)):
                 return
 
-    def _first_page(self, timeline: str, began: datetime) -> list[Any]:
-        found = page = self._api.page(timeline)
+    def _first_page(self, timeline: str, began: datetime) -> Page:
+        first = page = self._api.page(timeline)
+        found = list(first.statuses)
         for _ in range(_FIRST_PAGES - 1):
-            if len(_ids(page)) < PAGE or all(t < began - _FIRST_REACH for t in self._times(page)):
+            if len(page.statuses) < PAGE or all(
+                t < began - _FIRST_REACH for t in self._times(page)
+            ):
                 break
-            page = self._api.page(timeline, max_id=min(_ids(page), key=_order))
-            found = [*found, *page]
-        return found
+            page = self._api.page(timeline, max_id=page.oldest)
+            found += page.statuses
+        return Page(found, first.newest, page.oldest)
 
-    def _times(self, page: list[Any]) -> list[datetime]:
-        return [post.created_at for post in readable_posts(page, self._post)]
+    def _times(self, page: Page) -> list[datetime]:
+        return [post.created_at for post in readable_posts(page.statuses, self._post)]
 
     def _harvest(self, page: list[Any], cursor: Cursor) -> Harvest:
         harvest = Harvest(cursor)
@@ -103,7 +103,8 @@ class Timelines:
                 seen += 1
                 if not self._is_skipped(at(status, "account")):
                     harvest.items.append(post)
-                    harvest.local_ids.update(dict.fromkeys(_ids([status]), post.id))
+                    if local_id := id_of(status):
+                        harvest.local_ids[local_id] = post.id
         return replace(harvest, seen=seen, unreadable=len(page) - seen)
 
     def _is_skipped(self, account: Any) -> bool:
@@ -113,12 +114,3 @@ class Timelines:
             "bot": at(account, "bot") is True,
         }
         return any(applies[kind] for kind in self._settings.skip_accounts)
-
-
-def _ids(page: list[Any]) -> list[str]:
-    return [str(found) for status in page if (found := label(at(status, "id")))]
-
-
-def _order(local_id: str) -> tuple[int, str]:
-    """Ids need not be numbers. Mastodon's guidelines sort them by length, then as text."""
-    return len(local_id), local_id

@@ -74,7 +74,9 @@ class _Pages:
         found = listed(page.get("data"))
         self._budget.settle(len(found))
         if not state.get("newest"):
-            state["newest"] = label(at(page, "meta", "newest_id"))
+            # With neither, the same posts would be paid for at each poll.
+            first = at(found[0], "id") if found else None
+            state["newest"] = label(at(page, "meta", "newest_id") or first)
         state.pop("token", None)
         if token := label(at(page, "meta", "next_token")):
             state["token"] = token
@@ -142,6 +144,9 @@ class RecentSearch:
                 resumed.discard(query)
                 turns.appendleft(query)
             else:
+                # With no position to expire, X can't say that the last poll is out of reach.
+                if (polled := moment(state.pop("polled", began))) < began - _REACH:
+                    harvest.gaps.append(_expired(state, began, polled))
                 if "token" in state:
                     turns.append(query)
                 else:
@@ -191,6 +196,7 @@ class ArchiveSearch:
 def _move_on(state: Json, began: datetime) -> None:
     """Set the bounds of a query's next poll. X refuses an id and a time together."""
     state.pop("token", None)
+    state["polled"] = (began - _LAG).isoformat()
     since_id = state["bounds"].get("since_id")
     since = id_time(since_id) if since_id else None
     if newest := state.pop("newest", None):

@@ -7,7 +7,6 @@ from itertools import islice
 from threading import Event
 
 from stereometer.collector.live.source import Trouble, readable_posts, server_of
-from stereometer.collector.platforms.fields import at
 from stereometer.collector.platforms.mastodon import status_post
 from stereometer.config.sources import MastodonSettings, XSettings
 from stereometer.jobs.folder import StudyFolder
@@ -92,7 +91,9 @@ class DeletionCheck:
             )
         waiting = iter(stored)
         while asked := list(islice(waiting, LOOKUP_PAGE)):
-            found = {str(at(status, "id")): status for status in api.statuses(asked)}
+            if (found := api.statuses(asked)) is None:
+                api.require_lookups()
+                found = {}
             for count, local_id in enumerate(asked):
                 # A deletion can't be undone, so being left out of a list is not proof enough.
                 if local_id not in found:

@@ -69,6 +69,7 @@ class Jetstream:
         self.live_from = 0
         self.faults = deque()
         self.down = False
+        self.versions = {1, 2}
         self.close_at_end = False
         self.queries = []
         self._closing = threading.Event()
@@ -101,7 +102,7 @@ class Jetstream:
         connection.fault = self.faults.popleft() if self.faults else Fault()
         if self.down or connection.fault.status:
             return connection.respond(connection.fault.status or 503, "unavailable")
-        if connection.version is None:
+        if connection.version not in self.versions:
             return connection.respond(404, "not found")
         if connection.version == 2 and "wantedCollections" in query:
             return connection.respond(400, '{"error": "InvalidRequest"}')

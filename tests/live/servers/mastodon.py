@@ -15,6 +15,7 @@ class Mastodon(Server):
         # For the public timeline: public, authenticated or disabled.
         self.access = "public"
         self.can_look_up_several = True
+        self.can_look_up_one = True
         # The ids gain a digit on the way, so that sorting them as text would go wrong.
         self._last_id = 950
 
@@ -51,7 +52,7 @@ class Mastodon(Server):
             ids = map(int, request.query["id[]"])
             return Answer(200, [self.statuses[each] for each in ids if each in self.statuses])
         local_id = path.removeprefix("/v1/statuses/")
-        if local_id.isdecimal() and int(local_id) in self.statuses:
+        if self.can_look_up_one and local_id.isdecimal() and int(local_id) in self.statuses:
             return Answer(200, self.statuses[int(local_id)])
         return Answer(404, {"error": "Record not found"})
 
