@@ -9,9 +9,12 @@ from stereometer.analysis.words import content_words
 _MAX_WORDS = 5
 
 
-def campaign_periods(statements: pd.DataFrame, *, min_accounts: int) -> list[str]:
-    pasted = attribute(statements)["accounts"] >= min_accounts
-    return sorted(statements.loc[pasted, "period"].unique())
+def campaign_periods(statements: pd.DataFrame, *, min_accounts: int) -> dict[str, list[str]]:
+    """Each group's periods with a campaign, from one source's statements."""
+    cells = statements.groupby(["group", "period"]).ngroup()
+    pasted = attribute(statements.assign(period=cells))["accounts"] >= min_accounts
+    periods = statements[pasted].groupby("group")["period"]
+    return {str(group): sorted(set(each)) for group, each in periods}
 
 
 def campaign_alerts(
@@ -32,7 +35,9 @@ def _alert(copies: pd.DataFrame, min_word_voices: int) -> Alert:
         copies["voice"].nunique(),
     )
 
-    uses = pd.DataFrame({"word": content_words(copies["masked"]), "account": account})
+    # Texts may contradict each other, so only one is described.
+    commonest = copies[copies["copies"] == account.groupby(copies["copies"]).nunique().idxmax()]
+    uses = pd.DataFrame({"word": content_words(commonest["masked"])}).assign(account=account)
     shared = uses.explode("word").groupby("word")["account"].nunique()
     shared = shared[shared >= min_word_voices].sort_values(ascending=False, kind="stable")
     words = shared.index[:_MAX_WORDS].tolist()
@@ -42,9 +47,11 @@ def _alert(copies: pd.DataFrame, min_word_voices: int) -> Alert:
         f"{copies['created_at'].min():%Y-%m-%d %H:%M} to "
         f"{copies['created_at'].max():%Y-%m-%d %H:%M} UTC."
     ]
+    if texts > 1:
+        sentences.append(f"{commonest['post_id'].nunique():,} are of the most pasted text.")
     if words:
         sentences.append(f"Their words: {', '.join(f'“{word}”' for word in words)}.")
-    if (counted := copies[copies["counted"]]).empty:
+    if (counted := commonest[commonest["counted"]]).empty:
         sentences.append("Their stance or aspect is not counted, so they enter no mean.")
     else:
         sentences.append(

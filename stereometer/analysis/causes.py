@@ -21,6 +21,8 @@ _THEME_WORDS = 3
 # A word or theme is named only if its share of voices changed by this many standard errors.
 _MIN_Z = 2.5
 _MIN_AUTHORS = 5
+# In looking for themes, the larger side is cut to the size of the other, but not below this.
+_MIN_SIDE = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +80,12 @@ class Causes:
     def themes(self) -> list[Share]:
         """Both sides are clustered together, so that a theme has the same borders in each."""
         points = self._heard[list(AXES)].to_numpy()
-        found = find_clusters(points, self._use, min_word_voices=self._min_word_voices).clusters
+        # Beside a long baseline, a theme that is new would be too rare to make a cluster.
+        most = max(_MIN_SIDE, min(side.sum() for side in self._sides))
+        shuffle = np.random.default_rng(0).permutation
+        rows = np.concatenate([shuffle(np.flatnonzero(side))[:most] for side in self._sides])
+        use, least = self._use.take(rows), self._min_word_voices
+        found = find_clusters(points[rows], use, min_word_voices=least).clusters
         named = [cluster for cluster in found if cluster["words"]]
         if not named:
             return []

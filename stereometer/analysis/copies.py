@@ -13,6 +13,8 @@ _ALIKE_WITH_SAME_STATEMENTS = 0.55
 _ALIKE_WITH_CLOSE_STATEMENTS = 0.7
 # On the plane. A synonym stays within this distance, and an antonym goes far beyond it.
 _CLOSE = 0.3
+# A text must have this many copies before a short post is taken for another.
+_LEAST_TO_JOIN = 5
 
 
 def copy_sets(fingerprints: pd.Series, blocks: Numbers, scores: NDArray[np.float64]) -> Numbers:
@@ -27,11 +29,35 @@ def copy_sets(fingerprints: pd.Series, blocks: Numbers, scores: NDArray[np.float
         return numbers
     prints = np.frombuffer(b"".join(fingerprints[known].tolist()), np.uint8).reshape(count, -1)
     # The first byte counts negations, so a sentence never meets its negation.
-    blocks = blocks[known] << 8 | prints[:, 0]
-    first, second = _copies(blocks, prints[:, 1:], scores[known])
-    graph = coo_array((np.ones(len(first), bool), (first, second)), shape=(count, count))
-    numbers[known] = connected_components(graph, directed=False)[1]
+    is_short, negations = np.divmod(prints[:, 0], 128)
+    short, blocks, scores = is_short == 1, blocks[known] << 8 | negations, scores[known]
+
+    def connect(among: NDArray[np.bool_]) -> Numbers:
+        at = np.flatnonzero(among)
+        first, second = _copies(blocks[at], prints[at, 1:], scores[at])
+        graph = coo_array((np.ones(len(first), bool), (at[first], at[second])), (count, count))
+        labels: Numbers = connected_components(graph, directed=False)[1]
+        return labels
+
+    sets = connect(~short)
+    sizes = np.bincount(sets)[sets]
+    near = np.isin(blocks, np.intersect1d(blocks[short], blocks[sizes >= _LEAST_TO_JOIN]))
+    if near.any():
+        sets = _with_short_copies(sets, connect(near), short)
+    numbers[known] = sets
     return numbers
+
+
+def _with_short_copies(sets: Numbers, families: Numbers, short: NDArray[np.bool_]) -> Numbers:
+    """Short posts join the largest set that they resemble, unless they outnumber it.
+
+    Then it is likelier that many people wrote the short statement, and a few added to it.
+    """
+    sizes = np.bincount(sets)[sets]
+    order = np.lexsort((-sizes, families))
+    largest = order[np.searchsorted(families[order], families)]
+    needed = np.maximum(np.bincount(families, short)[families], _LEAST_TO_JOIN)
+    return np.where(short & (sizes[largest] >= needed), sets[largest], sets)
 
 
 def _copies(

@@ -28,6 +28,9 @@ _LEAST_SD = 0.05
 _LEAST_KURTOSIS = 2.0
 # A split must change the standard deviation by this factor.
 _LEAST_SPLIT = 1.25
+# A few outliers widen the spread, but are no camp. It must rest on this many voices, or this share.
+_LEAST_CAMP = 10
+_LEAST_CAMP_SHARE = 0.15
 _Z80 = 0.8416
 
 
@@ -126,7 +129,7 @@ class _Watch:
         self._spreads = Level(
             {window: alpha * share for window, share in _SPREAD_SHARES.items()},
             is_baseline=self._is_baseline,
-            matters=lambda found: abs(found.change) >= math.log(_LEAST_SPLIT),
+            matters=self._spread_matters,
         )
 
     def mean(self, row: Any, *, spoiled: bool) -> tuple[Outcome, Move | None]:
@@ -154,6 +157,19 @@ class _Watch:
         reading = Reading(row.period, math.log(max(row.sd, _LEAST_SD)), noise, row.voices)
         move = self._spreads.test(self._spreads.add(reading))
         return move if move and move.status == "shift" and move.contrast.change > 0 else None
+
+    def _spread_matters(self, found: Contrast) -> bool:
+        if found.change < math.log(_LEAST_SPLIT):
+            return found.change <= -math.log(_LEAST_SPLIT)
+        window = self._spreads.readings[-found.window :]
+        squares = sum(each.voices * math.exp(2 * each.value) for each in window)
+        # A reading's kurtosis is about 4 * noise + 1.
+        fourths = sum(
+            each.voices * (4 * each.noise + 1) * math.exp(4 * each.value) for each in window
+        )
+        # Kish's effective number of voices, each weighted by its squared deviation.
+        carrying = squares**2 / fourths
+        return carrying >= min(_LEAST_CAMP, _LEAST_CAMP_SHARE * sum(each.voices for each in window))
 
     def _is_baseline(self, readings: list[Reading]) -> bool:
         periods = self._settings.min_baseline

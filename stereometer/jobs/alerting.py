@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import datetime
 from typing import Any
@@ -22,6 +23,7 @@ from stereometer.storage.store import Db
 __all__ = ["deliver", "list_alerts", "update_alerts"]
 
 _PART = "alerts"
+_BATCH_STATEMENTS = 100_000
 _STAMP_COLUMNS = ["source", "period", "group", "part", "stamp"]
 
 SourcePeriods = set[tuple[str, str]]
@@ -85,17 +87,14 @@ def _test_again(
     refresh_estimates(folder)
     with folder.store.read() as db:
         estimates = summaries.read(db, "estimates")
-        crowded = alerts.periods_to_search(db, min_accounts=folder.config.alerts.campaign_accounts)
     estimates = estimates[estimates["term"] == ""]
     keys = ["source", "period", "group"]
     unrevised = stored.merge(stale.loc[~stale["revised"], keys])
     found: list[Alert] = unrevised[unrevised["kind"] == "campaign"].to_dict("records")
+    found += _campaigns(folder, stale.loc[stale["revised"], keys])
     tests = []
     for (source, group), periods in stale.groupby(["source", "group"]):
         place = {"source": str(source), "group": str(group)}
-        revised = periods.loc[periods["revised"], "period"]
-        if searched := [period for period in revised if (source, period, group) in crowded]:
-            found += _campaigns(folder, place, searched)
         past = estimates[
             (estimates["source"] == source)
             & (estimates["group"] == group)
@@ -119,12 +118,32 @@ def _test_again(
         summaries.replace(db, stale[_STAMP_COLUMNS], tables)
 
 
-def _campaigns(folder: StudyFolder, place: dict[str, str], periods: list[str]) -> list[Alert]:
-    source, group, least = place["source"], place["group"], folder.config.alerts.campaign_accounts
+def _campaigns(folder: StudyFolder, revised: pd.DataFrame) -> Iterator[Alert]:
+    """`revised` has a row for each source, period and group to search."""
+    least = folder.config.alerts.campaign_accounts
+    wanted = set(revised.itertuples(index=False, name=None))
     with folder.store.read() as db:
-        rows = alerts.fingerprinted(db, source=source, group=group, periods=periods)
-    if not (periods := campaign_periods(rows, min_accounts=least)):
-        return []
+        counts = alerts.fingerprint_counts(db)
+    sizes: defaultdict[tuple[str, str], int] = defaultdict(int)
+    for source, period, group in sorted(wanted):
+        if (count := counts.get((source, period, group), 0)) >= least:
+            sizes[source, period] += count
+    batches, total = defaultdict(list), 0
+    for (source, period), size in sizes.items():
+        total += size
+        batches[source, total // _BATCH_STATEMENTS].append(period)
+    for (source, _), batch in batches.items():
+        with folder.store.read() as db:
+            rows = alerts.fingerprinted(db, source=source, periods=batch)
+        for group, pasted in campaign_periods(rows, min_accounts=least).items():
+            if periods := [each for each in pasted if (source, each, group) in wanted]:
+                yield from _describe_campaigns(folder, {"source": source, "group": group}, periods)
+
+
+def _describe_campaigns(
+    folder: StudyFolder, place: dict[str, str], periods: list[str]
+) -> list[Alert]:
+    source, group, least = place["source"], place["group"], folder.config.alerts.campaign_accounts
     with folder.store.read() as db:
         rows = statements.read(db, source=source, group=group, periods=periods)
     found = campaign_alerts(

@@ -1,9 +1,9 @@
 """A signature of a post, from which copies and near copies are found without its text.
 
-The first byte counts the post's negations. The other 64 are a MinHash of its words and pairs of
-words, cut to a byte each (Li and König 2010), so the share of equal bytes in two signatures
-estimates the Jaccard similarity of the posts. Signatures are stored: a change here makes old and
-new posts incomparable.
+The first byte counts the post's negations, and its top bit marks a short post. The other 64 are a
+MinHash of its words and pairs of words, cut to a byte each (Li and König 2010), so the share of
+equal bytes in two signatures estimates the Jaccard similarity of the posts.
+Signatures are stored: a change here makes old and new posts incomparable.
 """
 
 import hashlib
@@ -16,6 +16,8 @@ import numpy as np
 
 # People write "nurses are the most amazing people" independently, but rarely anything longer.
 MIN_WORDS = 9
+# A short post may still be a longer one's copy that has lost a few words.
+_MIN_SHORT_WORDS = 6
 _MAX_CHARACTERS = 20_000
 _HASHES = 64
 
@@ -31,14 +33,15 @@ _MULTIPLIERS = np.frombuffer(hashlib.shake_128(b"minhash").digest(8 * _HASHES), 
 
 
 def fingerprint(text: str) -> bytes | None:
-    """None if the post is too short to be told from independent writing."""
+    """None if the post is too short to be known for a copy of anything."""
     plain = unicodedata.normalize("NFKC", text[:_MAX_CHARACTERS]).casefold().translate(_DROPPED)
     words = _WORD.findall(_TRIMMINGS.sub(" ", plain))
-    if len(set(words)) < MIN_WORDS:
+    if (different := len(set(words))) < _MIN_SHORT_WORDS:
         return None
     negations = sum(_NEGATION.fullmatch(word) is not None for word in words)
     shingles = {*words, *map(" ".join, pairwise(words))}
     hashes = np.array([zlib.crc32(each.encode()) for each in shingles], dtype=np.uint64)
     least = (hashes[:, None] * _MULTIPLIERS).min(axis=0)
+    first = (different < MIN_WORDS) << 7 | negations % 128
     # The top bits of a minimum are nearly always zero, and the bottom bits are poorly mixed.
-    return bytes([negations % 256]) + bytes((least >> 32).astype(np.uint8))
+    return bytes([first]) + bytes((least >> 32).astype(np.uint8))

@@ -19,23 +19,22 @@ def read_tests(db: Db) -> pd.DataFrame:
     return _frame(db, 'FROM shift_tests ORDER BY period, source, "group", axis DESC')
 
 
-def periods_to_search(db: Db, *, min_accounts: int) -> set[tuple[str, str, str]]:
-    """Each source, period and group with enough fingerprinted statements to hold a campaign."""
-    query = """
-        SELECT source, period, "group" FROM statements GROUP BY ALL HAVING count(fingerprint) >= ?
-    """
-    return set(db.execute(query, [min_accounts]).fetchall())
+def fingerprint_counts(db: Db) -> dict[tuple[str, str, str], int]:
+    """The fingerprinted statements of each source, period and group."""
+    query = 'SELECT source, period, "group", count(fingerprint) FROM statements GROUP BY ALL'
+    return {row[:3]: row[3] for row in db.execute(query).fetchall()}
 
 
-def fingerprinted(db: Db, *, source: str, group: str, periods: Sequence[str]) -> pd.DataFrame:
-    """As little of the statements as it takes to find their copies."""
+def fingerprinted(db: Db, *, source: str, periods: Sequence[str]) -> pd.DataFrame:
+    """As little of the statements as it takes to find their copies, with numbers for names."""
     query = """
-        SELECT period, created_at, post_id, author, stance, fingerprint, warmth, competence
+        SELECT period, "group", created_at, hash(post_id) AS post_id, hash(stance) AS stance,
+               if(author IS NULL, NULL, hash(author)::DOUBLE) AS author,
+               fingerprint, warmth, competence
         FROM statements
-        WHERE source = ? AND "group" = ? AND period IN (SELECT unnest(?::VARCHAR[]))
-          AND fingerprint IS NOT NULL
+        WHERE source = ? AND period IN (SELECT unnest(?::VARCHAR[])) AND fingerprint IS NOT NULL
     """
-    return _frame(db, query, [source, group, list(periods)])
+    return _frame(db, query, [source, list(periods)])
 
 
 def as_frame(alerts: Iterable[Mapping[Any, Any]]) -> pd.DataFrame:

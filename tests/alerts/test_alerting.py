@@ -186,3 +186,19 @@ def test_the_command_lists_csv_and_says_what_was_not_tested(study, cli):
     [row] = csv.DictReader(io.StringIO(result.stdout))
     assert (row["period"], row["kind"], float(row["change"]) < 0) == ("2024-W09", "shift", True)
     assert "10 ran; 2 had too few voices; 8 had too little baseline" in result.stderr
+
+
+def test_a_new_theme_is_named_beside_a_much_larger_baseline(tmp_path):
+    folder = new_study(tmp_path)
+    plant(folder, weeks(range(8), [0, 0, 0.3, 0.4, 0.3], voices=200))
+    plant(folder, weeks([8], [0.3, 0, 0.2, 0.3, 0.2], voices=150))
+    assert "Themes that moved it, by share of voices: “cruel”" in only_alert(folder).explanation
+
+
+def test_opposed_campaigns_are_not_described_by_their_average(study):
+    plant(study, [said(8, f"a{n}", "cruel", text=PASTED) for n in range(15)])
+    negated = PASTED.replace("are", "are not")
+    plant(study, [said(8, f"b{n}", "kind", text=negated) for n in range(12)])
+    alert = only_alert(study)
+    assert (alert.accounts, alert.voices, alert.words_up) == (27, 2, "cruel")
+    assert "-0.70 on warmth" in alert.explanation

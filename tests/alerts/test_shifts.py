@@ -140,3 +140,12 @@ def test_more_groups_or_looks_make_a_stricter_test_but_fewer_never_a_looser_one(
     assert significance(SETTINGS, groups=40, kind="week") == ALPHA / 2
     assert significance(SETTINGS, groups=20, kind="day") == pytest.approx(ALPHA * 52 / 365)
     assert significance(SETTINGS, groups=1, kind="year") == ALPHA
+
+
+@pytest.mark.parametrize(("hostile", "expected"), [(2, []), (3, []), (15, ["010"])])
+def test_a_few_outliers_among_voices_that_agree_are_no_split(hostile, expected):
+    table = series([0] * 14, voices=60, spreads=0.2, variation=0)
+    scores = np.r_[np.linspace(-0.1, 0.1, 60 - hostile), [-1.5] * hostile]
+    table.loc[10, ["sd", "kurtosis"]] = scores.std(ddof=1), stats.kurtosis(scores, fisher=False)
+    shifts = find_shifts(table, SETTINGS, alpha=ALPHA)[1]
+    assert [shift.period for shift in shifts] == expected

@@ -118,3 +118,11 @@ def test_any_text_has_a_fingerprint_of_one_size_or_none(text):
 
 def test_stored_fingerprints_stay_comparable():
     assert fingerprint(PASTED)[:8].hex() == "00544731d2edc4a4"
+
+
+def test_copies_that_lost_a_word_join_their_text_unless_they_outnumber_it():
+    text = "Nurses are cruel and selfish, and everyone knows it very well"
+    shortened = text.removesuffix(" very well")
+    assert count(text=[text] * 20 + [shortened] * 10) == 1
+    assert count(text=[text] * 5 + [shortened] * 30) == 31
+    assert count(text=[text] * 20 + [shortened.replace("are cruel", "aren't")] * 10) == 11
