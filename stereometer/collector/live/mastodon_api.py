@@ -4,8 +4,9 @@ import time
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib.metadata import version
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from mastodon import Mastodon
 from mastodon.errors import (
@@ -68,7 +69,8 @@ class MastodonApi:
         ids = sorted(filter(None, map(id_of, page)), key=lambda id: (len(id), id))
         if not ids:
             return Page(page, None, None)
-        newer, older = (self._client.get_pagination_info(page, way) for way in ("previous", "next"))
+        link = partial(self._client.get_pagination_info, cast(Any, page))
+        newer, older = link("previous"), link("next")
         return Page(
             page, label(at(newer, "min_id")) or ids[-1], label(at(older, "max_id")) or ids[0]
         )
