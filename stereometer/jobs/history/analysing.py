@@ -149,7 +149,9 @@ def _analyse_group(group: str, measures: _Measures, lists: WordLists, config: Co
     return {
         "groups": pd.DataFrame({"versus": [versus if other else ""], "labels": [labels[group]]}),
         "profiles": pd.DataFrame(profiles),
-        "unknown": pd.DataFrame({"labels": [list(compress(labels[group], ~found.any(axis=0)))]}),
+        "unknown": pd.DataFrame(
+            {"labels": [list(compress(labels[group], found.sum(axis=0) == 0))]}
+        ),
         **{
             name: pd.DataFrame(rows[name], columns=analyses.COLUMNS[name])
             for name in rows
