@@ -78,6 +78,7 @@ def erase_leftovers(folder: StudyFolder, *, now: datetime) -> None:
         shutil.rmtree(folder.private_reports)
     with folder.store.write() as db:
         watchlist.prune(db)
+        posts.prune_edits(db)
 
     def unmark(db: Db) -> None:
         # The words of a post that was deleted meanwhile may still be in the aggregates.

@@ -34,6 +34,8 @@ class Post:
     edited_at: datetime | None = None
     # The platform or collector cut the text short, so its last sentence is not to be scored.
     truncated: bool = False
+    # On X, an edit has an id of its own, by which the post can also be deleted.
+    edit_id: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,6 +32,10 @@ def add(db: Db, batch: Batch) -> Added:
     if not batch.posts:
         return Added(removed=removed)
     instruments.require(db, batch.instruments)
+    if edits := rows.edit_rows(batch):
+        db.register("edit_rows", edits)
+        db.execute("INSERT INTO edits FROM edit_rows EXCEPT FROM edits")
+        removed += _delete_by_edits(db)
     _stage(db, batch)
     db.execute(
         """
@@ -70,7 +74,12 @@ def delete(db: Db, deletions: list[Deletion]) -> int:
         """,
         {"any": rows.ANY_SOURCE},
     )
-    return _remove_doomed(db)
+    return _remove_doomed(db) + _delete_by_edits(db)
+
+
+def prune_edits(db: Db) -> None:
+    """A post that is gone leaves no id behind."""
+    db.execute("DELETE FROM edits WHERE (source, id) NOT IN (SELECT source, id FROM posts)")
 
 
 def mark_unerased(db: Db) -> None:
@@ -118,6 +127,13 @@ def replace_scores(db: Db, batch: Batch, successors: dict[str, str]) -> None:
     _revise(db, f"(FROM candidates WHERE {stale})", outdated)
     db.execute(f"DELETE FROM candidates WHERE {stale}", outdated)
     _insert_incoming(db)
+
+
+def _delete_by_edits(db: Db) -> int:
+    """Deleting any version of a post deletes the post."""
+    query = "DELETE FROM edits WHERE digest IN (FROM tombstones) RETURNING source, id"
+    named = db.execute(query).fetchall()
+    return delete(db, [Deletion(source, "post", id) for source, id in named]) if named else 0
 
 
 def _stage(db: Db, batch: Batch) -> None:

@@ -52,6 +52,7 @@ _CANDIDATES = pa.schema(
 _DELETIONS = pa.schema(
     {"source": pa.string(), "kind": pa.string(), "id": pa.string(), "digest": pa.uint64()}
 )
+_EDITS = pa.schema({"digest": pa.uint64(), "source": pa.string(), "id": pa.string()})
 
 
 def post_rows(batch: Batch, kind: PeriodKind) -> pa.Table:
@@ -108,6 +109,16 @@ def candidate_rows(batch: Batch) -> pa.Table:
 def deletion_rows(deletions: list[Deletion]) -> pa.Table:
     rows = [(d.source, d.kind, d.id, _digest(d.source, d.kind, d.id)) for d in deletions]
     return _table(rows, _DELETIONS)
+
+
+def edit_rows(batch: Batch) -> pa.Table:
+    rows = [
+        (_digest(source, "post", post.edit_id), post.source, post.id)
+        for post in (measured.post for measured in batch.posts)
+        if post.edit_id
+        for source in (post.source, ANY_SOURCE)
+    ]
+    return _table(rows, _EDITS)
 
 
 def _tombstones_of(post: Post) -> list[int]:

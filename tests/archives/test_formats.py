@@ -163,6 +163,7 @@ def test_an_edit_is_filed_under_the_first_version():
     (post,) = decode(edit).posts
     assert (post.id, post.created_at) == (s.X_ID, s.WHEN)
     assert post.edited_at == datetime.fromisoformat(later)
+    assert post.edit_id == "9" * 19
 
 
 def test_a_post_of_x_with_default_fields_is_dated_by_its_id():

@@ -1,3 +1,4 @@
+import itertools
 import random
 from dataclasses import replace
 from datetime import timedelta
@@ -103,3 +104,16 @@ def test_no_name_of_an_account_reaches_the_file(folder):
     for name in ["zebedee", "quillon", "marigold", "wolfram"]:
         assert name not in stored
     assert ingest(folder, [Deletion("archive", "post", address)]).removed == 1
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations(range(3))))
+def test_deleting_a_later_version_by_its_own_id_deletes_the_post(folder, order):
+    items = [
+        post(1, "Nurses are kind"),
+        post(1, "Nurses are rude", edited_at=LATER, edit_id="2"),
+        Deletion("archive", "post", "2"),
+    ]
+    ingest(folder, [post(3, "Nurses are brave", edited_at=LATER, edit_id="4")])
+    for place in [*order, *order]:
+        ingest(folder, [items[place]])
+    assert masked(folder) == [("3", "nurses", "these people are brave")]

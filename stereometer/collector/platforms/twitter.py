@@ -132,4 +132,5 @@ def _post(
         repost=repost or text.startswith(REPOST_PREFIX),
         edited_at=edited_at,
         truncated=truncated,
+        edit_id=own_id if edited_at else None,
     )

@@ -54,6 +54,9 @@ SELECT * EXCLUDE (is_statement, reason) FROM candidates WHERE is_statement;
 -- A 64-bit digest of each deletion, so that what was erased leaves no id behind.
 CREATE TABLE tombstones (digest UBIGINT NOT NULL);
 
+-- For each edit with an id of its own, the tombstones that would delete the post by that id.
+CREATE TABLE edits (digest UBIGINT NOT NULL, source VARCHAR NOT NULL, id VARCHAR NOT NULL);
+
 -- Goes up whenever the statements of a group in a period change.
 CREATE TABLE revisions (
     source VARCHAR NOT NULL,
