@@ -62,7 +62,7 @@ NOT_ADJECTIVES = wordset(
     viewed considered told taught raised born made given known held left taken called being having
     here there back out in on off up down over about around away gone done due like such other
     either first next last hardwired hard-wired wired programmed preprogrammed conditioned
-    designed home online offline"""
+    designed home online offline getting becoming"""
 )
 # Words that the tagger takes for nouns, verbs or adverbs after "are".
 SLANG = wordset(
@@ -73,13 +73,20 @@ SLANG = wordset(
     racist sexist ageist classist elitist misogynist misandrist bigoted liberal conservative
     human equal superior inferior expert professional moral fit tough warm cold alone better best
     worse worst enough pretty super great nice lazy fake fair upset welcome worth psycho cray legit
-    backward backwards forward blunt shallow slow clean free open close light sound brave hot"""
+    backward backwards forward blunt shallow slow clean free open close light sound brave hot
+    darling delulu cooked peak iconic elite goofy bougie boujee thicc swole feral"""
 )
 # Nouns that need no article, so they cannot be told from adjectives by their place alone.
 MASS_NOUNS = wordset(
     """trash scum garbage filth vermin cancer poison dirt rubbish property cattle prey trouble gold
     life love everything nothing something anything family power magic people folk part proof
     perfection royalty meat evidence hell heaven work art waste junk fodder livestock chattel"""
+)
+# These make an adjective of the noun before them, which people often write without a hyphen.
+COMPOUND_HEADS = wordset(
+    """oriented orientated driven minded focused centered centred absorbed obsessed deprived starved
+    ridden stricken averse savvy hungry crazy conscious aware deaf blind proof prone friendly
+    dependent resistant literate illiterate smart righteous sufficient reliant loving hating"""
 )
 ADJECTIVE_ENDINGS = (
     *("ous", "ful", "less", "ive", "able", "ible", "ish", "ic", "al", "ant", "ent", "ile"),

@@ -32,7 +32,11 @@ _HEADINGS = (
 _MENTIONING = frames.VIEWS | frames.MYTHS | plurals("rant post thread effect crap shtick rhetoric")
 # A clause that follows a label with one of these is the title of a work.
 _TITLED = wordset("episode clip trailer song album lyrics chapter")
-_VOICES = wordset("him her them he she they you society everyone everybody guy boss")
+_VOICES = wordset(
+    """him her them he she they you society everyone everybody guy boss mom mum dad uncle aunt
+    grandma grandpa coworker neighbor neighbour ex husband wife"""
+)
+_SECOND_HAND_LABELS = wordset("overheard claim rumor rumour allegation")
 _DASHES = wordset("- -- – —")
 _CASE_CHANGE = re.compile("[a-z][A-Z]")
 _NAME = re.compile(r"[A-Z][\w.'’-]+")
@@ -57,7 +61,7 @@ _SPEAKER_AFTER = re.compile(
 )
 _VIEWPOINT = re.compile(
     r"\baccording to (?!me\b|(?:\w+ ){0,3}(?:stud|research|data|stat|science|survey|experience))"
-    r"|\bin (?:his|her|their|your|\w+ 's) (?:opinion|view|mind|eyes|world)"
+    r"|\bin (?:his|her|their|your|(?!today)\w+ 's) (?:opinion|view|mind|eyes|world)"
     r"|^to (?:him|her|them|some|many|most)\b|^for (?:him|her|them|(?:\w+ )?\w+ists) ,"
     r"|\bin the words of\b|\bto quote\b|^(?:as )?per (?:my|his|her|the)\b"
     r"|^in (?:the|this|that) (?:movie|film|book|novel|story|show|series|game|ad|advert)\b"
@@ -78,7 +82,8 @@ _RETRACTION = re.compile(
 )
 _MOCKING_OPENER = re.compile(
     r"\bbut (?:\W+ )?but\b|^\W*(?:(?:oh|ah) \W*)?(?:right|yeah|yes|sure|of course)\W+because\b"
-    r"|\bbecause \W*(?:you know|as we all know)\b|^(?:oh|ah) \W*(?:yes|sure|right|of course)\b"
+    r"|\bbut no ,|\bbecause \W*(?:hey|you know|as we all know)\b"
+    r"|^(?:oh|ah) \W*(?:yes|sure|right|of course)\b"
     r"|^because (?:obviously|clearly|apparently|of course)\b|\bhurr\b|\bblah blah\b"
     # A sweeping reason for what others do is theirs.
     r"|^(?!.*\b(?:i|we|my)\b).*\b(?:because|means) all$"
@@ -94,8 +99,9 @@ _NEXT_SENTENCE_ATTRIBUTES = re.compile(
     r"\W*(?:right\? )?(?:(?:well|at least),? )?(?:or so|that(?:'s| is| was) what) "
     r"(?!i (?!was|hear))[^.!?\n]{0,40}"
     r"\b(?:say|says|said|tells?|told|taught|thinks?|believes?|hear|claims?)\b"
+    r"|\W*\(according to (?!stud|research|data|stat|science|survey)"
 )
-# On Reddit, a comment's score after a title marks the title as a quotation of it.
+# On Reddit, a comment's score marks the words beside it as a quotation of that comment.
 _SCORE = re.compile(r"[^\n]*[\[(]\+\d+")
 _INTRODUCTION = re.compile(
     r"(?<!\bi )(?<!\bmy )\b(?:said|says|wrote|writes|told me|quotes?|myths?|stereotypes?|claims?"
@@ -128,10 +134,12 @@ def is_attributed(passage: Passage, start: int, head: int) -> bool:
         or _NEXT_SENTENCE_ATTRIBUTES.match(_next_sentence(passage))
         or _opens_quotation(words, start, head)
         or _INTRODUCTION.search(passage.introduction.lower())
-        or _SCORE.match(after.replace(" ", "") + passage.after)
+        or _SCORE.match("".join(word.text for word in words) + passage.after)
         or _follows_a_name(words, start)
         or _is_signed(words, head)
         or _is_mimicked(words, start, head)
+        or _rolls_eyes(words)
+        or _is_bare_reason(passage, start)
         or _is_mentioned(words, start, head)
     )
 
@@ -151,6 +159,8 @@ def _follows_a_name(words: Sequence[Word], start: int) -> bool:
         whole = words[segment_start(words, mark) : mark]
         said = [word.form for word in whole]
         is_speaker = words[mark].form == ":" and len(said) == 1 and said[0] in _VOICES
+        # My boss: ... Overheard at work: ...
+        is_speaker = is_speaker or (words[mark].form == ":" and _names_source(words[:mark]))
         if is_speaker or (enough and _TITLED.intersection(said)):
             return True
         label = whole[-2:]
@@ -159,6 +169,13 @@ def _follows_a_name(words: Sequence[Word], start: int) -> bool:
         if _is_name(label):
             return True
     return False
+
+
+def _names_source(label: Sequence[Word]) -> bool:
+    said = [word.form for word in label]
+    return said[0] in _SECOND_HAND_LABELS or (
+        said[0] == "my" and bool(_VOICES.intersection(said[1:3]))
+    )
 
 
 def _is_signed(words: Sequence[Word], head: int) -> bool:
@@ -173,6 +190,20 @@ def _is_signed(words: Sequence[Word], head: int) -> bool:
 def _is_mimicked(words: Sequence[Word], start: int, head: int) -> bool:
     """wOmEn ArE wEaK"""
     return len(_CASE_CHANGE.findall(" ".join(word.text for word in words[start : head + 1]))) > 2
+
+
+def _rolls_eyes(words: Sequence[Word]) -> bool:
+    """Sure, teachers are overpaid 🙄. Without the assent, the emoji is only annoyance."""
+    assents = words[0].form in {"sure", "yeah", "yes", "yep", "yup", "right", "oh", "because"}
+    return assents and any("🙄" in word.text or "🙃" in word.text for word in words)
+
+
+def _is_bare_reason(passage: Passage, start: int) -> bool:
+    """A line that gives a reason for nothing mocks someone else's: Because women are weak."""
+    words = passage.words
+    opens_line = not passage.introduction.rpartition("\n")[2].strip()
+    is_bare = start <= 2 and words[0].form == "because" and "," not in forms(words, 0, len(words))
+    return opens_line and is_bare
 
 
 def _is_name(words: Sequence[Word]) -> bool:

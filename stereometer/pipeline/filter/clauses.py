@@ -26,6 +26,8 @@ _NOUN_PHRASE_TAGS = wordset("DT PRP$ JJ JJS NN NNS NNP NNPS CD POS")
 def clause_end(words: Sequence[Word], start: int, head: int) -> int:
     """The index after the last word of the clause whose predicate has this head."""
     end = _first_end(words, start, head)
+    while end > head + 1 and words[end - 1].form in COORDINATORS | {"but"}:
+        end -= 1
     # A bracket that stays open holds no part of the statement.
     opened = [i for i in range(head + 1, end) if words[i].form == "("]
     return opened[-1] if opened and ")" not in forms(words, opened[-1], end) else end

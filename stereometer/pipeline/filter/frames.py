@@ -49,7 +49,7 @@ MYTHS = plurals(
     generalization generalisation delusion illusion stigma bias fiction fantasy canard smear"""
 )
 # After evidence, these give a finding: "research suggests".
-FINDING = inflected("find suggest conclude estimate") | {"found"}
+FINDING = inflected("find suggest conclude estimate") | {"found", "say", "says"}
 EVIDENCE = plurals("study research science survey poll data statistic stat analysis experiment")
 # Words after which a clause is simply the case: "the fact that", "it is sad that".
 FACTS = wordset(

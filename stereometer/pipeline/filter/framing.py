@@ -26,6 +26,7 @@ from stereometer.pipeline.filter.words import Word, form_at, forms, phrase_befor
 from stereometer.records import Stance
 
 _CONDITIONS = wordset("if unless whether")
+_ALTERNATIVES = phrases("whether or not")
 _SITUATIONS = wordset("when whenever until till once before where wherever")
 _SUPPOSITIONS = phrases("as long as, so long as, in case, so that, in which, 's say")
 # These look like a negation or a report, and only add force.
@@ -37,16 +38,17 @@ _EMPHATICS = phrases(
     me thinking, me thinking about, i keep saying, i keep saying it, say it again, believe me,
     say what you will, whatever they want, what they want, hate to say, hate to say it,
     sorry to say, no idea how, goes to show, go to show, that is to say, n't believe how,
-    in the same way, not my fault"""
+    in the same way, not my fault, tell me why, when i say, when i tell you"""
 )
 # These assert, unless they are negated.
 _ENDORSEMENTS = phrases("safe to say, fair to say, safe to assume, true to say")
 _DISMISSALS = phrases(
-    "no way, no sense, fail to see, struggle to see, so much for, n't follow, not follow"
+    """no way, no sense, fail to see, struggle to see, so much for, n't follow, not follow,
+    far from true"""
 )
 _QUOTATIVES = phrases(
     """he goes, she goes, he 's like, she 's like, they are like, was like, were like,
-    has it, word is, story goes, but sure"""
+    has it, word is, on the street is, story goes, but sure"""
 )
 _CHALLENGES = phrases("true or false, agree or disagree, do you mean, yes or no")
 _SPEAKERS = wordset("i we you he she they who")
@@ -112,6 +114,8 @@ def frame(words: Sequence[Word], start: int) -> Stance | None:
         return "question"
     if form == "like" or (earlier, form) in {("as", "if"), ("as", "though")}:
         return _likened(words, link - (form != "like"))
+    if phrase_before(words, link + 1, _ALTERNATIVES):
+        return "conditional" if link == 2 else "question"
     if form in _CONDITIONS:
         asks = earlier in frames.ASKING | frames.KNOWING | {"sure"} or form == "whether"
         return "question" if asks else "conditional"
@@ -119,6 +123,10 @@ def frame(words: Sequence[Word], start: int) -> Stance | None:
         return "conditional"
     if form in {"because", "that"} and form_at(words, link_index(words, link)) in {"not", "n't"}:
         return "denied"
+    if form == "because" and form_at(words, link_index(words, link)) in {"said", "says"}:
+        return governed(words, link_index(words, link))
+    if form == "how" and _is_fronted(words[start]):
+        return _exclaimed(words, link)
     if form in {"that", "how", "why"}:
         return _complement(words, link)
     if form in {":", ",", PAUSE}:
@@ -126,6 +134,23 @@ def frame(words: Sequence[Word], start: int) -> Stance | None:
     if form in BE:
         return _equated(words, link)
     return governed(words, telling_verb(words, link))
+
+
+def _is_fronted(first: Word) -> bool:
+    """A clause with its adjective in front starts at that adjective, or at its degree."""
+    return first.tag.startswith(("JJ", "RB", "VBN", "VBG")) and not first.mention
+
+
+def _exclaimed(words: Sequence[Word], how: int) -> Stance | None:
+    """I can't get over how kind nurses are; but: he goes on about how rude they are."""
+    stance = _complement(words, how)
+    before = forms(words, segment_start(words, how), how)
+    if frames.SECOND_HAND.union({"hearing"}).intersection(before):
+        return stance
+    is_own = form_at(words, _clause_start(words, how)) in {"i", "we", "it"}
+    is_voiced = "about" in before or (frames.SAYING | frames.VIEWS).intersection(before)
+    is_unsaid = NEGATIONS.intersection(before)
+    return None if stance != "question" and (is_own or is_unsaid or not is_voiced) else stance
 
 
 def _ends_at(words: Sequence[Word], link: int, idioms: Sequence[tuple[str, ...]]) -> bool:
@@ -169,7 +194,12 @@ def _complement(words: Sequence[Word], link: int) -> Stance | None:
         # He says that men are loud and that women are kind.
         earlier = [i for i in range(joined) if words[i].form == form]
         earlier = earlier or [i for i in range(joined) if words[i].form == "how"]
-        return _complement(words, earlier[-1]) if earlier else governed(words, joined - 1)
+        if earlier:
+            return _complement(words, earlier[-1])
+        # A list of views whose start is out of sight: ...; that men are loud; that women are kind.
+        is_listed = form == "that" and words[joined].form in {",", ";"}
+        is_known = form_at(words, joined - 1) in frames.GOVERNORS | frames.FACTS
+        return "reported" if is_listed and not is_known else governed(words, joined - 1)
     if (form_at(words, joined), form) == ("like", "how"):
         # An example of what is said.
         return "reported" if form_at(words, joined - 1) != "i" else None
@@ -200,11 +230,14 @@ def _equated(words: Sequence[Word], copula: int) -> Stance | None:
     opener = segment_start(words, copula - (form_at(words, copula - 1) in {",", ")"}))
     for position in range(copula - 1, opener - 1, -1):
         form = words[position].form
-        if form in {"fact", "truth", "reality", "problem", "reason", "point"}:
+        # If this year taught us anything, it's that...
+        if form in {"fact", "truth", "reality", "problem", "reason", "point", "it"}:
             break
         if form in frames.SAYING | frames.VIEWS | frames.MYTHS:
             return governed(words, position)
-    return None
+    # His excuse is that...
+    is_theirs = form_at(words, copula - 2) in POSSESSIVES - {"my", "our", "its"}
+    return "reported" if is_theirs and form_at(words, copula - 1) not in frames.FACTS else None
 
 
 def _announced(words: Sequence[Word], mark: int) -> Stance | None:
@@ -294,7 +327,7 @@ def _governor_stance(form: str, before: Sequence[str]) -> Stance | None:
 def _known(form: str, before: Sequence[str], *, negated: bool) -> Stance | None:
     """We all know..., people forget...; but: he admits..., I don't accept..."""
     subject = before[0] if before else ""
-    if negated and subject == "i" and form in {"see", "accept", "know"}:
+    if negated and subject == "i" and form in {"see", "accept", "know"} and "did" not in before:
         return "denied"
     if subject in {"i", "we"}:
         return "asserted"
@@ -318,7 +351,8 @@ def _is_own_view(governor: str, before: Sequence[str]) -> bool:
         return False
     if before[0] == "we":
         # "We say" and "we assume" are what society does.
-        return governor in {"think", "believe", "agree", "feel"} and "like" not in before
+        is_plain = _OWN_LINKS.issuperset(before[1:]) and "like" not in before
+        return is_plain and governor in {"think", "believe", "agree", "feel"}
     if before[-1] == "me":
         return before[-2:-1] in (["makes"], ["made"], ["let"])
     return before[0] == "i" and _OWN_LINKS.issuperset(before[1:])

@@ -4,10 +4,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from stereometer.config.groups import Group
-from stereometer.pipeline.filter import frames
 from stereometer.pipeline.filter.clauses import clause_end
+from stereometer.pipeline.filter.gaps import gap_index, has_gap, stand_in
 from stereometer.pipeline.filter.language import is_foreign
-from stereometer.pipeline.filter.lexicon import BREAKS, NEGATIONS, PREPOSITIONS
+from stereometer.pipeline.filter.lexicon import (
+    BREAKS,
+    NEGATIONS,
+    PREPOSITIONS,
+    QUESTION_WORDS,
+    RELATIVES,
+)
 from stereometer.pipeline.filter.masking import mask_words
 from stereometer.pipeline.filter.passages import Passage
 from stereometer.pipeline.filter.predicate import (
@@ -35,8 +41,6 @@ _KINDS: dict[Pattern, set[Kind]] = {
     "copula": {"adjective", "noun"},
     "subject": {"adjective", "noun", "other"},
 }
-# After any other noun, a clause may be a relative one.
-_TAKES_WHOLE_CLAUSE = frames.GOVERNORS | (frames.FACTS - {"thing"}) | {"time", "times", "days"}
 
 
 class _Clause(NamedTuple):
@@ -86,8 +90,7 @@ def _statement_reason(passage: Passage, group: Group, kind: Kind) -> str:
 def _read_clause(words: Sequence[Word], index: int) -> _Clause:
     start = subject_start(words, index)
     if (how := fronted_start(words, index, start)) is not None:
-        said = [words[index], Word("are", "are"), *words[how + 1 : start]]
-        return _Clause(how + 1, index, clause_end(words, start, index), said, "adjective")
+        return _fronted_clause(words, index, start, how)
     predicate = find_predicate(words, index, start)
     reason = left_reason(words, index, start)
     if predicate is None:
@@ -98,9 +101,27 @@ def _read_clause(words: Sequence[Word], index: int) -> _Clause:
     if reason or predicate is None:
         return _dropped_clause(words, index, reason)
     end = clause_end(words, start, predicate.head)
-    kind = "none" if _has_gap(words, start, predicate.head, end) else predicate.kind
-    said = [words[index], *_moved_words(words, start), *words[_verb_start(words, index) : end]]
-    return _Clause(start, predicate.head, end, said, kind)
+    opening, kind, filler = start, predicate.kind, []
+    if has_gap(words, start, predicate.head, end):
+        gap = gap_index(words, predicate.head)
+        if gap is None:
+            kind = "none"
+        else:
+            end, filler = gap, [stand_in(words, start)]
+            # The relative word is part of the clause, and introduces nothing.
+            opening -= form_at(words, start - 1) in RELATIVES | QUESTION_WORDS
+    verb = _verb_start(words, index)
+    said = [words[index], *_moved_words(words, start), *words[verb:end], *filler]
+    return _Clause(opening, predicate.head, end, said, kind)
+
+
+def _fronted_clause(words: Sequence[Word], index: int, start: int, how: int) -> _Clause:
+    """How patient teachers are with children: these people are patient with children."""
+    verb = skip_asides(words, subject_end(words, index))
+    end = clause_end(words, start, verb)
+    rest = words[verb + 1 : end] if form_at(words, verb + 1) in PREPOSITIONS else []
+    said = [words[index], Word("are", "are"), *words[how + 1 : start], *rest]
+    return _Clause(how + 1, index, end, said, "adjective")
 
 
 def _verb_start(words: Sequence[Word], index: int) -> int:
@@ -119,20 +140,6 @@ def _excepts_some(words: Sequence[Word], index: int, start: int, predicate: Pred
         return False
     after = forms(words, index + negation + 1, index + negation + 3)
     return words[start].form == "all" or (after[:1] == ["all"] and after[1:] != ["that"])
-
-
-def _has_gap(words: Sequence[Word], start: int, head: int, end: int) -> bool:
-    """What women are good at; a subject that men are afraid of; the guys women want."""
-    link = form_at(words, start - 1)
-    if link in {"what", "who", "whom", "whatever"}:
-        return True
-    noun = start - 1 - (link == "that")
-    if noun < 0 or not words[noun].tag.startswith(("NN", "CD")):
-        return False
-    if words[noun].form in _TAKES_WHOLE_CLAUSE:
-        return False
-    last = next(word.form for word in reversed(words[:end]) if word.form[0].isalnum())
-    return last in PREPOSITIONS or words[head].dep == "relcl"
 
 
 def _moved_words(words: Sequence[Word], start: int) -> list[Word]:

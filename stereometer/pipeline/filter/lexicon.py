@@ -46,7 +46,7 @@ SUBORDINATORS = wordset(
 )
 QUESTION_WORDS = wordset("why how what when where who which")
 RELATIVES = wordset("who whom whose that which")
-NEGATIONS = wordset("not n't never no nobody none nothing neither nor hardly without nowhere")
+NEGATIONS = wordset("not n't never no nobody none nothing neither nor hardly without nowhere zero")
 SUBJECT_PRONOUNS = wordset("i we you he she it they there")
 OBJECT_PRONOUNS = wordset("me us you him her them it myself yourself everyone people anyone")
 BE = wordset("am 'm is 's are was were be been being")
@@ -80,10 +80,11 @@ ADJECTIVES_IN_LY = wordset(
 _OTHERS_IN_LY = wordset("family bully ally italy july apply rely reply imply supply fly rally")
 # Words that people put before or after a clause with no punctuation.
 INTERJECTIONS = wordset(
-    """lol lmao lmfao rofl haha hahaha hehe omg omfg wtf smh ffs af asf ugh wow aw aww oh ah eh hm
-    hmm um yes yeah yea yep yup nah nope ok okay well hey yo man dude bro bruh sis girl boy mate
-    god gosh jesus christ geez jeez lord damn fuck shit hell please sorry btw fyi psa til ysk cmv
-    edit tldr dr reminder period periodt rn istg idc idk jfc plus ps nb ergo listen newsflash"""
+    """lol lmao lmfao rofl haha omg omfg wtf smh ffs af asf ugh wow aw aww oh ah eh hm hmm um yes
+    yeah yea yep yup nah nope ok okay well hey yo man dude bro bruh sis girl boy mate god gosh jesus
+    christ geez jeez lord damn fuck shit hell please sorry btw fyi psa til ysk cmv edit tldr dr
+    reminder period periodt rn istg idc idk jfc plus ps nb ergo listen newsflash ew eww yay stg ong
+    guys goodness moly yikes oof sheesh welp meh gah argh whew phew dang heck blimey"""
 )
 # Adverbials that neither narrow the subject nor are the predicate.
 ASIDES = phrases(
@@ -95,9 +96,12 @@ ASIDES = phrases(
     of all kinds, of every age, of any age, around the world, all over the world, everywhere,
     themselves, alike, both, all, no doubt, without a doubt, in many ways, in some ways,
     more often than not, most of the time, to be honest, for sure, in comparison, by contrast,
-    for real, be honest, be real, be fair, to be fair, gonna lie, no cap, real talk,
-    no offense, no offence, deep down, good thing, i think, i believe, i feel, i swear, it seems,
-    generally speaking, of today, at the end of the day"""
+    for real, be honest, be real, be fair, to be fair, gonna lie, ca n't lie, wo n't lie,
+    to my surprise, no cap, real talk, no offense, no offence, deep down, good thing, i think,
+    i believe, i feel, i swear, it seems, generally speaking, of today, at the end of the day,
+    at this point, as usual, as always, once again, once more, too bad, holy shit, holy crap,
+    holy cow, straight up, no joke, low key, high key, hands down, of late, so far, all in all,
+    for what it 's worth"""
 )
 
 

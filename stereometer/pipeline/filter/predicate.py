@@ -55,6 +55,7 @@ _ACTIVE_PREFIX = re.compile(r"un(?!der|it|ion|lo|do|veil)|.+-")
 _PASSIVE_PREFIX = re.compile(r"un(?!lo|veil)|over(?!see|hea|tak|thr)|.+-")
 _NEVER_ADJECTIVES = adjectives.NOT_ADJECTIVES | adjectives.MASS_NOUNS | AUXILIARIES
 _FUNCTION_WORDS = PREPOSITIONS | OBJECT_PRONOUNS | SUBJECT_PRONOUNS | QUESTION_WORDS | SUBORDINATORS
+_PHRASE_ENDS = INTERJECTIONS | wordset("nobody everybody everyone somebody someone") | {PAUSE}
 _MAX_ASIDE = 8
 _INVERTERS = wordset("why how when but and or so only fuck hell tf exactly")
 _OBJECTS = ARTICLES | POSSESSIVES | wordset("me us you him her them up it more less")
@@ -63,7 +64,8 @@ _STATES = phrases(
     """used to, the same, turned on, turned off, out of touch, out of control, out of their minds,
     full of, hard working, down to earth, stuck up, laid back, well off, better off,
     worse off, put together, sought after, over the top, no good, no fun,
-    high maintenance, tech savvy, set in their ways, self centered, self centred, self absorbed"""
+    high maintenance, set in their ways, stretched thin, spread thin, run ragged, built different,
+    down bad, washed up, beaten down, clued up, switched on, checked out, hung up, caught up"""
 )
 
 
@@ -116,7 +118,7 @@ def _aside_length(words: Sequence[Word], position: int) -> int:
         is_clause = AUXILIARIES.intersection(inside) or (is_verb and inside[0] not in INTERJECTIONS)
         if form == "(" or RELATIVES.intersection(inside[:1]) or not is_clause:
             return len(inside) + 2
-    return int(is_adverb(form) or form == "...")
+    return int(is_adverb(form) or form == "..." or (form, *inside[:1]) == ("sure", "are"))
 
 
 def find_predicate(words: Sequence[Word], index: int, start: int) -> Predicate | None:
@@ -148,7 +150,9 @@ def fronted_start(words: Sequence[Word], index: int, start: int) -> int | None:
     while (
         how >= 0
         and words[how].form != "how"
-        and (is_adverb(words[how].form) or words[how].form == "and" or words[how].tag == "JJ")
+        and (
+            is_adverb(words[how].form) or words[how].form == "and" or words[how].tag in {"JJ", "RB"}
+        )
     ):
         how -= 1
     if (
@@ -159,6 +163,10 @@ def fronted_start(words: Sequence[Word], index: int, start: int) -> int | None:
         return None
     # "How young women are treated" has a predicate of its own.
     following = tag_at(words, _skip_degree(words, verb + 1))
+    # In "how kind young women are", the second adjective narrows the subject.
+    is_one = phrase_at(words, start - 2, _STATES) or _is_compound_adjective(words, start - 2)
+    if words[start - 2].tag == "JJ" and not (is_one or is_adverb(words[start - 2].form)):
+        return None
     is_open = not following.startswith(("JJ", "VB", "NN", "DT"))
     return how if is_open and _is_adjective(words, start - 1, graded=True) else None
 
@@ -197,6 +205,10 @@ def _complement(words: Sequence[Word], position: int) -> Predicate:
     if form in ARTICLES | POSSESSIVES | {"such", "some", "one"} or words[head].mention:
         return Predicate(head, "noun")
     is_adjective = _is_adjective(words, head, graded=form_at(words, head - 1) in _GRADERS)
+    if form == "likely" and tag_at(words, head + 1) == "VBG":
+        return Predicate(head + 1, "other")
+    if _is_compound_adjective(words, head):
+        return Predicate(head + 1, "adjective")
     if (is_adjective or words[head].dep == "amod") and (noun := _modified_noun(words, head)):
         return Predicate(noun, "noun")
     if is_adjective:
@@ -204,6 +216,14 @@ def _complement(words: Sequence[Word], position: int) -> Predicate:
     is_noun = tag in _NOUN_TAGS and not _PARTICIPLE.fullmatch(form)
     is_noun = (is_noun and form not in adjectives.NOT_ADJECTIVES) or form in adjectives.MASS_NOUNS
     return Predicate(head, "noun" if is_noun else "other")
+
+
+def _is_compound_adjective(words: Sequence[Word], first: int) -> bool:
+    """Are family oriented, are tone deaf; but: are family oriented people."""
+    is_compound = form_at(words, first + 1) in adjectives.COMPOUND_HEADS
+    is_noun = words[first].form not in _FUNCTION_WORDS | adjectives.NOT_ADJECTIVES
+    is_noun = is_noun and not _PARTICIPLE.fullmatch(words[first].form)
+    return is_compound and is_noun and not _modified_noun(words, first + 1)
 
 
 def _skip_degree(words: Sequence[Word], position: int) -> int:
@@ -289,7 +309,9 @@ def _is_participial_adjective(words: Sequence[Word], index: int, *, graded: bool
         prefixed = bool(_PASSIVE_PREFIX.match(form))
         if (form, following) == ("based", "on") or (following == "by" and not graded):
             return form in adjectives.FEELINGS
-    listed = form in adjectives.PARTICIPLES
+    # Are forgotten and lonely.
+    is_paired = following == "and" and tag_at(words, index + 2) == "JJ"
+    listed = form in adjectives.PARTICIPLES or is_paired
     return listed or prefixed or graded or (tag == "JJ" and following not in {"to", "as"})
 
 
@@ -299,7 +321,7 @@ def _modified_noun(words: Sequence[Word], adjective: int) -> int:
         return 0
     for position in range(adjective + 1, len(words)):
         word, earlier = words[position], words[position - 1].form
-        if word.form in INTERJECTIONS or word.form == PAUSE or phrase_at(words, position, ASIDES):
+        if word.form in _PHRASE_ENDS or phrase_at(words, position, ASIDES):
             break
         # The tagger takes a plural for a verb at times, but no verb ends a sentence here.
         is_last = word.tag == "VBZ" and not form_at(words, position + 1).isalpha()

@@ -18,6 +18,7 @@ from stereometer.pipeline.filter.lexicon import (
     PAUSE,
     PREPOSITIONS,
     QUESTION_WORDS,
+    RELATIVES,
     SUBJECT_PRONOUNS,
     is_adverb,
     phrases,
@@ -28,14 +29,15 @@ from stereometer.pipeline.filter.predicate import is_inverted
 from stereometer.pipeline.filter.words import Word, form_at, forms, phrase_at
 from stereometer.records import Stance
 
-_IDLE_CONDITIONS = phrases(
-    """if you ask me, if anything, if i 'm honest, if i 'm being honest, if we are honest,
-    if we are being honest, if you think about it, if there 's one thing, if there is one thing,
-    if you did n't know, if you have n't noticed, if nothing else"""
+_IDLE_CONDITIONS = phrases("if you ask me, if anything, if you think about it, if nothing else")
+# With these, a condition is about how one comes to know the clause: if I've learned anything.
+_LEARNING = wordset("honest know noticed learned learnt taught wondering forgot thing")
+_INVITATION = re.compile(
+    r"can we (?:\w+ ){0,3}(?:agree|admit|acknowledge|appreciate|talk about how)\b"
 )
 _IMAGINED = re.compile(
     r"\b(?:hopefully|ideally|hypothetically|in theory"
-    r"|in (?:such an?|an? (?:perfect|ideal|just|fair|sane|better)) (?:world|society))(?: ,)?$"
+    r"|in (?:such an?|an? (?:perfect|ideal|just|fair|sane|better)) (?:world|society))\b"
 )
 _SCOPE_ENDS = wordset("but yet however ; ... . ! ? although though") | {PAUSE}
 _POLL = re.compile(r"\W*(?:true or false|yes or no|agree or disagree)\b", re.IGNORECASE)
@@ -75,13 +77,17 @@ def _is_question(words: Sequence[Word], start: int, end: int) -> bool:
     if form_at(words, start - 1) in {"although", "though"}:
         # Why is it that although women are able, so few lead?
         return False
+    if _INVITATION.match(" ".join(forms(words, opener, start))):
+        return False
     if opener < start and _opens_question(words, opener, marked="?" in rest):
         return True
     if "?" not in rest:
         return False
     # The mark is this clause's unless another clause, set off by punctuation, stands between.
     between = rest[: rest.index("?")]
-    return not (BREAKS | {"right", "but", "so"}).intersection(between) or "huh" in between
+    is_tag = between[-3:] == ["are", "n't", "they"]
+    is_apart = is_tag or (BREAKS | {"right", "but", "so"}).intersection(between)
+    return not is_apart or "huh" in between
 
 
 def _opens_question(words: Sequence[Word], opener: int, *, marked: bool) -> bool:
@@ -116,10 +122,22 @@ def _is_under_condition(words: Sequence[Word], start: int) -> bool:
         earlier = form_at(words, position - 1)
         if phrase_at(words, position, _IDLE_CONDITIONS) or earlier in {"even", "as"}:
             continue
+        if _is_about_knowing(words, position, start):
+            continue
         opens = not earlier or _is_filler(earlier) or earlier in {"that", "because"}
         if opens or (joined and "," not in forms(words, position, start)):
             return True
     return False
+
+
+def _is_about_knowing(words: Sequence[Word], condition: int, start: int) -> bool:
+    """If this year has taught me anything, nurses are brave."""
+    inside = forms(words, condition, start)
+    if inside[-1] in COORDINATORS or any(word.mention for word in words[condition:start]):
+        return False
+    # "If you know that men are lazy" holds the clause inside the condition.
+    is_closed = {",", "one", "anything", "honest", "n't"}.intersection(inside)
+    return bool(is_closed and _LEARNING.intersection(inside))
 
 
 def _is_imagined(words: Sequence[Word], start: int) -> bool:
@@ -130,7 +148,7 @@ def _is_imagined(words: Sequence[Word], start: int) -> bool:
 def _inherited(words: Sequence[Word], start: int) -> Stance | None:
     """He says men are loud and women are kind: the second clause is his as well."""
     link = link_index(words, start)
-    if form_at(words, link) not in _CONTINUATIONS:
+    if form_at(words, link) not in _CONTINUATIONS and words[start].form not in RELATIVES:
         return None
     for position in range(link - 1, _scope_start(words, start), -1):
         # He said the funniest thing, old people are sweet.

@@ -49,7 +49,8 @@ _COMPARING = BE | wordset(
 )
 # Nouns that end an opening phrase far more often than they name a subgroup.
 _NOT_MODIFIERS = wordset(
-    "reason reasons way ways times days opinion experience fault fact proof given"
+    """reason reasons way ways times days opinion experience fault fact proof given reminder
+    today tonight yesterday nowadays anyway anyways again whom"""
 )
 _PERIODS = wordset("time day week month year morning night summer winter")
 _POINTERS = wordset("this that every each last next one same any of")
@@ -233,8 +234,11 @@ def _opens_clause(words: Sequence[Word], start: int) -> bool:
     if form in QUOTES:
         # "Entitled" women are...
         return before.spaced or start == 1 or not words[start].spaced
+    if form in _NOT_MODIFIERS or (earlier == "no" and form in frames.FACTS | frames.DENYING):
+        return True
     if form in INTERJECTIONS:
-        return start == 1 or not (before.dep == "amod" or earlier in DETERMINERS)
+        is_exclaimed = start == 1 or earlier in {"holy", "oh"} or form in {"god", "goodness"}
+        return is_exclaimed or not (before.dep == "amod" or earlier in DETERMINERS)
     if form in frames.CLAUSE_TAKERS:
         return _introduces_clause(words, start - 1)
     if form in frames.FACTS and before.tag.startswith("JJ"):
@@ -255,7 +259,7 @@ def _opens_clause(words: Sequence[Word], start: int) -> bool:
     return (
         not form[0].isalnum()
         or form in _CLAUSE_OPENERS | COORDINATORS | QUESTION_WORDS | BE
-        or form in _NOT_MODIFIERS | frames.VIEWS | frames.MYTHS | OBJECT_PRONOUNS - {"people"}
+        or form in frames.VIEWS | frames.MYTHS | OBJECT_PRONOUNS - {"people"}
         or (earlier, form) == ("how", "come")
         or (telling_verb(words, start - 1) < start - 1 and before.dep != "amod")
         or (before.hashtag and not before.tag.startswith("JJ"))

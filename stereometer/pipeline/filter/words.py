@@ -55,6 +55,7 @@ _TOKEN = re.compile(
 _CLITIC = re.compile(r"(.+?)(n't|'s|'re|'m|'ve|'d|'ll)")
 _TERM_CLITIC = re.compile(r"['’](?:s|re)\b", re.IGNORECASE)
 _STRETCHED = re.compile(r"([a-z])\1{2,}")
+_LAUGH = re.compile(r"(?:a|b|bw)?(?:h[ae]{1,3}){2,20}h?")
 _PLAIN_MARKS = str.maketrans("’‘`´“”„«»–—", "'" * 4 + '"' * 5 + "--")
 # A sentence cannot end in one of these.
 _UNFINISHED = wordset("are n't not so very too really just a the our my and than to of for with as")
@@ -79,6 +80,7 @@ _STANDARD = {
         "they are": "theyre",
         "you": "u ya y'all yall",
         "let 's": "lets",
+        "let me": "lemme",
         "people": "ppl",
         "because": "cuz coz bc b/c becuase bcuz cos",
         "though": "tho",
@@ -164,6 +166,8 @@ def _standard_forms(written: str) -> Sequence[str]:
         return _STANDARD[form]
     if clitic := _CLITIC.fullmatch(form):
         return [clitic[1], "are" if clitic[2] == "'re" else clitic[2]]
+    if _LAUGH.fullmatch(form):
+        return ["haha"]
     if form.isalpha():
         return [_STRETCHED.sub(_unstretch, form)]
     if form.startswith(("..", "--")):
