@@ -159,9 +159,9 @@ def _widen(attempts: list[_Attempt], coded: pd.DataFrame, least: int) -> None:
 def _by_facet(statements: pd.DataFrame) -> pd.DataFrame:
     """The statements of each `facet`, and the counted ones, each set with its own `voice`s."""
     asserted = statements["stance"] == "asserted"
-    sets = {
+    sets: dict[str, pd.Series] = {
         "counted": statements["counted"],
-        **{aspect: asserted & (statements["aspect"] == aspect) for aspect in ASPECTS},
+        **{str(aspect): asserted & (statements["aspect"] == aspect) for aspect in ASPECTS},
         "disputed": statements["stance"].isin(["reported", "denied"]),
     }
     which, positions = np.nonzero(np.array(list(sets.values()), dtype=bool))

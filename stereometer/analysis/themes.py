@@ -52,7 +52,7 @@ class _Follower:
         themes = list(self._themes.values())
         lapsed = [self._seen_among[theme["theme"]] is not self._before for theme in themes]
         matches = _match(found, themes, lapsed)
-        rows = []
+        rows: list[dict[str, Any]] = []
         for index, cluster in enumerate(found):
             if index not in matches:
                 self._count += 1

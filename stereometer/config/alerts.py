@@ -36,7 +36,8 @@ class AlertSettings(Section):
         default=10,
         ge=0,
         le=525_600,
-        description="An outage or a silent stream is listed at once, and notified when it has lost this long.",
+        description="An outage or a silent stream is listed at once, and notified when it has "
+        "lost this long.",
     )
     max_gap_share: float = Field(
         default=0.1,

@@ -54,7 +54,8 @@ class Canvas:
 
     def __init__(self, width: float, height: float) -> None:
         self.figure = new_figure(width, height)
-        self._common = {"transform": Affine2D().scale(1, -1).translate(0, height), "zorder": 1}
+        from_top = Affine2D().scale(1, -1).translate(0, height)
+        self._common: dict[str, Any] = {"transform": from_top, "zorder": 1}
 
     def line(self, x: ArrayLike, y: ArrayLike, colour: str, width: float = 1, **style: Any) -> None:
         """A NaN breaks the line."""
@@ -76,9 +77,9 @@ class Canvas:
         self, x: Any, y: Any, colour: str, size: float, marker: str = "o", hollow: bool = False
     ) -> None:
         face, edge = ("white", colour) if hollow else (colour, "white")
-        look = {"marker": marker, "markersize": size, "mfc": face, "mec": edge, "linestyle": ""}
+        look: dict[str, Any] = {"marker": marker, "markersize": size, "mfc": face, "mec": edge}
         if np.size(x):
-            self.line(np.atleast_1d(x), np.atleast_1d(y), colour, **look)
+            self.line(np.atleast_1d(x), np.atleast_1d(y), colour, linestyle="", **look)
 
     def area(self, x: ArrayLike, y: ArrayLike, colour: str, alpha: float = 1) -> None:
         corners = np.column_stack([x, y])

@@ -86,7 +86,8 @@ def _draw_map(places: pd.DataFrame, width: int, height: int, *, names: bool) -> 
     _draw_points(canvas, places, x, y)
     meets = nearest(points, boxes)
     far = np.hypot(*(meets - points).T) > 10
-    canvas.segments(*points[far].T, *meets[far].T, INK, 0.7, linestyle=(0, (1.5, 2)))
+    (x0, y0), (x1, y1) = points[far].T, meets[far].T
+    canvas.segments(x0, y0, x1, y1, INK, 0.7, linestyle=(0, (1.5, 2)))
     for point, box, text, alert in zip(points, boxes, texts, alerts, strict=True):
         # A browser's letters are narrower than those measured, so a label leans to its point.
         side = int(np.searchsorted(box[::2], point[0]))
@@ -118,7 +119,8 @@ def _draw_points(canvas: Canvas, places: pd.DataFrame, x: Scale, y: Scale) -> No
         was = x(rows["warmth_before"]).to_numpy(), y(rows["competence_before"]).to_numpy()
         known = ~np.isnan(was[0])
         tail = colour if alert else "#8d949a"
-        canvas.segments(*(part[known] for part in (*was, across, up)), tail, 2 if alert else 0.8)
+        x0, y0, x1, y1 = (part[known] for part in (*was, across, up))
+        canvas.segments(x0, y0, x1, y1, tail, 2 if alert else 0.8)
         if alert:
             for start, end in zip(np.column_stack(was), np.column_stack([across, up]), strict=True):
                 _draw_arrowhead(canvas, start, end)
