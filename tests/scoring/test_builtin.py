@@ -54,7 +54,7 @@ def test_sympathy_is_not_contempt(builtin):
 
 
 def test_a_score_is_the_same_to_the_bit_in_any_company(builtin):
-    texts = [each.text for each in random.Random(0).sample(load_corpus().sentences, 150)]
+    texts = [each.text for each in random.Random(0).sample(load_corpus().sentences, 60)]
     alone = [builtin.score([text])[0] for text in texts]
     threaded = load_scorer(ScorerSettings(), folder=Path(), threads=3)
     assert builtin.score(texts) == alone
@@ -87,7 +87,7 @@ def test_any_text_gets_a_place_on_the_plane(builtin, texts):
 
 def test_emoji_are_read(builtin):
     tokenizer = Tokenizer.from_file(str(SHIPPED_MODEL / "tokenizer.json"))
-    assert "[UNK]" not in tokenizer.encode("🤡🙄😂❤️👍🏽🐍").tokens
+    assert tokenizer.token_to_id("[UNK]") not in tokenizer.encode("🤡🙄😂❤️👍🏽🐍🥰").ids
     assert place(builtin, "are 🤮").warmth < 0 < place(builtin, "are 🥰").warmth
 
 

@@ -3,8 +3,9 @@
 import json
 import re
 import tempfile
+import unicodedata
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from huggingface_hub import snapshot_download
@@ -24,8 +25,11 @@ _BASE_REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
 # Tokens further apart than this are all equally far. The base's 256 would take most of the time.
 _SPAN = 24
 _SPECIAL_TOKENS = ["[PAD]", "[CLS]", "[SEP]", "[UNK]"]
-# Text is put in lower case, so half the vocabulary can go. Emoji stay; other scripts do not.
-_KEPT_TOKEN = re.compile(r"▁?([a-z]+|[!-@\[-`{-~]{1,2}|[à-ÿ£€—–]|[☀-➿⭐\U0001f300-\U0001faff])?")
+# Text is put in lower case, so half the vocabulary can go. So do other scripts.
+_KEPT_TOKEN = re.compile(r"▁?([a-z]+|[!-@\[-`{-~]{1,2}|[à-ÿ£€—–])?")
+# The base has few of these, so each gets a new token.
+_EMOJI = [chr(code) for code in (*range(0x2600, 0x27C0), 0x2B50, *range(0x1F300, 0x1FB00))]
+_EMPTY_WORDS = re.compile(r"\b(FACE|WITH|AND|OF|SIGN|SYMBOL|HEAVY|BLACK|WHITE|OPEN|MOUTH|EYES)\b")
 
 # The 16 levels that best stand for a standard normal variable: its Lloyd-Max quantiser.
 _POSITIVE_LEVELS = torch.tensor([0.1284, 0.3881, 0.6568, 0.9424, 1.256, 1.618, 2.069, 2.733])
@@ -38,6 +42,14 @@ class Student(NamedTuple):
     model: SentenceTransformer
     tokenizer: Tokenizer
 
+    @property
+    def encoder(self) -> Any:
+        return self.model[0].model
+
+    @property
+    def head(self) -> Any:
+        return self.model[-1].linear
+
 
 def load_student(*, layers: int, dropout: float) -> Student:
     base = _download()
@@ -46,19 +58,21 @@ def load_student(*, layers: int, dropout: float) -> Student:
     weights = {name.removeprefix("deberta."): weight for name, weight in saved.items()}
     config = DebertaV2Config.from_pretrained(base, num_hidden_layers=layers)
     # The words' vectors are rounded now and never trained, so the layers learn to read them.
-    words = _nearest_levels(weights["embeddings.word_embeddings.weight"][kept])
-    weights["embeddings.word_embeddings.weight"] = words
+    words = _with_named_emoji(weights["embeddings.word_embeddings.weight"][kept], tokenizer)
+    weights["embeddings.word_embeddings.weight"] = _nearest_levels(words)
     middle = config.position_buckets
     positions = weights["encoder.rel_embeddings.weight"][middle - _SPAN : middle + _SPAN]
     weights["encoder.rel_embeddings.weight"] = positions
     config.update(
-        {"vocab_size": len(kept), "position_buckets": -1, "max_relative_positions": _SPAN}
+        {"vocab_size": len(words), "position_buckets": -1, "max_relative_positions": _SPAN}
     )
     small = DebertaV2Model(config)
     small.load_state_dict({name: weights[name] for name in small.state_dict()})
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         small.save_pretrained(folder)
-        wrapped = PreTrainedTokenizerFast(tokenizer_object=tokenizer, pad_token="[PAD]")
+        wrapped = PreTrainedTokenizerFast(  # type: ignore[no-untyped-call]
+            tokenizer_object=tokenizer, pad_token="[PAD]"
+        )
         wrapped.save_pretrained(folder)
         return Student(with_head(folder, dropout=dropout), tokenizer)
 
@@ -70,6 +84,13 @@ def with_head(encoder: str, *, dropout: float) -> SentenceTransformer:
     width, outputs = transformer.get_embedding_dimension(), len(AXES) + len(ASPECTS)
     head = Dense(width, outputs, activation_function=None, init_weight=torch.zeros(outputs, width))
     return SentenceTransformer(modules=[transformer, Pooling(width), head])
+
+
+def _with_named_emoji(vectors: torch.Tensor, tokenizer: Tokenizer) -> torch.Tensor:
+    """Add a row for each emoji: the mean of its name's words, so that 🤡 starts as "clown"."""
+    names = (_EMPTY_WORDS.sub("", unicodedata.name(emoji, "")).strip() for emoji in _EMOJI)
+    words = (tokenizer.encode(name or "emoji", add_special_tokens=False).ids for name in names)
+    return torch.cat([vectors, torch.stack([vectors[each].mean(dim=0) for each in words])])
 
 
 def _nearest_levels(vectors: torch.Tensor) -> torch.Tensor:
@@ -90,7 +111,7 @@ def _download() -> Path:
 
 
 def _small_tokenizer(path: Path) -> tuple[Tokenizer, list[int]]:
-    """The tokenizer, and the numbers that its tokens have in the base's."""
+    """The tokenizer, and the numbers that its tokens before the emoji have in the base's."""
     vocabulary = json.loads(path.read_text(encoding="utf-8"))["model"]["vocab"]
     kept = [
         number
@@ -98,6 +119,7 @@ def _small_tokenizer(path: Path) -> tuple[Tokenizer, list[int]]:
         if token in _SPECIAL_TOKENS or _KEPT_TOKEN.fullmatch(token)
     ]
     pieces = [(vocabulary[number][0], round(vocabulary[number][1], 3)) for number in kept]
+    pieces += [(emoji, -10.0) for emoji in _EMOJI]
     tokenizer = Tokenizer(models.Unigram(pieces, unk_id=_SPECIAL_TOKENS.index("[UNK]")))
     replacements = {
         "[‘’ʼ`]": "'",

@@ -58,7 +58,7 @@ class Benchmark:
         """A row for each figure, with the columns of `Figure` and the scorer's name."""
         if settings.method == "builtin":
             scorer = load_scorer(settings, folder=folder)
-            folds = dict.fromkeys(self._words["fold"], scorer)
+            folds: Folds = dict.fromkeys(self._words["fold"], scorer)
             name = scorer_identity(settings, folder=folder)
             figures = {name: [*self._on_folds(folds), *self._on_prose(folds, aspects=True)]}
             timed: Callable[[Sequence[str]], object] = scorer.score
@@ -102,7 +102,7 @@ class Benchmark:
         scorers = list(dict.fromkeys(folds.values()))
 
         def mean_places(rows: pd.DataFrame) -> Matrix:
-            return np.stack([_places(scorer, rows) for scorer in scorers]).mean(axis=0)
+            return np.asarray(np.mean([_places(scorer, rows) for scorer in scorers], axis=0))
 
         if self._groups is not None:
             targets = self._groups["target"]
@@ -113,7 +113,7 @@ class Benchmark:
             yield from _correlations("real statements", mean_places(rows), rows)
             if aspects:
                 found = [score.aspect for score in scorers[0].score(rows["text"].tolist())]
-                share = rows["aspect"].eq(found).mean()
+                share = (rows["aspect"].to_numpy() == found).mean()
                 yield Figure("real statements, aspect % right", 100 * share, len(rows))
         if self._wc_sent is not None:
             yield from _correlations("W&C-Sent", mean_places(self._wc_sent), self._wc_sent)

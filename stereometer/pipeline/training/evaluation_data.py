@@ -100,10 +100,10 @@ def _folds(path: Path) -> pd.DataFrame:
     return rows[["fold"]].assign(text=rows["sentence"], pole=poles)
 
 
-def _poles(labels: pd.Series, known: Mapping[str, Pole], path: Path) -> list[Pole]:
+def _poles(labels: pd.Series, known: Mapping[str, Pole], path: Path) -> pd.Series:
     if unknown := set(labels) - known.keys():
         raise StereometerError(f"{path}: {min(unknown)!r} is not one of: {', '.join(known)}.")
-    return [known[label] for label in labels]
+    return pd.Series([known[label] for label in labels], index=labels.index)
 
 
 def _read(path: Path, *columns: str) -> pd.DataFrame:

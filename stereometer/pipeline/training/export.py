@@ -49,7 +49,7 @@ class _Graph:
 @torch.no_grad()
 def export(student: Student, folder: Path) -> None:
     """The graph maps unpadded rows of tokens to outputs by token, to be averaged."""
-    encoder, head = student.model[0].model, student.model[-1].linear
+    encoder, head = student.encoder, student.head
     graph = _Graph()
     hidden = _norm(graph, _words(graph, encoder), encoder.embeddings.LayerNorm)
     attention = _Attention(graph, encoder)

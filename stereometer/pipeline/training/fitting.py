@@ -22,7 +22,7 @@ class Recipe:
     # Left as pretrained, from the bottom up, like the words' vectors.
     frozen_layers: int = 0
     dropout: float = 0.0
-    epochs: int = 6
+    epochs: int = 3
     batch_size: int = 64
     learning_rate: float = 2e-4
     aspect_weight: float = 0.1
@@ -40,12 +40,14 @@ def fit(
         for _ in range(recipe.epochs)
         for batch in _batches(student, composer.epoch(), recipe.batch_size, shuffler)
     ]
-    model, encoder = student.model, student.model[0].model
+    model = student.model
     model.requires_grad_(False)
-    trained = [*encoder.encoder.layer[recipe.frozen_layers :], model[-1]]
+    trained = [*student.encoder.encoder.layer[recipe.frozen_layers :], student.head]
     parameters = [weight for part in trained for weight in part.requires_grad_(True).parameters()]
     optimiser = torch.optim.AdamW(parameters, lr=recipe.learning_rate, fused=True)
-    schedule = get_linear_schedule_with_warmup(optimiser, len(batches) // 20, len(batches))
+    schedule = get_linear_schedule_with_warmup(  # type: ignore[no-untyped-call]
+        optimiser, len(batches) // 20, len(batches)
+    )
     model.train()
     for step, batch in enumerate(batches, start=1):
         # Where a processor only emulates 16-bit floats, they are slower than 32.
@@ -55,7 +57,7 @@ def fit(
         aspects = outputs.new_tensor([ASPECTS.index(example.score.aspect) for example in batch])
         loss = functional.smooth_l1_loss(outputs[:, :2], places, beta=0.3)
         loss += recipe.aspect_weight * functional.cross_entropy(outputs[:, 2:], aspects.long())
-        loss.backward()
+        torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
         optimiser.step()
         optimiser.zero_grad()
