@@ -143,7 +143,7 @@ def _find_words(masked: pd.Series) -> tuple[Indices, Indices, Indices, NDArray[n
 
     def pairs_of(first: list[str], second: list[str]) -> NDArray[np.bool_]:
         found = np.isin(vocabulary, first)[tokens[:-1]] & np.isin(vocabulary, second)[tokens[1:]]
-        return np.logical_and(found, rows[:-1] == rows[1:])
+        return np.asarray(found & (rows[:-1] == rows[1:]), dtype=np.bool_)
 
     # "Not only kind" is kind.
     roles[1:][pairs_of(["not"], ["only", "just"])] = _BREAK
