@@ -6,7 +6,6 @@ import sys
 import tempfile
 import time
 import venv
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -19,13 +18,17 @@ def run(*command: str | Path, code: int = 0, **options) -> str:
     return result.stdout + result.stderr
 
 
-def check(requirement: str, home: Path) -> str:
+def check(home: Path, *, from_wheel: bool) -> str:
     started = time.monotonic()
     venv.create(home / "env", with_pip=True)
     scripts = home / "env" / ("Scripts" if os.name == "nt" else "bin")
     # An empty cache, so that the parser has to arrive by itself.
     place = {"cwd": home, "env": os.environ | {"XDG_CACHE_HOME": str(home / "cache")}}
-    run(scripts / "python", "-m", "pip", "install", "-c", ROOT / "constraints.txt", requirement)
+    pip = (scripts / "python", "-m", "pip")
+    if from_wheel:
+        run(*pip, "wheel", "--no-deps", "--wheel-dir", home, ROOT)
+    requirement = next(home.glob("*.whl")) if from_wheel else f"git+{ROOT.as_uri()}"
+    run(*pip, "install", "--no-compile", "--constraint", ROOT / "constraints.txt", requirement)
     run(scripts / "python", "-c", "import torch", code=1, **place)
     run(scripts / "stereometer", "demo", "demo", **place)
     seconds = time.monotonic() - started
@@ -39,12 +42,8 @@ def check(requirement: str, home: Path) -> str:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        run(sys.executable, "-m", "build", "--wheel", "--outdir", scratch, ROOT)
-        (wheel,) = Path(scratch).glob("*.whl")
-        homes = [Path(scratch, "wheel"), Path(scratch, "git")]
-        with ThreadPoolExecutor() as pool:
-            for line in pool.map(check, [str(wheel), f"git+{ROOT.as_uri()}"], homes):
-                print(line)
+        print(check(Path(scratch, "wheel"), from_wheel=True))
+        print(check(Path(scratch, "git"), from_wheel=False))
 
 
 if __name__ == "__main__":

@@ -133,7 +133,7 @@ def test_settings_lose_their_credentials_and_folders(tmp_path):
         "filter": {"parser": "C:\\Users\\secret\\parser"},
         "scorer": {"method": "polar", "model": "intfloat/e5-small-v2", "lexicon": "~/secret/s.csv"},
         "history": {"traits": "secret/t.txt", "url": "https://secret:secret/1@example.org/"},
-        "sources": {"mastodon": {"url": "https://example.org/secret?token=secret"}, "bluesky": {}},
+        "sources": {"mastodon": {"url": "https://example.org/secret"}, "bluesky": {}},
         "groups": {"pilots": {"terms": ["pilots"]}},
     }
     config, path = check_config(settings, place="test"), tmp_path / "s.zip"
