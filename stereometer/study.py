@@ -2,24 +2,27 @@
 
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from stereometer import arguments
 from stereometer.config.reading import default_config, read_config
 from stereometer.config.schema import Config
 from stereometer.config.writing import new_config
-from stereometer.errors import UsageError
 from stereometer.jobs.folder import StudyFolder
+
+# A period or a day: "2013-Q2", "2013-05-14", the year 2013, or a date.
+When = str | int | date
 
 
 class Study:
     """A study's folder. Each call reads study.toml afresh, and leaves nothing open."""
 
     def __init__(self, path: str | Path = ".") -> None:
-        self.path = StudyFolder.open(Path(path)).path
+        self.path = StudyFolder.open(arguments.path("path", path)).path
 
     def __repr__(self) -> str:
         return f"Study({str(self.path)!r})"
@@ -35,17 +38,22 @@ class Study:
         sources: Sequence[str] = (),
     ) -> "Study":
         """Start a study, as `stereometer init` does. `groups` maps each name to its terms."""
-        config = new_config(period=period, pattern=pattern, groups=groups, sources=_many(sources))
-        return cls(StudyFolder.create(Path(path), config).path)
+        config = new_config(
+            period=period,
+            pattern=pattern,
+            groups=arguments.keyed("groups", groups, example='{"nurses": ["nurses", "midwives"]}'),
+            sources=arguments.texts("sources", sources),
+        )
+        return cls(StudyFolder.create(arguments.path("path", path), config).path)
 
     def replay(
         self,
-        *files: str | Path,
+        *files: str | Path | Iterable[str | Path],
         workers: int | None = None,
         cluster: str | None = None,
         mapping: Mapping[str, str] | None = None,
         source: str | None = None,
-        date: str | None = None,
+        date: str | date | None = None,
         date_order: str | None = None,
     ) -> pd.DataFrame:
         """Read archives, with the options of `stereometer replay`. Warns of all that was left out.
@@ -54,15 +62,16 @@ class Study:
         """
         from stereometer.jobs.replaying import replay
 
+        fields = arguments.keyed("mapping", mapping, example='{"text": "body"}') or {}
         result = replay(
             self._folder(),
-            files,
-            workers=workers,
-            cluster=cluster,
-            mapping=mapping,
-            source=source,
-            date=date,
-            date_order=date_order,
+            arguments.paths("files", files),
+            workers=arguments.count("workers", workers),
+            cluster=arguments.optional_text("cluster", cluster),
+            mapping={key: arguments.text(f"mapping[{key!r}]", at) for key, at in fields.items()},
+            source=arguments.optional_text("source", source),
+            date=arguments.when("date", date),
+            date_order=arguments.optional_text("date_order", date_order),
         )
         for warning in result.warnings():
             warnings.warn(warning, stacklevel=2)
@@ -74,15 +83,15 @@ class Study:
         """A table of `stereometer export`, brought up to date."""
         from stereometer.jobs.exporting import table
 
-        return table(self._folder(), name, now=_now())
+        return table(self._folder(), arguments.text("name", name), now=_now())
 
     def report(
         self,
         *,
-        period: str | None = None,
+        period: When | None = None,
         all: bool = False,
-        start: str | None = None,
-        end: str | None = None,
+        start: When | None = None,
+        end: When | None = None,
         compare: Sequence[str] | None = None,
         private: bool = False,
         output: str | Path | None = None,
@@ -96,13 +105,13 @@ class Study:
 
         return report(
             self._folder(),
-            period=period,
+            period=arguments.when("period", period),
             all=all,
-            start=start,
-            end=end,
-            compare=compare,
+            start=arguments.when("start", start),
+            end=arguments.when("end", end),
+            compare=None if compare is None else arguments.texts("compare", compare),
             private=private,
-            output=None if output is None else Path(output),
+            output=None if output is None else arguments.path("output", output),
             now=_now(),
         )
 
@@ -125,7 +134,12 @@ class Study:
         """Erase posts, by id, and authors, for good. Returns the number of posts erased."""
         from stereometer.jobs.erasure import forget
 
-        return forget(self._folder(), post_ids=_many(posts), authors=_many(authors), now=_now())
+        return forget(
+            self._folder(),
+            post_ids=arguments.texts("posts", posts),
+            authors=arguments.texts("authors", authors),
+            now=_now(),
+        )
 
     def _folder(self) -> StudyFolder:
         return StudyFolder.open(self.path)
@@ -134,33 +148,31 @@ class Study:
 def score(texts: Iterable[str], *, study: Study | None = None) -> pd.DataFrame:
     """Score sentences, with group terms masked: text, warmth, competence, aspect.
 
-    Without a study, the default groups and the built-in scorer are used.
+    Without a study, the default groups and the built-in scorer are used. The scores of a Series
+    keep its index, so that they line up with it.
     """
     from stereometer.jobs import scoring
 
-    return scoring.score(
-        _many(texts), config=_config(study), folder=study.path if study else Path()
+    config = _config(study)
+    scores = scoring.score(
+        arguments.texts("texts", texts), config=config, folder=study.path if study else Path()
     )
+    return scores.set_axis(texts.index) if isinstance(texts, pd.Series) else scores
 
 
 def extract(texts: Iterable[str], *, study: Study | None = None) -> pd.DataFrame:
     """The filter's decision on each candidate in some posts, as `stereometer extract` shows it."""
     from stereometer.jobs import extracting
 
-    return extracting.extract(_many(texts), config=_config(study))
+    return extracting.extract(arguments.texts("texts", texts), config=_config(study))
 
 
 def _config(study: Study | None) -> Config:
-    return read_config(study.path) if study else default_config()
-
-
-def _many(texts: Iterable[str]) -> list[str]:
-    """A lone string is one item, not a list of letters."""
-    items = [texts] if isinstance(texts, str) else list(texts)
-    for place, item in enumerate(items):
-        if not isinstance(item, str):
-            raise UsageError(f"Item {place} is {item!r}, not text. Drop it or convert it to str.")
-    return items
+    if study is None:
+        return default_config()
+    if not isinstance(study, Study):
+        raise arguments.wrong("study", study, 'a Study, like Study("my-study")')
+    return read_config(study.path)
 
 
 def _now() -> datetime:

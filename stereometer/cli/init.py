@@ -29,7 +29,7 @@ def init(
     """
     from stereometer.study import Study
 
-    groups = _parse_groups(group or [])
+    groups = _parse_groups(group) if group else None
     Study.create(folder, period=period, pattern=pattern, groups=groups, sources=source or [])
     step = "run" if source else "replay FILE"
     console.print(f"Wrote {folder / 'study.toml'}. Next: stereometer {step} --study {folder}")

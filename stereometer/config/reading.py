@@ -29,9 +29,12 @@ _PLAINER = {
 
 def read_config(folder: Path) -> Config:
     path = folder / CONFIG_NAME
+    if folder.is_file():
+        raise StereometerError(f"{folder} is a file. Name the folder that holds {CONFIG_NAME}.")
     if not path.is_file():
+        place = "the current folder" if folder == Path() else folder
         raise StereometerError(
-            f"There is no {CONFIG_NAME} in {folder}. Name a study with --study DIR, or start one "
+            f"There is no {CONFIG_NAME} in {place}. Name a study with --study DIR, or start one "
             "with: stereometer init DIR"
         )
     if path.stat().st_size > MAX_BYTES:

@@ -31,7 +31,7 @@ def new_config(
         name: group.model_dump(exclude_unset=True) for name, group in default_groups().items()
     }
     tables = defaults
-    if groups:
+    if groups is not None:
         tables = {name: defaults.get(name, {}) | {"terms": terms} for name, terms in groups.items()}
     for table in tables.values():
         if table.get("versus") not in tables:

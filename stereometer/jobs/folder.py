@@ -31,6 +31,8 @@ class StudyFolder:
 
     @classmethod
     def create(cls, path: Path, config: Config) -> "StudyFolder":
+        if path.is_file():
+            raise StereometerError(f"{path} is a file. Name a new folder for the study.")
         for name in (CONFIG_NAME, DATABASE_NAME):
             if (path / name).exists():
                 raise StereometerError(

@@ -20,7 +20,9 @@ def status(folder: StudyFolder, *, now: datetime) -> dict[str, Any]:
         archives, outages = inputs.inputs(db), gaps.read(db)
         frozen = sorted(set(summaries.read(db, "frozen")["period"]))
     steps = groups[["candidates", "kept", "counted"]].sum()
-    groups = groups.reindex(list(folder.config.groups), fill_value=0).rename_axis("group")
+    # A group that was taken out of study.toml keeps its results, and is in the totals.
+    names = list(dict.fromkeys([*folder.config.groups, *groups.index]))
+    groups = groups.reindex(names, fill_value=0).rename_axis("group")
     return {
         "period": folder.config.period,
         "posts": int(stored["posts"].sum()),

@@ -1,5 +1,7 @@
 import json
+from datetime import date
 
+import pandas as pd
 import pytest
 
 import stereometer
@@ -43,6 +45,14 @@ def test_a_group_added_halfway_leaves_the_others_alone(study, tmp_path):
     assert after[after["group"] == "nurses"].reset_index(drop=True).equals(before)
 
 
+def test_status_lists_a_renamed_group_that_is_still_in_its_totals(study, tmp_path):
+    study.replay(archive(tmp_path / "a.jsonl", ("a", "Nurses are kind")), workers=1)
+    settings = study.path / "study.toml"
+    settings.write_text(settings.read_text("utf-8").replace(".nurses]", ".carers]"), "utf-8")
+    counted = {each["group"]: each["counted"] for each in study.status()["groups"]}
+    assert counted == {"carers": 0, "nurses": 1}
+
+
 def test_a_bad_line_is_a_warning_and_the_rest_goes_in(study, tmp_path):
     posts = archive(tmp_path / "a.jsonl", ("a", "Nurses are kind"))
     posts.write_text(posts.read_text("utf-8") + "{broken\n", "utf-8")
@@ -67,5 +77,46 @@ def test_mistakes_name_their_fix(study, tmp_path):
         Study.create(study.path)
     with pytest.raises(StereometerError, match="Choose from: statements"):
         study.table("authors")
-    with pytest.raises(StereometerError, match="Item 1 is nan"):
+    with pytest.raises(StereometerError, match="Item 1 of `texts` is nan"):
         stereometer.score(["Nurses are kind", float("nan")])
+
+
+def test_the_scores_of_a_series_line_up_with_it():
+    posts = pd.DataFrame({"text": ["Nurses are rude", "Nurses are kind"]}).iloc[::-1]
+    posts["warmth"] = stereometer.score(posts["text"])["warmth"]
+    assert posts.loc[0, "warmth"] < 0 < posts.loc[1, "warmth"]
+
+
+def test_files_may_be_listed_and_dates_may_be_dates(study, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    (tmp_path / "a.csv").write_text("text\nNurses are kind\n", "utf-8")
+    study = Study("~/s")
+    study.replay(tmp_path.glob("*.csv"), date=date(2024, 1, 3), workers=1)
+    assert study.table("statements")["period"].tolist() == ["2024-W01"]
+    pages = study.report(start="2024-01-02", end="2024")
+    assert study.report(start=pd.Timestamp("2024-01-02"), end=2024) == pages
+
+
+@pytest.mark.parametrize(
+    ("call", "fix"),
+    [
+        (lambda s: stereometer.score(pd.DataFrame({"text": ["a"]})), "Pass one column"),
+        (lambda s: stereometer.extract({"text": ["a"]}), "Pass one column"),
+        (lambda s: stereometer.score("a", study=str(s.path)), "must be a Study"),
+        (lambda s: Study(s.path / "study.toml"), "Name the folder"),
+        (lambda s: Study(None), "must be a path"),
+        (lambda s: Study.create(s.path / "study.toml"), "Name a new folder"),
+        (lambda s: Study.create(s.path / "t", groups=["nurses"]), "must be a dictionary"),
+        (lambda s: Study.create(s.path / "t", groups={}), "groups: This is empty"),
+        (lambda s: s.replay(pd.DataFrame({"text": ["a"]})), "to_parquet"),
+        (lambda s: s.replay(s.path.glob("*.jsonl")), "`files` is empty"),
+        (lambda s: s.replay("a.csv", workers="2"), "whole number"),
+        (lambda s: s.replay("a.csv", mapping="text=body"), "must be a dictionary"),
+        (lambda s: s.table(None), "must be text"),
+        (lambda s: s.forget(posts=123), "a list of texts"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_gets_its_fix(study, call, fix):
+    with pytest.raises(StereometerError, match=fix):
+        call(study)
