@@ -37,6 +37,12 @@ def status(
         out.print(f"\nNot kept: {reasons or 'none'}")
     elif not state["sources"]:
         out.print("Add posts with: stereometer replay FILE")
+    unseen = [each["group"] for each in state["groups"] if not each["posts"]]
+    if unseen and state["inputs"]:
+        out.print(
+            f"No posts are stored for {', '.join(unseen)}. A group that was added after a replay "
+            "needs every archive replayed again."
+        )
 
 
 def _describe(state: dict[str, Any]) -> list[str]:

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from stereometer import Study
+
 
 def test_help_loads_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "stereometer", "--help"]
@@ -35,3 +37,12 @@ def test_a_mistake_gets_its_fix_and_leaves_nothing(cli, tmp_path, arguments, cod
     assert fix in done.stderr
     assert not done.stdout
     assert not list(tmp_path.iterdir())
+
+
+def test_status_says_that_a_new_group_needs_a_replay(cli, tmp_path):
+    (tmp_path / "a.csv").write_text("date,text\n2024-01-01,Nurses and pilots\n", "utf-8")
+    study = Study.create(tmp_path, groups={"nurses": ["nurses"]})
+    study.replay(tmp_path / "a.csv", workers=1)
+    with (tmp_path / "study.toml").open("a", encoding="utf-8") as settings:
+        settings.write('[groups.pilots]\nterms = ["pilots"]\n')
+    assert "No posts are stored for pilots." in cli("status", cwd=tmp_path).stdout
