@@ -260,3 +260,13 @@ def test_any_layout_of_json_gives_the_same_posts(
         patch.setattr(json_values, "_READ_BYTES", read_bytes)
         posts, tally = read(tmp_path_factory.getbasetemp(), data)
     assert ([post.text for post in posts], tally.clean) == (texts, True)
+
+
+def test_an_undated_file_in_a_bundle_is_left_out_wherever_it_comes(tmp_path):
+    files = {"a.csv": "text\nNo date\n", "b.csv": "date,text\n02/01/2024,One\n25/01/2024,Two\n"}
+    for order in (files, dict(reversed(files.items()))):
+        posts, tally = read(tmp_path, zipped(order))
+        assert [post.created_at.day for post in posts] == [2, 25]
+        assert tally.problems == ["a.csv, line 2: it has no date; --date gives one to such posts"]
+    with pytest.raises(UnreadableArchive, match=r"a\.csv: its posts have no dates"):
+        read(tmp_path, zipped({"a.csv": files["a.csv"], "c.csv": files["a.csv"]}))

@@ -16,11 +16,19 @@ from tests.archives.samples import jsonl, plain, read, write
         {"name": "chat", "result": {"messages": [plain(1), plain(2)]}},
         {"posts": [plain(1)], "comments": [plain(2)]},
         {"a": plain(1), "b": plain(2)},
+        {"message": "ok", "data": [plain(1), plain(2)]},
+        {"code": 200, "message": "ok", "result": {"list": [plain(1), plain(2)]}},
     ],
 )
 def test_every_post_in_a_wrapper_is_read(tmp_path, wrapper):
     posts, tally = read(tmp_path, json.dumps(wrapper))
     assert ([post.id for post in posts], tally.clean) == (["1", "2"], True)
+
+
+def test_a_message_beside_data_is_a_post_only_if_it_has_an_id_or_author(tmp_path):
+    answer = {"message": "ok", "date": s.ISO, "data": [plain(1)]}
+    assert [post.text for post in read(tmp_path, jsonl(answer))[0]] == [s.TEXT]
+    assert [post.text for post in read(tmp_path, jsonl(answer | {"id": "9"}))[0]] == ["ok"]
 
 
 def test_the_map_suggested_for_a_wrapper_reads_all_its_posts(tmp_path):

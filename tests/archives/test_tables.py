@@ -318,3 +318,10 @@ def test_quotes_in_two_rows_of_unquoted_tsv_do_not_swallow_those_between(tmp_pat
     texts = ['"Nurses are kind', "between", 'he said"']
     posts, _ = read(tmp_path, "date\ttext\n" + "".join(f"{WHEN}\t{text}\n" for text in texts))
     assert [post.text for post in posts] == texts
+
+
+@pytest.mark.parametrize("title", ["", "Author,Ann,,,\n", "Posts\n\n"])
+def test_a_row_whose_cells_are_usual_column_names_is_not_the_header(tmp_path, title):
+    rows = "date,text,kind,under,by\n2024-01-01,one,comment,post,user\n2024-01-02,two,post,,\n"
+    posts, tally = read(tmp_path, title + rows)
+    assert ([post.text for post in posts], tally.clean) == (["one", "two"], True)

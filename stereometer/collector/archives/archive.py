@@ -33,6 +33,8 @@ UNDATED = datetime.min.replace(tzinfo=UTC)
 
 # A bundle may start with notes and pictures. After this many, it is taken to hold no posts.
 _FILES_TRIED = 1000
+# It may also start with undated files. So many of their chunks are held while dates are looked for.
+_UNDATED_CHUNKS = 32
 
 
 class UnreadableArchive(StereometerError):
@@ -85,15 +87,31 @@ class Archive:
     ) -> tuple[ReadOptions, Generator[Chunk]]:
         """Check its start, and give the chunks with the options that they are to be decoded by."""
         rest = self.chunks(options)
-        head = []
+        head: list[Chunk] = []
+        undated: list[Chunk] = []
+        settled = None
         for chunk in rest:
             head.append(chunk)
-            if not chunk.faults or len(head) == _FILES_TRIED:
+            if not chunk.faults:
+                if settled := self._settled(chunk, options):
+                    break
+                undated.append(chunk)
+                if not chunk.member or len(undated) == _UNDATED_CHUNKS:
+                    break
+            if len(head) == _FILES_TRIED:
                 break
-        if head and head[-1].faults:
+        if settled:
+            options = settled
+        elif undated and allow_undated:
+            options = replace(options, date=UNDATED)
+        elif undated:
+            raise UnreadableArchive(
+                self.name,
+                f"{_inside(undated[0])}its posts have no dates. Give them all one with --date "
+                "2023-05-14 or, if a field holds it, name that with --map created_at=PATH",
+            )
+        elif head:
             raise UnreadableArchive(self.name, Decoded(head[0], options).tally.faults[0])
-        if head:
-            options = self._settled(head[-1], options, allow_undated=allow_undated)
 
         def chunks() -> Generator[Chunk]:
             with closing(rest):
@@ -101,23 +119,18 @@ class Archive:
 
         return options, chunks()
 
-    def _settled(self, first: Chunk, options: ReadOptions, *, allow_undated: bool) -> ReadOptions:
+    def _settled(self, first: Chunk, options: ReadOptions) -> ReadOptions | None:
+        """The options for an archive that starts like this. None if no post of it has a date."""
         opening = _opening(first, options)
         if opening.posts and not opening.dates.evidence and not first.table:
             return options
         sample = Decoded(first, options)
-        inside = f"{first.member}: " if first.member else ""
         if sample.undated and not sample.posts and not sample.dates.evidence:
-            if not allow_undated:
-                raise UnreadableArchive(
-                    self.name,
-                    f"{inside}its posts have no dates. Give them all one with --date 2023-05-14 "
-                    "or, if a field holds it, name that with --map created_at=PATH",
-                )
-            return replace(options, date=UNDATED)
+            return None
         if first.table and sample.posts[1:] and not any(post.text for post in sample.posts):
             raise UnreadableArchive(
-                self.name, f"{inside}its text column is empty. Name another with --map text=COLUMN"
+                self.name,
+                f"{_inside(first)}its text column is empty. Name another with --map text=COLUMN",
             )
         if sample.dates.evidence and options.date_order is None:
             return self._with_date_order(options, sample)
@@ -238,6 +251,10 @@ def _recognised(chunks: Iterator[Chunk], options: ReadOptions) -> Iterator[Chunk
 def _opening(first: Chunk, options: ReadOptions) -> Decoded:
     """The first line nearly always tells, and one process may have thousands of files to open."""
     return Decoded(replace(first, lines=first.lines.lstrip().partition(b"\n")[0]), options)
+
+
+def _inside(chunk: Chunk) -> str:
+    return f"{chunk.member}: " if chunk.member else ""
 
 
 def _faults(unpacker: Unpacker) -> Iterator[Chunk]:

@@ -4,7 +4,7 @@ import hashlib
 import locale
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime
 from functools import lru_cache, partial
 from itertools import chain
@@ -42,6 +42,8 @@ _NAMES = {
     "truncated": "truncated",
 }
 _PATHS = {field: names.split() for field, names in _NAMES.items()}
+# Where an API's answer has its posts. A `message` beside one of these is a status, like "ok".
+_PAYLOADS = frozenset(["data", "result", "results", "items", "posts", "messages"])
 
 _ABSENT = frozenset(
     {
@@ -104,6 +106,8 @@ class Columns:
         self, names: Sequence[str], options: ReadOptions, dates: DateReader, *, in_table: bool
     ) -> None:
         by_key = {column_key(name): name for name in reversed(names)}
+        if not in_table and _is_answer(by_key, options):
+            by_key.pop("message", None)
         found: dict[str, list[Getter]] = {
             field: [get for path in paths for get in _path_getter(path, by_key)]
             for field, paths in _PATHS.items()
@@ -250,6 +254,15 @@ class Columns:
             return text, False
         was_number = self._in_table or not isinstance(value, str)
         return text, not (_SCIENTIFIC.fullmatch(text) or (was_number and _ROUNDED.fullmatch(text)))
+
+
+def _is_answer(keys: Collection[str], options: ReadOptions) -> bool:
+    """Whether an object wraps posts. A post may have `data` too, but then has an id or author."""
+    return (
+        not _PAYLOADS.isdisjoint(keys)
+        and not any(column_key(name) in keys for name in _PATHS["id"] + _PATHS["author"])
+        and not any(column_key(path) == "message" for _, path in options.mapping)
+    )
 
 
 def _first(getters: list[Getter], row: Json) -> Any:

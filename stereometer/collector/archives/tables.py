@@ -39,6 +39,7 @@ def column_key(name: str) -> str:
 class Table:
     """The rows of UTF-8 text, under the line that has the most of the `wanted` column names.
 
+    A line under one that is plainly a header is a row, whatever words its cells hold.
     Cells are as they were written. A byte that is not UTF-8 is kept as a lone surrogate.
     """
 
@@ -183,3 +184,15 @@ def _headers(
                 known = len(keys & set(map(column_key, names)))
                 # With no known name, the first line of several cells is shown to the user.
                 yield (known, min(sum(map(bool, names)), 2)), place, separator, names
+                if known and _is_plain_header(names, head[place + 1 :], separator):
+                    return
+
+
+def _is_plain_header(names: list[str], below: list[tuple[int, str]], separator: str) -> bool:
+    """It gives each column a name of its own, which no title does. An index may have none."""
+    return (
+        len(set(names)) == len(names) > 2
+        and all(names[1:])
+        and not any(name[:1].isdigit() for name in names)
+        and len(names) >= _usual_cells(below, separator)
+    )
