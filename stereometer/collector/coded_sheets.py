@@ -1,5 +1,6 @@
 """Coding sheets, as they come back from coders' spreadsheets."""
 
+import codecs
 import csv
 import io
 import re
@@ -131,6 +132,12 @@ def _answers(
             f"{place}: `keep` is yes or empty in every row, and an empty cell does not mean no. "
             "Write no where that was meant, and delete the rows that were not coded."
         )
+    # And here, 0%.
+    if {row.get("keep", "blank") for row in answered} == {0.0, "blank"}:
+        mistakes.append(
+            f"{place}: `keep` is no or empty in every row, and a grade does not mean yes. Write "
+            "yes where that was meant."
+        )
     return answered
 
 
@@ -145,7 +152,7 @@ def _tables(path: Path) -> Iterator[tuple[str, Table]]:
         raise StereometerError(f"{path}: {path.suffix} is not read. Save it as .xlsx or .csv.")
     _check_size(path, path.stat().st_size)
     is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
-    sheets = _worksheets(path) if is_workbook else {str(path): path.read_bytes()}
+    sheets = _worksheets(path) if is_workbook else {str(path): _as_utf8(path.read_bytes())}
     if any(b"\0" in text[:10] for text in sheets.values()):
         raise StereometerError(f'{path} is not UTF-8 text. Save it as .xlsx or as "CSV UTF-8".')
     tables = {place: Table(io.BytesIO(text), wanted=_COLUMNS) for place, text in sheets.items()}
@@ -162,6 +169,13 @@ def _tables(path: Path) -> Iterator[tuple[str, Table]]:
                 "worksheet of their own."
             )
         yield place, table
+
+
+def _as_utf8(data: bytes) -> bytes:
+    """Excel saves "Unicode Text" as UTF-16."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace").encode()
+    return data
 
 
 def _worksheets(path: Path) -> dict[str, bytes]:

@@ -56,6 +56,11 @@ def test_text_in_a_windows_code_page_does_not_matter(tmp_path):
     assert read(saved(tmp_path, text, encoding="cp1252")) == [["bb-cc", 0, "", "", ""]]
 
 
+def test_excels_unicode_text(tmp_path):
+    text = (HEADER + "bb-cc,yes,−3.5,7,trait\ndd-ff,no,,,\n").replace(",", "\t")
+    assert read(saved(tmp_path, text, "a.txt", encoding="utf-16")) == CLEAN
+
+
 def test_a_workbook_with_a_title_and_typed_cells(tmp_path):
     rows = [["My coding"], [], [None, *HEADER.strip().split(",")]]
     rows += [[None, "dd-ff", False], [None, "bb-cc", True, -3.5, "7", "trait"]]
@@ -83,6 +88,7 @@ def test_files_worksheets_and_a_coder_column_each_tell_coders_apart(tmp_path):
         (HEADER + "zz-zz,no,,,\n", "item 'zz-zz' is in no sample of this study"),
         (HEADER + "bb-cc,no,,,\nbb-cc,yes,,,\n", "row 3: bb-cc is there twice"),
         (HEADER + "bb-cc,yes,,,\ndd-ff,,,,\n", "an empty cell does not mean no"),
+        (HEADER + "bb-cc,,3,5,trait\ndd-ff,no,,,\n", "a grade does not mean yes"),
         (HEADER + "bb-cc,,,,\n", "has no answers"),
         (HEADER + "bb-cc,x,,,\n" * 30, "and 10 more"),
         ("item,keep,keep\nbb-cc,no,yes\n", "two columns named `keep`"),
@@ -107,7 +113,7 @@ def test_a_grade_that_became_a_date_is_named_by_sheet_and_row(tmp_path):
     [
         ("a.xlsx", "utf-8", "is not a workbook"),
         ("a.ods", "utf-8", "Save it as .xlsx or .csv"),
-        ("a.txt", "utf-16", "CSV UTF-8"),
+        ("a.txt", "utf-16-le", "CSV UTF-8"),
     ],
 )
 def test_another_format_is_told_how_to_save(tmp_path, name, encoding, message):
