@@ -47,7 +47,9 @@ CODEBOOK: dict[str, dict[str, str]] = {
     "statements": {
         "post_id": "The post's id. One that is an address, and so names its author, is hashed.",
         "created_at": "When the post was made, in UTC.",
-        **_SERIES,
+        **_SOURCE,
+        **_INSTRUMENT,
+        **_GROUP,
         "term": "The term that named the group.",
         "masked": 'The clause that was scored, with "these people" in place of the group.',
         **_STANCE,
@@ -55,6 +57,7 @@ CODEBOOK: dict[str, dict[str, str]] = {
         **_COUNTED,
         "warmth": "From -1 (cold) to 1 (warm).",
         "competence": "From -1 (incompetent) to 1 (competent).",
+        **_PERIOD,
     },
     "estimates": {
         **_SERIES,
@@ -130,8 +133,8 @@ CODEBOOK: dict[str, dict[str, str]] = {
         "smallest": "The least jump that had an 80% chance of raising an alert.",
     },
     "funnel": {
-        **_PERIOD,
         **_SOURCE,
+        **_PERIOD,
         **_GROUP,
         **_STANCE,
         "aspect": "trait, appearance or circumstance; empty unless they are statements.",

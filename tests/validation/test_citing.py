@@ -79,7 +79,7 @@ def frame(text):
 def test_the_codebook_describes_every_column_of_every_table(study):
     assert set(CODEBOOK) == set(ROWS) == set(exporting.TABLES)
     for name in exporting.TABLES:
-        assert set(exporting.table(study, name, now=NOW)) == set(CODEBOOK[name]), name
+        assert list(exporting.table(study, name, now=NOW)) == list(CODEBOOK[name]), name
     assert set(exporting.TABLES) - set(citing.TABLES) == {"statements", "phrases"}
 
 
