@@ -69,21 +69,23 @@ def _copies(
     next, which keeps the work linear however many copies there are.
     """
     order = np.lexsort((*scores.T, blocks))
-    hashes, scores, blocks = hashes[order], scores[order], blocks[order]
+    hashes, blocks = hashes.take(order, axis=0), blocks[order]
     positions = np.arange(len(order))
     pairs = []
-    for band in hashes.view("<i4").T:
-        keys = np.sort(band.astype(np.int64) << 32 | positions)
-        bands, line = keys >> 32, keys & 0xFFFFFFFF
-        neighbours = (np.diff(bands) == 0) & (np.diff(blocks[line]) == 0)
-        first, second = line[:-1][neighbours], line[1:][neighbours]
-        alike = (hashes[first] == hashes[second]).mean(axis=1)
-        apart = np.hypot(*(scores[first] - scores[second]).T)
-        copied = (apart < 1e-9) & (alike >= _ALIKE_WITH_SAME_STATEMENTS)
-        copied |= (apart <= _CLOSE) & (alike >= _ALIKE_WITH_CLOSE_STATEMENTS)
+    for band in hashes.view("<i4").T.astype(np.int64, order="C"):
+        keys = np.sort(band << 32 | positions)
+        at = np.flatnonzero(np.diff(keys >> 32) == 0)
+        pair = keys[np.stack([at, at + 1])] & 0xFFFFFFFF
+        equal = np.equal(*hashes.take(pair, axis=0))
+        # Many times faster than a mean along each row.
+        alike = np.einsum("ij->i", equal.view(np.uint8)) / hashes.shape[1]
+        likely = (alike >= _ALIKE_WITH_SAME_STATEMENTS) & np.equal(*blocks[pair])
+        pair, alike = order[pair[:, likely]], alike[likely]
+        apart = np.hypot(*np.subtract(*scores[pair]).T)
+        copied = (apart < 1e-9) | ((apart <= _CLOSE) & (alike >= _ALIKE_WITH_CLOSE_STATEMENTS))
         # Links, tags or emoji can move a score a little. But in a long post, a word turned to its
         # opposite may change no byte either.
         copied |= (apart <= 2 * _CLOSE) & (alike == 1)
-        pairs.append(order[np.stack([first[copied], second[copied]])])
+        pairs.append(pair[:, copied])
     first, second = np.hstack(pairs)
     return first, second

@@ -74,7 +74,8 @@ def _describe(scores: pd.Series, cell: pd.Series) -> pd.DataFrame:
     grouped = scores.groupby(cell)
     n, mean, sd = grouped.size(), grouped.mean(), grouped.std()
     deviation = scores - grouped.transform("mean")
-    m2, m3, m4 = ((deviation**power).groupby(cell).mean() for power in (2, 3, 4))
+    square = deviation**2
+    m2, m3, m4 = (each.groupby(cell).mean() for each in (square, square * deviation, square**2))
     m2 = m2.where(m2 > 1e-18)
     error: pd.Series = sd / np.sqrt(n)
     t = special.stdtrit(n - 1, 0.975)

@@ -1,11 +1,7 @@
-"""From statements to the tables that a report shows.
+"""From statements to the tables that a report shows."""
 
-Each function takes any number of groups and periods of one source, since a call into pandas
-costs about as much for ten rows as for ten thousand.
-"""
-
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -23,24 +19,51 @@ Tables = dict[str, pd.DataFrame]
 
 _SERIES = ["source", "instrument", "group"]
 _KEYS = ["period", *_SERIES]
+_CLUSTER_KEYS = [*_KEYS, "term"]
 _FACET_COLUMNS = [*_KEYS, "facet", "axis", "mean", "low", "high", "voices", "statements"]
-_CLUSTERING_COLUMNS = [*_KEYS, "term", "since", "voices", "unclustered"]
-_CLUSTER_COLUMNS = [*_KEYS, "term", "since", "cluster", "size", "share", *AXES, "radius", "words"]
+_CLUSTERING_COLUMNS = [*_CLUSTER_KEYS, "since", "voices", "unclustered"]
+_CLUSTER_COLUMNS = [*_CLUSTER_KEYS, "since", "cluster", "size", "share", *AXES, "radius", "words"]
+
+
+class Voiced:
+    """Statements of one source, whose voices are found once for all of its tables.
+
+    It takes any number of groups and periods, since a call into pandas costs about as much for
+    ten rows as for ten thousand. Only `periods` are summarised; others may widen their clusters.
+    """
+
+    def __init__(self, statements: pd.DataFrame, periods: Collection[str]) -> None:
+        self.coded = _coded(statements.reset_index(drop=True))
+        self._masked = statements["masked"]
+        self._facets = _by_facet(self.coded[self.coded["period"].isin(periods)])
+
+    def facets(self, periods: Collection[str]) -> pd.DataFrame:
+        """The statements of each `facet`, and the counted ones, each set with its own `voice`s.
+
+        The index is their position among the statements given.
+        """
+        return self._facets[self._facets["period"].isin(periods)]
+
+    def words(self, rows: Indices, *, pairs: bool = False) -> WordUse:
+        """The words of the statements at these positions."""
+        needed, at = np.unique(rows, return_inverse=True)
+        return WordUse.of(self._masked.iloc[needed], pairs=pairs).take(at)
 
 
 def summarise_range(statements: pd.DataFrame, settings: AnalysisSettings, label: str) -> Tables:
     """Every table, for statements from any range of time, as one period `label`."""
-    rows, window = statements.assign(period=label), {label: [label]}
-    whole, terms = (cluster_tables(rows, window, settings, terms=each) for each in (False, True))
+    window = {label: [label]}
+    voiced = Voiced(statements.assign(period=label), window)
+    whole, terms = (cluster_tables(voiced, window, settings, terms=each) for each in (False, True))
     themes = {
         name: pd.concat([each for each in (table, terms[name]) if len(each)] or [table])
         for name, table in whole.items()
     }
-    return estimate_tables(rows) | phrase_tables(rows, settings) | themes
+    return estimate_tables(voiced, window) | phrase_tables(voiced, window, settings) | themes
 
 
-def estimate_tables(statements: pd.DataFrame) -> Tables:
-    rows = _by_facet(statements)
+def estimate_tables(voiced: Voiced, periods: Collection[str]) -> Tables:
+    rows = voiced.facets(periods)
     counted = rows[rows["facet"] == "counted"]
     facets = means_by(rows[rows["facet"] != "counted"], [*_KEYS, "facet"])
     tables = {
@@ -54,17 +77,16 @@ def estimate_tables(statements: pd.DataFrame) -> Tables:
     }
 
 
-def phrase_tables(statements: pd.DataFrame, settings: AnalysisSettings) -> Tables:
-    least = settings.min_word_voices
-    rows = _by_facet(statements.reset_index(drop=True))
-    use = WordUse.of(statements["masked"], pairs=True)
-    origin, voice, scores = rows.index.to_numpy(), rows["voice"].to_numpy(), _scores(rows)
+def phrase_tables(voiced: Voiced, periods: Collection[str], settings: AnalysisSettings) -> Tables:
+    rows, least = voiced.facets(periods), settings.min_word_voices
+    use = voiced.words(rows.index.to_numpy(), pairs=True)
+    voice, scores = rows["voice"].to_numpy(), _scores(rows)
     phrases = [
         (*key, *phrase)
         for key, at in _positions(rows, [*_KEYS, "facet"]).items()
         if len(at) >= least
         for phrase in shared_phrases(
-            use.take(origin[at]), pd.factorize(voice[at])[0], scores[at], min_voices=least
+            use.take(at), pd.factorize(voice[at])[0], scores[at], min_voices=least
         )
     ]
     return {"phrases": pd.DataFrame(phrases, columns=[*_KEYS, "facet", *Phrase._fields])}
@@ -78,29 +100,32 @@ def cluster_windows(periods: Iterable[str], settings: AnalysisSettings) -> dict[
 
 
 def cluster_tables(
-    statements: pd.DataFrame,
-    windows: Mapping[str, Sequence[str]],
-    settings: AnalysisSettings,
-    *,
-    terms: bool,
+    voiced: Voiced, windows: Mapping[str, Sequence[str]], settings: AnalysisSettings, *, terms: bool
 ) -> Tables:
     """Cluster whole groups, or each term, over as little of each window as has enough voices."""
-    rows, least = statements[statements["counted"]], settings.min_cluster_voices
-    coded = _coded(rows if terms else rows.assign(term=""))
-    found = _positions(coded, [*_KEYS, "term"])
+    least, facets = settings.min_cluster_voices, voiced.facets(windows)
+    coded = voiced.coded[voiced.coded["counted"]]
+    found = {
+        key: coded.index.to_numpy()[at]
+        for key, at in _positions(coded if terms else coded.assign(term=""), _CLUSTER_KEYS).items()
+    }
+    heard = facets.loc[facets["facet"] == "counted", "voice"]
+    voice = heard.reindex(voiced.coded.index, fill_value=-1).to_numpy()
     attempts = [
         _Attempt(
-            dict(zip([*_KEYS, "term"], (period, *series), strict=True)),
-            [(id, found[id, *series]) for id in windows[period] if (id, *series) in found],
+            dict(zip(_CLUSTER_KEYS, (period, *series), strict=True), since=period),
+            [(id, found[id, *series]) for id in windows[period][1:] if (id, *series) in found],
+            rows,
+            pd.factorize(voice[rows])[0],
         )
-        for period, *series in found
+        for (period, *series), rows in found.items()
         if period in windows
     ]
-    _widen(attempts, coded, least)
+    _widen(attempts, voiced.coded, least)
 
     enough = [each for each in attempts if each.voices >= least]
     needed = np.unique(_joined(each.rows for each in enough))
-    use, scores = WordUse.of(rows["masked"].iloc[needed]), _scores(rows)
+    use, scores = voiced.words(needed), _scores(voiced.coded)
     clusters, cells = [], []
     for each in enough:
         sums = [np.bincount(each.voice, weights=axis) for axis in scores[each.rows].T]
@@ -113,7 +138,7 @@ def cluster_tables(
         clusters += [each.keys | cluster for cluster in clustering.clusters]
         cells.append(clustering.cells)
     tried = [{"unclustered": np.nan, "voices": each.voices} | each.keys for each in attempts]
-    owners = pd.DataFrame([each.keys for each in enough], columns=[*_KEYS, "term"])
+    owners = pd.DataFrame([each.keys for each in enough], columns=_CLUSTER_KEYS)
     owners = owners.loc[owners.index.repeat([len(each) for each in cells])].reset_index(drop=True)
     counts = pd.DataFrame(np.vstack(cells) if cells else None, columns=CELL_COLUMNS)
     return {
@@ -130,9 +155,9 @@ class _Attempt:
     keys: dict[str, Any]
     # The periods not yet drawn on, the latest first, each with the positions of its statements.
     spare: list[tuple[str, Indices]]
-    rows: Indices = field(default_factory=lambda: _joined([]))
+    rows: Indices
     # For each of `rows`, numbered from 0.
-    voice: Indices = field(default_factory=lambda: _joined([]))
+    voice: Indices
 
     @property
     def voices(self) -> int:
@@ -156,16 +181,14 @@ def _widen(attempts: list[_Attempt], coded: pd.DataFrame, least: int) -> None:
             each.voice = pd.factorize(voice)[0]
 
 
-def _by_facet(statements: pd.DataFrame) -> pd.DataFrame:
-    """The statements of each `facet`, and the counted ones, each set with its own `voice`s."""
-    asserted = statements["stance"] == "asserted"
+def _by_facet(coded: pd.DataFrame) -> pd.DataFrame:
+    asserted = coded["stance"] == "asserted"
     sets: dict[str, pd.Series] = {
-        "counted": statements["counted"],
-        **{str(aspect): asserted & (statements["aspect"] == aspect) for aspect in ASPECTS},
-        "disputed": statements["stance"].isin(["reported", "denied"]),
+        "counted": coded["counted"],
+        **{str(aspect): asserted & (coded["aspect"] == aspect) for aspect in ASPECTS},
+        "disputed": coded["stance"].isin(["reported", "denied"]),
     }
     which, positions = np.nonzero(np.array(list(sets.values()), dtype=bool))
-    coded = _coded(statements)
     cell = coded.groupby(_KEYS, sort=False).ngroup().to_numpy()[positions]
     rows = coded.iloc[positions]
     return rows.assign(
@@ -176,9 +199,9 @@ def _by_facet(statements: pd.DataFrame) -> pd.DataFrame:
 
 def _coded(statements: pd.DataFrame) -> pd.DataFrame:
     """With numbers for text, since they are picked, sorted and grouped many times faster."""
-    author = pd.factorize(statements["author"])[0]
-    rows = statements[[*_KEYS, "stance", "term", "created_at", "fingerprint", *AXES]]
-    return rows.astype(dict.fromkeys([*_KEYS, "stance"], "category")).assign(
+    author, kinds = pd.factorize(statements["author"])[0], [*_KEYS, "stance", "aspect"]
+    rows = statements[[*kinds, "term", "counted", "created_at", "fingerprint", *AXES]]
+    return rows.astype(dict.fromkeys(kinds, "category")).assign(
         post_id=pd.factorize(statements["post_id"])[0], author=np.where(author < 0, np.nan, author)
     )
 

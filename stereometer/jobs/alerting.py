@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import datetime
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -15,7 +16,8 @@ from stereometer.analysis.shifts import Shift, find_shifts, significance
 from stereometer.analysis.troubles import source_alerts, spoiled_periods
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.notifying import deliver, queue_news
-from stereometer.jobs.summarising import refresh_estimates
+from stereometer.jobs.processes import in_processes
+from stereometer.jobs.summarising import map_statements, refresh_estimates
 from stereometer.periods import Period
 from stereometer.storage import alerts, gaps, statements, summaries
 from stereometer.storage.store import Db
@@ -23,10 +25,18 @@ from stereometer.storage.store import Db
 __all__ = ["deliver", "list_alerts", "update_alerts"]
 
 _PART = "alerts"
-_BATCH_STATEMENTS = 100_000
+_PERIODS_A_WORKER = 500
 _STAMP_COLUMNS = ["source", "period", "group", "part", "stamp"]
 
 SourcePeriods = set[tuple[str, str]]
+
+
+class _Series(NamedTuple):
+    labels: dict[str, str]
+    estimates: pd.DataFrame
+    # The periods whose shifts need explaining.
+    wanted: set[str]
+    spoiled: set[str]
 
 
 def list_alerts(folder: StudyFolder, *, now: datetime) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -92,30 +102,41 @@ def _test_again(
     unrevised = stored.merge(stale.loc[~stale["revised"], keys])
     found: list[Alert] = unrevised[unrevised["kind"] == "campaign"].to_dict("records")
     found += _campaigns(folder, stale.loc[stale["revised"], keys])
-    tests = []
-    for (source, group), periods in stale.groupby(["source", "group"]):
-        place = {"source": str(source), "group": str(group)}
-        past = estimates[
+    series = [
+        _Series(
+            {"source": str(source), "group": str(group), "instrument": str(instrument)},
+            past,
+            wanted=set(periods["period"]),
+            spoiled={period for each, period in spoiled if each == source},
+        )
+        for (source, group), periods in stale.groupby(["source", "group"])
+        for instrument, past in estimates[
             (estimates["source"] == source)
             & (estimates["group"] == group)
             & (estimates["period"] <= periods["period"].max())
-        ]
-        for instrument, series in past.groupby("instrument"):
-            outcomes, shifts = find_shifts(
-                series,
-                folder.config.alerts,
-                alpha=_alpha(folder),
-                spoiled={period for each, period in spoiled if each == source},
-            )
-            labels = place | {"instrument": str(instrument)}
-            tests += [labels | asdict(outcome) for outcome in outcomes]
-            wanted = set(periods["period"])
-            found += [_explain(folder, labels, each) for each in shifts if each.period in wanted]
+        ].groupby("instrument")
+    ]
+    tests = []
+    workers = len(stale) // _PERIODS_A_WORKER
+    for outcomes, shifts in in_processes(partial(_test, folder), series, workers=workers):
+        tests += outcomes
+        found += shifts
     for alert in found:
         alert["event"] = "/".join(alert[name] for name in ("kind", "source", "group", "period"))
     tables = {"alerts": [alerts.as_frame(found)], "shift_tests": [pd.DataFrame(tests)]}
     with folder.store.write() as db:
         summaries.replace(db, stale[_STAMP_COLUMNS], tables)
+
+
+def _test(folder: StudyFolder, series: _Series) -> tuple[list[dict[str, Any]], list[Alert]]:
+    """Rows for `shift_tests` and for `alerts`."""
+    outcomes, shifts = find_shifts(
+        series.estimates, folder.config.alerts, alpha=_alpha(folder), spoiled=series.spoiled
+    )
+    return (
+        [series.labels | asdict(outcome) for outcome in outcomes],
+        [_explain(folder, series.labels, each) for each in shifts if each.period in series.wanted],
+    )
 
 
 def _campaigns(folder: StudyFolder, revised: pd.DataFrame) -> Iterator[Alert]:
@@ -124,20 +145,20 @@ def _campaigns(folder: StudyFolder, revised: pd.DataFrame) -> Iterator[Alert]:
     wanted = set(revised.itertuples(index=False, name=None))
     with folder.store.read() as db:
         counts = alerts.fingerprint_counts(db)
-    sizes: defaultdict[tuple[str, str], int] = defaultdict(int)
-    for source, period, group in sorted(wanted):
-        if (count := counts.get((source, period, group), 0)) >= least:
-            sizes[source, period] += count
-    batches, total = defaultdict(list), 0
-    for (source, period), size in sizes.items():
-        total += size
-        batches[source, total // _BATCH_STATEMENTS].append(period)
-    for (source, _), batch in batches.items():
-        with folder.store.read() as db:
-            rows = alerts.fingerprinted(db, source=source, periods=batch)
-        for group, pasted in campaign_periods(rows, min_accounts=least).items():
-            if periods := [each for each in pasted if (source, each, group) in wanted]:
-                yield from _describe_campaigns(folder, {"source": source, "group": group}, periods)
+    large = [each for each in sorted(wanted) if counts.get(each, 0) >= least]
+    for source, cells in pd.DataFrame(large, columns=revised.columns).groupby("source"):
+        for batch in map_statements(
+            partial(campaign_periods, min_accounts=least),
+            folder,
+            source=str(source),
+            groups=sorted(set(cells["group"])),
+            periods=sorted(set(cells["period"])),
+            read=alerts.fingerprinted,
+        ):
+            for group, pasted in batch.items():
+                if periods := [each for each in pasted if (source, each, group) in wanted]:
+                    place = {"source": str(source), "group": group}
+                    yield from _describe_campaigns(folder, place, periods)
 
 
 def _describe_campaigns(

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from stereometer.errors import UsageError
 from stereometer.jobs.alerting import update_alerts
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.summarising import refresh_details, refresh_estimates, refresh_themes
+from stereometer.jobs.summarising import refresh_summaries
 from stereometer.periods import Period
 from stereometer.pipeline.pseudonyms import pseudonymise_deletion
 from stereometer.records import Deletion
@@ -51,9 +51,7 @@ def _freeze(folder: StudyFolder, periods: list[str], *, now: datetime) -> int:
     """Compute all that will be wanted of these periods, then erase their text."""
     with folder.store.read() as db:
         before = summaries.read(db, "revisions", periods=periods)
-    refresh_estimates(folder)
-    refresh_themes(folder)
-    refresh_details(folder, periods)
+    refresh_summaries(folder, details=periods)
     update_alerts(folder, now=now)
     with folder.store.write() as db:
         # A late post would be missing from the aggregates for good, so the next round takes it.
@@ -71,8 +69,7 @@ def erase_leftovers(folder: StudyFolder, *, now: datetime) -> None:
     if mark is None:
         return
     # Stored phrases, cluster labels and explanations may hold the erased posts' words.
-    refresh_themes(folder)
-    refresh_details(folder, detailed)
+    refresh_summaries(folder, details=detailed)
     update_alerts(folder, now=now)
     if folder.private_reports.exists():
         shutil.rmtree(folder.private_reports)

@@ -9,12 +9,7 @@ from stereometer.analysis.themes import follow_themes
 from stereometer.errors import UsageError
 from stereometer.jobs.alerting import update_alerts
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.summarising import (
-    refresh_details,
-    refresh_estimates,
-    refresh_themes,
-    refuse_if_rescoring,
-)
+from stereometer.jobs.summarising import refresh_estimates, refresh_summaries, refuse_if_rescoring
 from stereometer.storage import (
     alerts,
     gaps,
@@ -40,10 +35,8 @@ def table(folder: StudyFolder, name: str, *, now: datetime) -> pd.DataFrame:
         raise UsageError(f"There is no table {name!r}. Choose from: {', '.join(TABLES)}.")
     if name in ("estimates", "quadrants", "facets"):
         refresh_estimates(folder)
-    if name == "clusters":
-        refresh_themes(folder)
     if name in ("clusters", "phrases"):
-        refresh_details(folder)
+        refresh_summaries(folder, details=None)
     if name in ("alerts", "shift_tests"):
         update_alerts(folder, now=now)
     with folder.store.read() as db:

@@ -2,49 +2,44 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import product
 from typing import TypeVar
 
-import joblib
 import pandas as pd
 
 from stereometer.analysis import summary
 from stereometer.config.schema import AnalysisSettings
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.processes import in_processes
 from stereometer.storage import instruments, summaries
 from stereometer.storage.store import Db
 
 # The periods to compute, each with those whose statements it draws on.
 Windows = dict[str, list[str]]
-Task = TypeVar("Task")
+# The periods that each part is wanted for. None means all.
+Parts = dict[str, Sequence[str] | None]
 Result = TypeVar("Result")
 
 # Whether each part has only the rows of single terms, only those of whole groups, or both.
 _TERMS = {"details": True, "themes": False, "estimates": None}
 _BATCH_STATEMENTS = 200_000
-# Each takes about 600 MB.
-_MAX_WORKERS = 4
 
 
 def refresh_estimates(folder: StudyFolder) -> None:
     """Means, quadrant shares and facets, for every period."""
-    _refresh(folder, ["estimates"])
+    _refresh(folder, {"estimates": None})
 
 
-def refresh_themes(folder: StudyFolder) -> None:
-    """Clusters of whole groups, for every period, since a theme is followed from its start.
+def refresh_summaries(folder: StudyFolder, *, details: Sequence[str] | None) -> None:
+    """The estimates and more, from one reading of the statements.
 
-    The estimates are refreshed on the way, from the same reading of the statements.
+    Whole groups are clustered in every period, since a theme is followed from its start. Single
+    terms are clustered, and shared phrases found, in the periods of `details`; None means all.
     """
-    _refresh(folder, ["estimates", "themes"])
-
-
-def refresh_details(folder: StudyFolder, periods: Sequence[str] | None = None) -> None:
-    """Clusters of single terms, and shared phrases, for these periods or for all."""
-    _refresh(folder, ["details"], periods)
+    _refresh(folder, {"estimates": None, "themes": None, "details": details})
 
 
 def refuse_if_rescoring(db: Db) -> None:
@@ -62,6 +57,7 @@ def map_statements(
     source: str,
     groups: Sequence[str],
     periods: Sequence[str],
+    read: Callable[..., pd.DataFrame] = summaries.statements_of,
 ) -> list[Result]:
     """Compute on these groups' statements, as many whole groups at a time as make a batch.
 
@@ -78,25 +74,15 @@ def map_statements(
     def work(batch: list[str]) -> Result:
         with folder.store.read() as db:
             refuse_if_rescoring(db)
-            rows = summaries.statements_of(db, source=source, groups=batch, periods=periods)
+            rows = read(db, source=source, groups=batch, periods=periods)
         return compute(rows)
 
     return list(in_processes(work, batches, workers=len(batches)))
 
 
-def in_processes(
-    work: Callable[[Task], Result], tasks: Iterable[Task], *, workers: int
-) -> Iterable[Result]:
-    """In order. `workers` are as many as would repay their start; one means this process."""
-    count = max(1, min(joblib.cpu_count(), workers, _MAX_WORKERS))
-    pool = joblib.Parallel(n_jobs=count, return_as="generator", max_nbytes=None)
-    results: Iterable[Result] = pool(map(joblib.delayed(work), tasks))
-    return results
-
-
-def _refresh(folder: StudyFolder, parts: list[str], periods: Sequence[str] | None = None) -> None:
+def _refresh(folder: StudyFolder, parts: Parts) -> None:
     # Stamps are read before the statements, so a post that arrives between them is not missed.
-    stamps, windows = _out_of_date(folder, parts, periods)
+    stamps, windows = _out_of_date(folder, parts)
     if stamps.empty:
         return
     pieces: dict[str, dict[str, list[pd.DataFrame]]] = {part: defaultdict(list) for part in parts}
@@ -125,21 +111,19 @@ def _compute(
     due: dict[str, Windows], settings: AnalysisSettings, rows: pd.DataFrame
 ) -> list[tuple[str, str, pd.DataFrame]]:
     """Each part's tables, by name."""
-    computed = []
+    voiced, computed = summary.Voiced(rows, {id for each in due.values() for id in each}), []
     for part, windows in due.items():
         if part == "estimates":
-            tables = summary.estimate_tables(rows[rows["period"].isin(windows)])
+            tables = summary.estimate_tables(voiced, windows)
         else:
-            tables = summary.cluster_tables(rows, windows, settings, terms=part == "details")
+            tables = summary.cluster_tables(voiced, windows, settings, terms=part == "details")
         if part == "details":
-            tables |= summary.phrase_tables(rows[rows["period"].isin(windows)], settings)
+            tables |= summary.phrase_tables(voiced, windows, settings)
         computed += [(part, name, table) for name, table in tables.items()]
     return computed
 
 
-def _out_of_date(
-    folder: StudyFolder, parts: list[str], periods: Sequence[str] | None
-) -> tuple[pd.DataFrame, dict[str, Windows]]:
+def _out_of_date(folder: StudyFolder, parts: Parts) -> tuple[pd.DataFrame, dict[str, Windows]]:
     """New rows for `summarised`, wherever the statements or the settings have changed."""
     with folder.store.read() as db:
         refuse_if_rescoring(db)
@@ -147,14 +131,20 @@ def _out_of_date(
         done = set(summaries.read(db, "summarised").itertuples(index=False, name=None))
         frozen = set(summaries.read(db, "frozen").itertuples(index=False, name=None))
     settings = folder.config.analysis
-    ids = set(revisions["period"]) if periods is None else set(periods)
+    ids = set(revisions["period"])
     wide, own = summary.cluster_windows(ids, settings), {id: [id] for id in ids}
-    windows = {part: own if part == "estimates" else wide for part in parts}
+    windows = {
+        part: {
+            id: (own if part == "estimates" else wide)[id]
+            for id in (ids if periods is None else ids.intersection(periods))
+        }
+        for part, periods in parts.items()
+    }
     digest = hashlib.sha256(settings.model_dump_json().encode()).hexdigest()[:8]
     revision = {row[:3]: row[3] for row in revisions.itertuples(index=False, name=None)}
     stale = []
     for part, (source, period, group) in product(parts, revision):
-        if period in ids and (source, period) not in frozen:
+        if period in windows[part] and (source, period) not in frozen:
             # Revisions only rise, so their sum changes whenever one does.
             total = sum(revision.get((source, each, group), 0) for each in windows[part][period])
             row = (source, period, group, part, f"{digest}:{total}")

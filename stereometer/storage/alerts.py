@@ -25,16 +25,19 @@ def fingerprint_counts(db: Db) -> dict[tuple[str, str, str], int]:
     return {row[:3]: row[3] for row in db.execute(query).fetchall()}
 
 
-def fingerprinted(db: Db, *, source: str, periods: Sequence[str]) -> pd.DataFrame:
+def fingerprinted(
+    db: Db, *, source: str, groups: Sequence[str], periods: Sequence[str]
+) -> pd.DataFrame:
     """As little of the statements as it takes to find their copies, with numbers for names."""
     query = """
         SELECT period, "group", created_at, hash(post_id) AS post_id, hash(stance) AS stance,
                if(author IS NULL, NULL, hash(author)::DOUBLE) AS author,
                fingerprint, warmth, competence
         FROM statements
-        WHERE source = ? AND period IN (SELECT unnest(?::VARCHAR[])) AND fingerprint IS NOT NULL
+        WHERE source = ? AND "group" IN (SELECT unnest(?::VARCHAR[]))
+          AND period IN (SELECT unnest(?::VARCHAR[])) AND fingerprint IS NOT NULL
     """
-    return _frame(db, query, [source, list(periods)])
+    return _frame(db, query, [source, list(groups), list(periods)])
 
 
 def as_frame(alerts: Iterable[Mapping[Any, Any]]) -> pd.DataFrame:

@@ -2,10 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from stereometer.analysis.summary import cluster_tables, cluster_windows, summarise_range
+from stereometer.analysis.summary import Voiced, cluster_tables, cluster_windows, summarise_range
 from stereometer.analysis.themes import follow_themes
 from stereometer.config.schema import AnalysisSettings
 from stereometer.periods import Period
+from stereometer.pipeline.fingerprints import fingerprint
 
 SETTINGS = AnalysisSettings()
 KIND, RUDE, CLEVER = ("kind", 0.7, 0.1), ("rude", -0.7, -0.2), ("clever", 0.0, 0.8)
@@ -31,7 +32,8 @@ def week(number, *camps, seed=0, author=None):
 
 def cluster(*weeks):
     rows = pd.concat(weeks, ignore_index=True)
-    return cluster_tables(rows, cluster_windows(rows["period"], SETTINGS), SETTINGS, terms=False)
+    windows = cluster_windows(rows["period"], SETTINGS)
+    return cluster_tables(Voiced(rows, windows), windows, SETTINGS, terms=False)
 
 
 @pytest.mark.parametrize("scale", [1, 30])
@@ -113,3 +115,15 @@ def test_one_author_in_many_weeks_labels_no_theme():
     regular = [week(n, (("zanzibar", 0.7, 0.1), 1), author="ann") for n in range(1, 5)]
     others = [week(n, (KIND, 10), (RUDE, 6)) for n in range(1, 5)]
     assert list(cluster(*regular, *others)["clusters"]["words"]) == ["kind", "rude"]
+
+
+def test_a_terms_themes_count_the_same_voices_as_its_mean():
+    text = fingerprint("nobody who has met them could doubt that these people are very kind")
+    copies = week(1, (("fine", 0.7, 0.1), 3)).assign(
+        fingerprint=text, warmth=0.7, competence=0.1, term=["u", "t", "t"]
+    )
+    tables = summarise_range(pd.concat([copies, week(1, (KIND, 80))]), SETTINGS, "range")
+    means, themes = (
+        tables[name].groupby("term")["voices"].first() for name in ("estimates", "clusterings")
+    )
+    assert means.to_dict() == themes.to_dict() == {"": 81, "t": 81, "u": 1}

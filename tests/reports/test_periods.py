@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from stereometer.errors import UsageError
-from stereometer.jobs import summarising
+from stereometer.jobs import alerting, summarising
 from stereometer.jobs.erasure import forget
 from stereometer.jobs.reporting import report, write_due_reports, writing
 from stereometer.records import Instrument
@@ -130,11 +130,13 @@ def test_pages_are_written_when_due_and_follow_deletions(tmp_path):
 
 def test_results_are_the_same_in_any_batches_and_processes(reported, folder, monkeypatch):
     tables = ("estimates", "quadrants", "facets", "clusterings", "clusters", "cells", "phrases")
+    tables += ("alerts", "shift_tests")
     with folder.store.write() as db:
         for name in (*tables, "summarised"):
             db.execute(f"DELETE FROM {name}")
     monkeypatch.setattr(summarising, "_BATCH_STATEMENTS", 1)
     monkeypatch.setattr(writing, "_PAGES_A_WORKER", 0.5)
+    monkeypatch.setattr(alerting, "_PERIODS_A_WORKER", 1)
     monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
     shutil.rmtree(folder.reports)
     path = report(folder, now=NOW)[0]

@@ -30,15 +30,14 @@ class Talk:
         return cls(pd.Series(use.matrix.sum(axis=0), index=use.words), use.matrix.shape[0])
 
 
-class Talks(dict[str | None, Talk | None]):
-    """Each group's words, counted when first asked for. None if it has no statements here."""
+# By group. One with no statements here is missing.
+Talks = dict[str | None, Talk]
 
-    def __init__(self, statements: pd.DataFrame) -> None:
-        self._statements = statements
 
-    def __missing__(self, group: str | None) -> Talk | None:
-        rows = self._statements[self._statements["group"] == group]
-        return self.setdefault(group, Talk.of(rows) if len(rows) else None)
+def talks_in(statements: pd.DataFrame) -> Talks:
+    """From the statements of one source and period."""
+    counted = statements[statements["counted"]]
+    return {str(group): Talk.of(rows) for group, rows in counted.groupby("group")}
 
 
 @dataclass(frozen=True)

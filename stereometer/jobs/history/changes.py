@@ -55,9 +55,9 @@ def trait_changes(
 
 
 def _in_statements(past: Past, group: str, talks: Talks, config: Config) -> Iterator[Change]:
-    if past.scores is None or not (talk := talks[group]):
+    if past.scores is None or not (talk := talks.get(group)):
         return
-    versus = talks[past.versus]
+    versus = talks.get(past.versus)
     heard = versus.voices if versus else 0 if past.versus else talk.voices
     if min(talk.voices, heard) < config.history.min_voices:
         yield Change(past.corpus, None, past.versus)

@@ -8,15 +8,16 @@ from markupsafe import Markup
 
 from stereometer.analysis.history import places
 from stereometer.analysis.history.published import published
-from stereometer.analysis.history.today import Talks, survivors
+from stereometer.analysis.history.today import Talks, survivors, talks_in
 from stereometer.config.groups import baselines
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.history.analysing import comparison_group
 from stereometer.jobs.history.changes import trait_changes
 from stereometer.jobs.history.points import published_points
+from stereometer.jobs.summarising import map_statements
 from stereometer.records.history import ThenAndNow
 from stereometer.reports.history_section import render_section
-from stereometer.storage import history, instruments, statements
+from stereometer.storage import history, instruments
 
 
 def history_stamp(folder: StudyFolder) -> str:
@@ -44,9 +45,9 @@ def compare_groups(
     with folder.store.read() as db:
         stamp = history.stamp(db)
         in_use = [each.id for each in instruments.read(db)]
-        rows = statements.read(db, source=source, periods=[period], counted_only=True)
     heard = dict(estimates[["group", "voices"]].to_numpy())
-    talks = Talks(rows[rows["group"].isin(heard)])
+    batches = map_statements(talks_in, folder, source=source, groups=[*heard], periods=[period])
+    talks = {group: talk for batch in batches for group, talk in batch.items()}
     named = baselines(folder.config.groups)
     with_baseline = _with_baselines(folder, named, estimates, talks, in_use) if named else {}
     groups = [with_baseline.get(group, ThenAndNow(group)) for group in folder.config.groups]
@@ -83,8 +84,8 @@ def _with_baselines(
     found = {}
     for group, baseline in named.items():
         left = None
-        if talk := talks[group]:
-            left = survivors(baseline, talk, talks[versus[group]], min_voices=min_voices)
+        if talk := talks.get(group):
+            left = survivors(baseline, talk, talks.get(versus[group]), min_voices=min_voices)
         found[group] = ThenAndNow(
             group,
             baseline=(baseline, opposites[baseline]),

@@ -16,12 +16,7 @@ from stereometer.config.schema import AnalysisSettings
 from stereometer.jobs.alerting import update_alerts
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.history.section import history_stamp, then_and_now
-from stereometer.jobs.summarising import (
-    map_statements,
-    refresh_details,
-    refresh_estimates,
-    refresh_themes,
-)
+from stereometer.jobs.summarising import map_statements, refresh_estimates, refresh_summaries
 from stereometer.periods import Period
 from stereometer.reports.evidence import Evidence, GroupResult, Row, Tables, by_group, places
 from stereometer.reports.spans import Span
@@ -37,10 +32,9 @@ from stereometer.storage import (
 
 
 class Ledger:
-    def __init__(self, folder: StudyFolder, *, now: datetime, themes: bool = False) -> None:
-        """`themes` says that `details` will be wanted, which saves reading the statements twice."""
+    def __init__(self, folder: StudyFolder, *, now: datetime) -> None:
         self.folder, self.now = folder, now
-        (refresh_themes if themes else refresh_estimates)(folder)
+        refresh_estimates(folder)
         update_alerts(folder, now=now)
         with folder.store.read() as db:
             names: tuple[summaries.Table, ...] = ("estimates", "facets", "funnel", "mentions")
@@ -97,8 +91,7 @@ class Ledger:
 
     def details(self, periods: Sequence[str]) -> Tables:
         """What the pages of these periods need besides. Themes are followed from their start."""
-        refresh_themes(self.folder)
-        refresh_details(self.folder, periods)
+        refresh_summaries(self.folder, details=periods)
         past = [period for period in self.periods if period <= max(periods)]
         with self.folder.store.read() as db:
             names: tuple[summaries.Table, ...] = ("quadrants", "phrases", "clusterings")

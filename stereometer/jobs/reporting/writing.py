@@ -10,9 +10,10 @@ from typing import Any
 
 from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.processes import in_processes
 from stereometer.jobs.reporting.comparison import Side, comparison_chapters
 from stereometer.jobs.reporting.ledger import Ledger
-from stereometer.jobs.summarising import in_processes
+from stereometer.jobs.summarising import refresh_summaries
 from stereometer.periods import Period
 from stereometer.pipeline.filter.reasons import REASONS
 from stereometer.reports import figures
@@ -23,7 +24,7 @@ from stereometer.reports.methods import methods
 from stereometer.reports.page import public_pages, write_page
 from stereometer.reports.quotes import choose_quotes
 from stereometer.reports.spans import Span
-from stereometer.storage import inputs
+from stereometer.storage import inputs, summaries
 
 Progress = Callable[[int, int], None]
 
@@ -55,7 +56,12 @@ def report(
     named = None if period is None else Period.parse(period)
     if named and (compare or named.kind != folder.config.period):
         named, start, end = None, period, period
-    ledger = Ledger(folder, now=now, themes=not (start or end or compare))
+    if not (start or end or compare):
+        # Asking now for what the pages are likely to need saves reading the statements twice.
+        with folder.store.read() as db:
+            likely = [named.id] if named else summaries.periods_with_text(db)[-1:]
+        refresh_summaries(folder, details=None if all else likely)
+    ledger = Ledger(folder, now=now)
     writer = _Writer(ledger, private=private, output=output)
     if not ledger.periods:
         if period or start or end or compare or output:
