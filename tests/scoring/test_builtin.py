@@ -66,7 +66,7 @@ def test_typography_does_not_move_a_score(builtin):
     assert len(set(builtin.score(forms))) == 1
 
 
-@pytest.mark.parametrize("text", ["", " \t\n", "...", "这些人", "\ud83d", "\0"])
+@pytest.mark.parametrize("text", ["", " \t\n", "...", "这些人", "Они глупые, да?!", "\ud83d", "\0"])
 def test_nothing_to_read_is_the_origin(builtin, text):
     assert builtin.score([text]) == [(0, 0, "trait")]
 

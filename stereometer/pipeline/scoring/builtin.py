@@ -1,6 +1,7 @@
 """The fine-tuned scorer, run by onnxruntime."""
 
 import os
+import string
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +19,8 @@ Tokens = tuple[int, ...]
 
 # Larger batches fall out of the processor's cache.
 _BATCH_TOKENS = 256
+# The first marks the start of a word.
+_PUNCTUATION = "▁" + string.punctuation + "«»“”–—"
 
 
 class BuiltinScorer:
@@ -53,8 +56,10 @@ class BuiltinScorer:
     def _tokens(self, text: str) -> Tokens:
         """No tokens for a text with nothing to read: blank, or all in an unknown script."""
         encoding = self._tokenizer.encode(readable(text))
+        # Punctuation alone can be a face, but beside unknown words it is only punctuation.
+        empty = _PUNCTUATION if self._unknown in encoding.ids else "▁"
         known = (
-            number != self._unknown and token != "▁"
+            number != self._unknown and token.strip(empty)
             for number, token in zip(encoding.ids[1:-1], encoding.tokens[1:-1], strict=True)
         )
         return tuple(encoding.ids) if any(known) else ()
