@@ -7,6 +7,7 @@ from stereometer.records import AXES
 from stereometer.reports import charts
 from stereometer.reports.canvas import Canvas, Scale, shorten
 from stereometer.reports.charts import AXIS_COLOURS, AXIS_MARKERS, FAINT, NARROW, RULE, Chart
+from stereometer.reports.evidence import PLACE
 from stereometer.reports.wording import count, counted, signed
 
 _ROW = 36
@@ -17,9 +18,11 @@ def intervals(places: pd.DataFrame, *, name: str, title: str) -> Chart:
     """`places` has a row each: `name`, `voices`, and each axis with its _low and _high."""
     bottom = 20 + _ROW * len(places)
     canvas = Canvas(NARROW, bottom + 20)
-    x = Scale(-1, 1, _LABELS + 10, NARROW - 14)
+    # Real means often lie so near zero that, on the whole scale, a dot would hide its interval.
+    reach = 0.4 if np.abs(places[PLACE].to_numpy(float)).max() <= 0.4 else 1
+    x = Scale(-reach, reach, _LABELS + 10, NARROW - 14)
     middles = 20 + _ROW * (np.arange(len(places)) + 0.5)
-    ticks = np.array(x.ticks(0.5))
+    ticks = np.array(x.ticks(reach / 2))
     canvas.segments(x(ticks), 20, x(ticks), bottom, RULE, 0.6)
     canvas.line([x(0), x(0)], [20, bottom], FAINT)
     canvas.segments(0, middles + _ROW / 2, x.end, middles + _ROW / 2, RULE, 0.6)

@@ -63,7 +63,9 @@ class Span:
 
     @property
     def title(self) -> str:
-        return f"{self.period.id}, {self.dates}" if self.period else self.dates
+        if self.period is None or self.period.kind in ("day", "year"):
+            return self.dates
+        return f"{self.period.id}, {self.dates}"
 
     def overlaps(self, period: Period) -> bool:
         return period.start < self.end and self.start < period.end

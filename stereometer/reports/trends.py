@@ -11,7 +11,7 @@ import pandas as pd
 from stereometer.periods import Period
 from stereometer.records import AXES
 from stereometer.reports import charts
-from stereometer.reports.canvas import Canvas, Scale
+from stereometer.reports.canvas import Canvas, Scale, text_width
 from stereometer.reports.charts import ALERT, AXIS_COLOURS, FAINT, MUTED, NARROW, RULE, Chart
 from stereometer.reports.evidence import Row
 from stereometer.reports.wording import counted, listed, signed
@@ -94,11 +94,12 @@ def _draw_frame(canvas: Canvas, timeline: Timeline, x: Scale, y: Scale) -> bool:
     for tick in ticks:
         canvas.note(x.start - 4, y(tick), signed(tick, 1), align="right")
     last = len(periods) - 1
-    marks = {0: "left", last: "right"} | ({last // 2: "center"} if last >= 6 else {})
-    canvas.segments(x(np.array([*marks])), y.start, x(np.array([*marks])), y.start + 4, FAINT)
-    for index, align in marks.items():
-        across = {"left": x.start, "right": x.end}.get(align, x(index))
-        canvas.note(across, y.start + 12, periods[index].id, align=align)
+    marks = np.unique([0, last // 2, last])
+    canvas.segments(x(marks), y.start, x(marks), y.start + 4, FAINT)
+    for index in marks:
+        half = text_width(periods[index].id, 11) / 2
+        across = min(max(x(index), half), NARROW - half)
+        canvas.note(across, y.start + 12, periods[index].id, align="center")
     return bool(pixels)
 
 
