@@ -11,7 +11,7 @@ from markupsafe import Markup
 from stereometer.reports import figures, opening
 from stereometer.reports.charts import Chart, csv_link
 from stereometer.reports.evidence import GENERATED, Evidence, GroupResult, Row
-from stereometer.reports.maps import FEW, theme_colour
+from stereometer.reports.maps import FEW, theme_colours
 from stereometer.reports.methods import methods
 from stereometer.reports.page import render
 from stereometer.reports.quotes import Quotes
@@ -81,7 +81,7 @@ def _page(
         "opening": opening,
         "methods": methods,
         "totals": _totals,
-        "theme_colour": theme_colour,
+        "theme_colours": theme_colours,
         "few": FEW,
         "max_mapped": figures.MAX_MAPPED,
     }

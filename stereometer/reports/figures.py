@@ -12,7 +12,7 @@ from stereometer.periods import Period
 from stereometer.records import AXES
 from stereometer.reports import bars, maps, trends
 from stereometer.reports.charts import Chart, drawing
-from stereometer.reports.evidence import PLACE, Evidence, GroupResult
+from stereometer.reports.evidence import PLACE, Evidence, GroupResult, Row
 
 # A kind of figure, then the group and the term that it shows, if it has them.
 Key = tuple[str, ...]
@@ -61,11 +61,29 @@ def map_plan(evidence: Evidence, title: str = "") -> Plan:
     rows = [
         {"name": group.label, "voices": group.voices, "alert": group.alerted}
         | {column: group.place[column] for column in PLACE}
-        | {f"{a}_before": before.get(group.place["instrument"], {}).get(a, np.nan) for a in AXES}
+        | {f"{axis}_before": value for axis, value in _origin(evidence, group, before).items()}
         for group in sorted(shown, key=lambda group: (group.label, group.name))
     ]
     title = title or f"How each group was described, {evidence.span.dates}"
     yield ("map",), partial(maps.group_map, pd.DataFrame(rows)), title
+
+
+def _origin(evidence: Evidence, group: GroupResult, before: dict[str, Row]) -> dict[str, float]:
+    """Where a point's tail starts: the period before, or the baseline that a shift has left.
+
+    A drift's last step can go either way, and a split is no movement, so it has no tail.
+    """
+    if not group.alerted:
+        place = before.get(group.place["instrument"])
+        return {axis: place[axis] if place else np.nan for axis in AXES}
+    moved = {
+        alert["axis"]: alert["before"]
+        for alert in evidence.alerts_in_span("shift")
+        if alert["group"] == group.name and alert["shape"] != "split"
+    }
+    if not moved:
+        return dict.fromkeys(AXES, np.nan)
+    return {axis: moved[axis] if axis in moved else group.tests[axis]["baseline"] for axis in AXES}
 
 
 def trend_plan(evidence: Evidence, *, whole: bool = False) -> Plan:

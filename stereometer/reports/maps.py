@@ -1,5 +1,7 @@
 """Charts of the warmth and competence plane: where groups stand, and where their voices gather."""
 
+from collections import defaultdict
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -34,17 +36,33 @@ _DOT_SIZES = 6
 
 def group_map(places: pd.DataFrame, *, name: str, title: str) -> Chart:
     """`places` has a row a point: `name`, `alert`, and each axis with its _low, _high, _before."""
-    quadrants = places["name"].groupby(places["warmth"].combine(places["competence"], quadrant))
-    alt = " ".join(f"{str(key).capitalize()}: {listed(names)}." for key, names in quadrants)
     size = (640, 520) if len(places) <= FEW else (WIDE, 640 if len(places) <= 24 else 760)
     return charts.chart(
         _fit_map(places, *size, names=True),
         narrow=_fit_map(places, NARROW, 400, names=len(places) <= FEW),
         name=name,
         title=title,
-        alt=alt,
+        alt=_describe_map(places),
         data=places,
     )
+
+
+def _describe_map(places: pd.DataFrame) -> str:
+    """A group is put in a quadrant only if both of its intervals are."""
+    regions = defaultdict(list)
+    for row in places.to_dict("records"):
+        clear = all(row[f"{axis}_low"] * row[f"{axis}_high"] > 0 for axis in AXES)
+        region = (
+            quadrant(row["warmth"], row["competence"]) if clear else "not clearly in a quadrant"
+        )
+        regions[region].append(
+            f"{row['name']} ({signed(row['warmth'])}, {signed(row['competence'])})"
+        )
+    said = ["Means of warmth, then competence."]
+    said += [f"{region.capitalize()}: {listed(regions[region])}." for region in sorted(regions)]
+    if places["alert"].any():
+        said.append(f"A shift for {listed(places['name'][places['alert']])}.")
+    return " ".join(said)
 
 
 def _fit_map(places: pd.DataFrame, width: int, height: int, *, names: bool) -> Figure:
@@ -142,7 +160,7 @@ def _draw_plane(canvas: Canvas, x: Scale, y: Scale, *, feelings: bool) -> list[l
     """The frame, scales and quadrants. Returns the boxes that the quadrants' names take."""
     canvas.box(x.start, y.end, x.end, y.start, WASH)
     canvas.segments([x(0), x.start], [y.start, y(0)], [x(0), x.end], [y.end, y(0)], FAINT)
-    step = 0.2 if feelings else 0.5
+    step = 0.2 if feelings or x.high - x.low <= 1.5 else 0.5
     for tick in x.ticks(step):
         if x(tick) < x.end - 10:
             canvas.note(x(tick), y.start + 11, signed(tick, 1), align="center")
@@ -170,13 +188,21 @@ def _draw_plane(canvas: Canvas, x: Scale, y: Scale, *, feelings: bool) -> list[l
     return boxes
 
 
-def theme_colour(theme: int) -> str:
-    return charts.PALETTE[(theme - 1) % len(charts.PALETTE)]
+def theme_colours(themes: list[Row]) -> dict[int, str]:
+    """By number. A theme keeps its colour unless an older one has it. One that is gone is grey."""
+    colours: dict[int, str] = {}
+    present = sorted(row["theme"] for row in themes if row["status"] != "gone")
+    usual = {number: charts.PALETTE[(number - 1) % len(charts.PALETTE)] for number in present}
+    spare = [colour for colour in charts.PALETTE if colour not in usual.values()]
+    for number, colour in usual.items():
+        colours[number] = spare.pop(0) if spare and colour in colours.values() else colour
+    return {row["theme"]: colours.get(row["theme"], FAINT) for row in themes}
 
 
 def theme_map(themes: list[Row], cells: pd.DataFrame, *, name: str, title: str) -> Chart:
     """The paper's Figures 3 to 5: a dot's area is its voices, and its colour their theme."""
     themes = [row for row in themes if row["status"] != "gone"]
+    colours = theme_colours(themes) | {0: FAINT}
     numbers = {row["cluster"]: row["theme"] for row in themes} | {0: 0}
     columns = {name: cells[name].to_numpy() for name in (*AXES, "voices")}
     cells = _coarsen(pd.DataFrame({"theme": [numbers[n] for n in cells["cluster"]]} | columns))
@@ -190,16 +216,16 @@ def theme_map(themes: list[Row], cells: pd.DataFrame, *, name: str, title: str) 
     across, up = x(cells["warmth"].to_numpy()), y(cells["competence"].to_numpy())
     for number, step in sorted(set(zip(theme, grade, strict=True))):
         at = (theme == number) & (grade == step)
-        colour = theme_colour(number) if number else FAINT
-        look = {"solid_capstyle": "round", "alpha": 0.7, "snap": False}
+        colour, look = colours[number], {"solid_capstyle": "round", "alpha": 0.7, "snap": False}
         canvas.segments(across[at], up[at], across[at] + 0.2, up[at], colour, 1 + 2 * step, **look)
-    # Beside each centre, since a number would hide a small theme.
+    # Beside each centre, since a number would hide a small theme, but not towards another.
     centres = np.array([(x(row["warmth"]), y(row["competence"])) for row in themes]).reshape(-1, 2)
     bounds, sizes = (x.start, y.end, x.end, y.start), [(19.0, 19.0)] * len(themes)
-    boxes = place_labels(centres, sizes, bounds=bounds, avoid=corners, strokes=np.empty((0, 4)))
+    between = np.reshape(list(combinations(centres, 2)), (-1, 4))
+    boxes = place_labels(centres, sizes, bounds=bounds, avoid=corners, strokes=between)
     places = centres if boxes is None else (boxes[:, :2] + boxes[:, 2:]) / 2
     for row, (left, top) in zip(themes, places, strict=True):
-        canvas.dots(left, top, theme_colour(row["theme"]), 18, hollow=True)
+        canvas.dots(left, top, colours[row["theme"]], 18, hollow=True)
         canvas.text(left, top, str(row["theme"]), size=11, align="center", bold=True)
     alt = " ".join(map(_describe_theme, themes)) or "The voices gather nowhere in particular."
     return charts.chart(canvas.figure, name=name, title=title, alt=alt, data=cells)

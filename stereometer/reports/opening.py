@@ -1,5 +1,6 @@
 """The first thirty seconds of a report: a headline, a few plain sentences, and any warnings."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +12,8 @@ from stereometer.reports.wording import counted, duration, label, listed, percen
 # For each axis, the words for a fall and for a rise.
 DIRECTIONS = {"warmth": ("colder", "warmer"), "competence": ("less competent", "more competent")}
 
-_SUPERLATIVES = (("warmest", "coldest"), ("most competent", "least"))
+# For each axis, the words for the lowest group and for the highest.
+_SUPERLATIVES = {"warmth": ("coldest", "warmest"), "competence": ("least", "most competent")}
 _MOST_NAMES = 5
 _MOST_LINES = 3
 _MOST_WORDS = 3
@@ -20,6 +22,13 @@ _MOST_WORDS = 3
 class Point(NamedTuple):
     heading: str
     lines: list[str]
+
+
+class _Extreme(NamedTuple):
+    label: str
+    mean: float
+    # Whether it is clearly beyond every other group.
+    alone: bool
 
 
 def headline(sources: Sequence[Evidence]) -> str:
@@ -59,10 +68,10 @@ def warnings(evidence: Evidence) -> list[str]:
     elif span.period:
         found += [alert["summary"] for alert in evidence.alerts_in_span("source")]
     if evidence.anonymous and evidence.measured:
-        share = "All" if evidence.anonymous == 1 else percent(evidence.anonymous)
+        some = f"{percent(evidence.anonymous)} of the counted posts have no author"
         found.append(
-            f"{share} of the counted posts have no author. Each counts as a voice of its own, so "
-            "the intervals are too narrow if one person wrote several."
+            f"{'No counted post has an author' if evidence.anonymous == 1 else some}. Each counts "
+            "as a voice of its own, so the intervals are too narrow if one person wrote several."
         )
     return found
 
@@ -92,7 +101,10 @@ def _headline(evidence: Evidence) -> tuple[int, str]:
                 return 3, f"No new shift was found this {evidence.span.noun}"
             return 3, f"No new shift for {_names(tested, 2)}, and no test for the rest"
     if ends := _extremes(evidence, "warmth"):
-        return 4, f"{ends[1]['label']} were described most warmly, and {ends[0]['label']} least"
+        low, high = ends
+        if low.alone and high.alone and len(evidence.measured) > 2:
+            return 4, f"{high.label} were described most warmly, and {low.label} least"
+        return 4, f"{high.label} were described more warmly than {low.label}"
     if measured := evidence.measured:
         return 5, f"How {_names(measured, 2)} were described"
     return 6, "Too little data to measure any group"
@@ -122,8 +134,9 @@ def _changed(evidence: Evidence) -> list[str]:
         said.append(f"An earlier shift went further for {_names(moving)}.")
     if back := _having(evidence, "returned"):
         said.append(f"{_names(back)} went back to the earlier level, after a brief shift.")
-    if not said and _having(evidence, "steady"):
-        return ["Nothing that ordinary variation would not explain."]
+    if not said and (steady := _having(evidence, "steady")):
+        where = "" if len(steady) == len(evidence.groups) else ", where a test was possible"
+        return [f"Nothing beyond ordinary variation{where}."]
     return said
 
 
@@ -143,7 +156,11 @@ def _move(shift: Row) -> str:
         return f"voices moved apart on {shift['axis']}"
     way = "rose" if shift["change"] > 0 else "fell"
     pace = " gradually" if shift["shape"] == "drift" else ""
-    return f"{shift['axis']} {way}{pace} from {signed(shift['before'])} to {signed(shift['after'])}"
+    said = f"{shift['axis']} {way}{pace} from {signed(shift['before'])} to {signed(shift['after'])}"
+    # Over several periods, the new level is not the figure that the map and the table give.
+    return (
+        said if shift["since"] == shift["period"] else f"{said} (its mean since {shift['since']})"
+    )
 
 
 def _unchanged(evidence: Evidence) -> list[str]:
@@ -158,9 +175,13 @@ def _unchanged(evidence: Evidence) -> list[str]:
 
 def _standing(evidence: Evidence) -> list[str]:
     said = []
-    for axis, (most, least) in zip(AXES, _SUPERLATIVES, strict=True):
+    for axis in AXES:
         if ends := _extremes(evidence, axis):
-            low, high = (f"{end['label']} ({signed(end[axis])})" for end in ends)
+            low, high = (f"{end.label} ({signed(end.mean)})" for end in ends)
+            least, most = (
+                word if end.alone else f"among the {word}"
+                for end, word in zip(ends, _SUPERLATIVES[axis], strict=True)
+            )
             said.append(f"{high} were described as {most}, and {low} as {least}.")
     if said:
         return said
@@ -187,7 +208,7 @@ def _thin(evidence: Evidence) -> list[str]:
             "for a shift needs."
         )
     if sizes := [size for group in few if (size := group.smallest)]:
-        said.append(f"With so few, even a test would need a jump of {min(sizes):.2f} or more.")
+        said.append(f"Even a test could have missed a jump of less than {min(sizes):.2f}.")
     elif said and evidence.span.period:
         said.append("For them, no shift of any size could have been seen.")
     if young := _having(evidence, "short_baseline"):
@@ -197,13 +218,24 @@ def _thin(evidence: Evidence) -> list[str]:
     return [" ".join(said)] if said else []
 
 
-def _extremes(evidence: Evidence, axis: str) -> tuple[Row, Row] | None:
+def _extremes(evidence: Evidence, axis: str) -> tuple[_Extreme, _Extreme] | None:
     """The lowest and the highest group, if their intervals are apart."""
-    ranked = [group.place | {"label": group.label} for group in evidence.measured]
-    ranked.sort(key=lambda place: place[axis])
-    if ranked and ranked[0][f"{axis}_high"] < ranked[-1][f"{axis}_low"]:
-        return ranked[0], ranked[-1]
-    return None
+    ranked = sorted(evidence.measured, key=lambda group: group.place[axis])
+    places = [group.place for group in ranked]
+    if not places or not places[0][f"{axis}_high"] < places[-1][f"{axis}_low"]:
+        return None
+    lowest = all(_is_below(places[0], other, axis) for other in places[1:])
+    highest = all(_is_below(other, places[-1], axis) for other in places[:-1])
+    return (
+        _Extreme(ranked[0].label, places[0][axis], lowest),
+        _Extreme(ranked[-1].label, places[-1][axis], highest),
+    )
+
+
+def _is_below(low: Row, high: Row, axis: str) -> bool:
+    """Whether the 95% interval of the difference (Zou and Donner 2008) leaves out zero."""
+    doubt = math.hypot(low[f"{axis}_high"] - low[axis], high[axis] - high[f"{axis}_low"])
+    return bool(high[axis] - low[axis] > doubt)
 
 
 def _smallest(groups: Sequence[GroupResult]) -> str:

@@ -1,5 +1,6 @@
 """Example sentences for a private report, as in the paper's Tables 6 and 8."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -47,6 +48,16 @@ def _spread(rows: pd.DataFrame) -> list[Row]:
 def _quoted(rows: pd.DataFrame) -> list[Row]:
     found = rows.to_dict("records")
     for row in found:
-        if len(row["sentence"]) > _MAX_CHARACTERS:
-            row["sentence"] = row["sentence"][:_MAX_CHARACTERS] + "…"
+        row["sentence"] = _excerpt(row["sentence"], row["term"])
     return found
+
+
+def _excerpt(sentence: str, term: str) -> str:
+    """Of a long sentence, a part that has the term and what follows it."""
+    if len(sentence) <= _MAX_CHARACTERS:
+        return sentence
+    found = re.search(rf"\b{re.escape(term)}\b", sentence, re.IGNORECASE)
+    start = max(found.start() - _MAX_CHARACTERS // 3, 0) if found else 0
+    start = min(start, len(sentence) - _MAX_CHARACTERS)
+    end = start + _MAX_CHARACTERS
+    return "…" * (start > 0) + sentence[start:end] + "…" * (end < len(sentence))

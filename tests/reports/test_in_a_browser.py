@@ -46,6 +46,26 @@ def test_a_page_stands_alone_and_fits_a_phone(visit, reported, name):
     assert all(len(label) > 40 for label in labels)
 
 
+def test_the_table_of_groups_needs_no_scrolling_on_a_phone(visit, last_week):
+    frame = visit(last_week, width=360).locator(".scroll").first
+    assert frame.evaluate("frame => frame.scrollWidth <= frame.clientWidth")
+
+
+def test_a_phones_map_has_a_scale_when_every_group_is_near_zero(visit, tmp_path):
+    said = [Said("a", 0, f"a{n}", "kind", 0.05, 0.05, "a") for n in range(50)]
+    page = visit(report(study_of(tmp_path, said, a=["a"]), now=NOW)[0], width=360)
+    assert [text for text, _ in page.evaluate(MAP_TEXTS)].count("+0.2") == 2
+
+
+def test_the_dates_of_a_short_trend_stand_under_their_points(visit, tmp_path):
+    folder = study_of(tmp_path, week_of("a", 0, 12) + week_of("a", 1, 12), a=["a"])
+    trend = visit(report(folder, now=NOW)[0]).locator("figure[data-name$='trend-a']")
+    band = trend.locator("path[style*='opacity: 0.16']").first.bounding_box()
+    dates = [trend.get_by_text(week).bounding_box() for week in ("2024-W01", "2024-W02")]
+    middles = [box["x"] + box["width"] / 2 for box in dates]
+    assert middles == pytest.approx([band["x"], band["x"] + band["width"]], abs=2)
+
+
 def test_a_figure_is_saved_as_svg_and_its_data_as_csv(visit, reported, last_week):
     page = visit(last_week)
     figure = page.locator(".overview figure")
@@ -57,9 +77,12 @@ def test_a_figure_is_saved_as_svg_and_its_data_as_csv(visit, reported, last_week
     saved = pd.read_csv(save(page, figure, "CSV"), index_col="name")
     estimates = table(reported, "estimates", now=NOW).query("term == '' and axis == 'warmth'")
     nurses = estimates[estimates["group"] == "nurses"].set_index("period")
+    baseline = table(reported, "alerts", now=NOW).query("axis == 'warmth'")["before"].item()
     shown = saved.loc["Nurses", ["warmth", "warmth_low", "warmth_high", "warmth_before"]]
-    expected = [*nurses.loc["2024-W07", ["mean", "low", "high"]], nurses["mean"]["2024-W06"]]
+    expected = [*nurses.loc["2024-W07", ["mean", "low", "high"]], baseline]
     assert list(shown) == pytest.approx(expected)
+    teachers = estimates.query("group == 'teachers' and period == '2024-W06'")["mean"].item()
+    assert saved.loc["Teachers", "warmth_before"] == pytest.approx(teachers)
     assert page.locator("figure").count() == page.locator("figure a[download]").count()
 
 
