@@ -68,10 +68,17 @@ class _Follower:
         self._themes |= {row["theme"]: row for row in rows}
         self._seen_among |= {row["theme"]: cells for row in rows}
         period = {"period": found[0]["period"], "since": found[0]["since"]}
-        for theme in sorted(self._themes.keys() - {row["theme"] for row in rows}):
-            if _is_gone(self._themes[theme], self._seen_among[theme], cells):
-                gone = {"cluster": 0, "size": 0, "share": 0.0, "status": "gone"}
-                rows.append(self._themes.pop(theme) | period | gone)
+        absent = sorted(self._themes.keys() - {row["theme"] for row in rows})
+        gone = [
+            self._themes.pop(theme)
+            for theme in absent
+            if _is_gone(self._themes[theme], self._seen_among[theme], cells)
+        ]
+        rows += [
+            theme | period | {"cluster": 0, "size": 0, "share": 0.0, "status": "gone"}
+            for theme in gone
+            if not any(_had_merged(theme, into=other) for other in gone)
+        ]
         self._before = cells
         return rows
 
@@ -103,6 +110,11 @@ def _trend(cluster: Row, before: NDArray[np.float64], now: NDArray[np.float64]) 
 def _is_gone(cluster: Row, then: NDArray[np.float64], now: NDArray[np.float64]) -> bool:
     earlier, later = np.divide(*_voices_near(cluster, then, now))
     return bool(later <= _REMNANT * earlier) and _trend(cluster, then, now) < 0
+
+
+def _had_merged(theme: Row, *, into: Row) -> bool:
+    apart = np.hypot(*(_centre(theme) - _centre(into)))
+    return bool(theme["period"] < into["period"] and apart <= _reach(into))
 
 
 def _voices_near(cluster: Row, *periods: NDArray[np.float64]) -> NDArray[np.float64]:

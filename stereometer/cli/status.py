@@ -37,12 +37,6 @@ def status(
         out.print(f"\nNot kept: {reasons or 'none'}")
     elif not state["sources"]:
         out.print("Add posts with: stereometer replay FILE")
-    unseen = [each["group"] for each in state["groups"] if not each["posts"]]
-    if unseen and state["inputs"]:
-        out.print(
-            f"No posts are stored for {', '.join(unseen)}. A group that was added after a replay "
-            "needs every archive replayed again."
-        )
 
 
 def _describe(state: dict[str, Any]) -> list[str]:
@@ -60,6 +54,12 @@ def _describe(state: dict[str, Any]) -> list[str]:
                 lines.append(f"  {each['name']} was interrupted. Replay it again to finish.")
             elif each["partial"]:
                 lines.append(f"  {each['name']} is damaged or cut short, and was read in part.")
+        interrupted = {each["name"] for each in archives if not each["complete"]}
+        lines += [
+            f"  {each['name']} has not been read for {', '.join(each['groups'])}. Replay it again."
+            for each in state["unread"]
+            if each["name"] not in interrupted
+        ]
     for each in state["sources"]:
         lines.append(
             f"Source {each['name']}: {each['state']}; {each['posts_seen']:,} posts seen; last "

@@ -1,7 +1,6 @@
 """A study's folder, opened: its settings, its key and its database."""
 
 import hashlib
-import json
 import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -72,10 +71,9 @@ class StudyFolder:
         return self.reports / "private"
 
     @property
-    def terms_digest(self) -> str:
-        """Changes when a group or term does, and an archive then has to be read again."""
-        terms = {name: sorted(group.terms) for name, group in self.config.groups.items()}
-        return hashlib.sha256(json.dumps(terms, sort_keys=True).encode()).hexdigest()[:16]
+    def terms(self) -> dict[str, list[str]]:
+        """Each group's. When they change, an archive has to be read again."""
+        return {name: sorted(group.terms) for name, group in sorted(self.config.groups.items())}
 
     def key(self) -> bytes:
         path = self.path / KEY_NAME

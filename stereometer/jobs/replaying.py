@@ -1,6 +1,7 @@
 """Decide what is left to read, and commit the results, as the study's one writer."""
 
 import hashlib
+import json
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
@@ -122,6 +123,7 @@ class _Run:
         self, folder: StudyFolder, archives: list[Archive], options: ReadOptions, empty: Batch
     ) -> None:
         self._folder = folder
+        self._terms = json.dumps(folder.terms)
         self._archives = archives
         self._options = options
         self._outcomes: list[InputResult] = []
@@ -150,7 +152,7 @@ class _Run:
     def _start(
         self, archive: Archive, readings: dict[str, Reading], seen: set[str]
     ) -> Iterator[Input]:
-        reading = Reading("", Path(archive.name).name, "", 0)
+        reading = Reading("", Path(archive.name).name, "", 0, self._terms)
         if archive.is_file:
             self._identify(reading, archive)
             reading = readings.setdefault(reading.key, reading)
@@ -209,7 +211,7 @@ class _Run:
 
     def _identify(self, reading: Reading, archive: Archive) -> None:
         reading.sha256, reading.size = archive.sha256(), archive.size or archive.position
-        parts = (reading.sha256, self._folder.terms_digest, self._options.digest)
+        parts = (reading.sha256, reading.terms, self._options.digest)
         reading.key = hashlib.sha256(" ".join(parts).encode()).hexdigest()[:32]
 
 

@@ -18,6 +18,7 @@ def status(folder: StudyFolder, *, now: datetime) -> dict[str, Any]:
         groups = counts.funnel_by_group(db).set_index("group")
         mentioning, dropped = counts.mentioning_posts(db), counts.dropped(db)
         archives, outages = inputs.inputs(db), gaps.read(db)
+        unread = inputs.unread(db, folder.terms)
         frozen = sorted(set(summaries.read(db, "frozen")["period"]))
     steps = groups[["candidates", "kept", "counted"]].sum()
     # A group that was taken out of study.toml keeps its results, and is in the totals.
@@ -32,6 +33,7 @@ def status(folder: StudyFolder, *, now: datetime) -> dict[str, Any]:
         "groups": _records(groups.reset_index()),
         "stored": _records(stored),
         "inputs": _records(archives),
+        "unread": [{"name": each.name, "groups": each.groups} for each in unread],
         "sources": source_status(folder, now=now),
         "gaps": _records(outages),
         "frozen": frozen,

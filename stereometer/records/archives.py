@@ -63,7 +63,20 @@ class Reading:
     name: str
     sha256: str
     size: int
+    # A JSON object of each group's terms.
+    terms: str
     tally: Tally = field(default_factory=Tally)
     # Chunks are committed in order, so this many from the start are in the study.
     chunks: int = 0
     complete: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Unread:
+    """An input that was never read to its end for all the terms of these groups."""
+
+    name: str
+    groups: list[str]
+    sources: list[str]
+    first: datetime
+    last: datetime

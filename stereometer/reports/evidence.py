@@ -10,6 +10,7 @@ import pandas as pd
 
 from stereometer.config.schema import Config
 from stereometer.records import AXES, Instrument
+from stereometer.records.archives import Unread
 from stereometer.reports import wording
 from stereometer.reports.spans import Span
 
@@ -108,6 +109,8 @@ class Evidence:
     validation: pd.DataFrame
     # Periods that a range leaves out, because their text has expired.
     expired: Sequence[str] = ()
+    # Archives that reach into the span, and that some group has not had.
+    unread: Sequence[Unread] = ()
 
     @property
     def is_open(self) -> bool:

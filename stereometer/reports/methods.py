@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 from stereometer.records import Instrument
 from stereometer.reports.evidence import GENERATED, Evidence
-from stereometer.reports.wording import count, counted, duration, listed, percent
+from stereometer.reports.wording import count, counted, duration, label, listed, percent
 
 _PATTERNS = {
     "adjective": "an adjective",
@@ -17,6 +17,14 @@ _PATTERNS = {
 def methods(evidence: Evidence) -> str:
     parts = (_data, _instrument, _analysis, _validation, _limits)
     return " ".join(filter(None, (part(evidence) for part in parts)))
+
+
+def shortfall(evidence: Evidence) -> str:
+    """Which groups lack the posts of archives that were not read for them."""
+    groups = sorted({group for each in evidence.unread for group in each.groups})
+    whom = "any group" if len(groups) == len(evidence.config.groups) else listed(map(label, groups))
+    archives = counted(len(evidence.unread), "archive")
+    return f"Posts may be missing: {archives} had not been read in full for {whom}."
 
 
 def _data(evidence: Evidence) -> str:
@@ -43,6 +51,8 @@ def _data(evidence: Evidence) -> str:
         said += " These posts were generated for a demonstration, and are not real."
     if evidence.lost:
         said += f" Collection was interrupted for {duration(evidence.lost)}."
+    if evidence.unread:
+        said += f" {shortfall(evidence)}"
     if evidence.expired:
         left_out = counted(len(evidence.expired), evidence.config.period)
         said += f" The text of {left_out} had expired and is left out."

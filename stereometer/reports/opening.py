@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from stereometer.records import AXES
 from stereometer.reports.evidence import Evidence, GroupResult, Row
+from stereometer.reports.methods import shortfall
 from stereometer.reports.wording import counted, duration, label, listed, percent, signed
 
 # For each axis, the words for a fall and for a rise.
@@ -60,13 +61,16 @@ def warnings(evidence: Evidence) -> list[str]:
             "whose text has expired. Only trends, alerts and those periods’ own reports cover them."
         )
     if evidence.lost:
-        share = percent(evidence.lost / (span.end - span.start))
+        share = f"{percent(evidence.lost / (span.end - span.start))} of this {span.noun}"
+        within = "in the dates compared" if evidence.funnel is None else share
         found.append(
-            f"The source was not read for {duration(evidence.lost)} ({share} of this "
-            f"{span.noun}). That is a gap in collection, not a quiet spell."
+            f"The source was not read for {duration(evidence.lost)} ({within}). That is a gap in "
+            "collection, not a quiet spell."
         )
     elif span.period:
         found += [alert["summary"] for alert in evidence.alerts_in_span("source")]
+    if evidence.unread:
+        found.append(f"{shortfall(evidence)} The command stereometer status names what to replay.")
     if evidence.anonymous and evidence.measured:
         some = f"{percent(evidence.anonymous)} of the counted posts have no author"
         found.append(

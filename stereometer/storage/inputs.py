@@ -1,12 +1,15 @@
 """The archives that a study was fed, and how far each was read."""
 
-from collections.abc import Sequence
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, fields
+from functools import cache
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from stereometer.records.archives import Reading, Tally
+from stereometer.records.archives import Reading, Tally, Unread
 from stereometer.storage.store import Db
 
 if TYPE_CHECKING:
@@ -57,3 +60,37 @@ def inputs(db: Db) -> "pd.DataFrame":
         ORDER BY name, sha256
         """
     ).df()
+
+
+def unread(db: Db, terms: Mapping[str, Sequence[str]]) -> list[Unread]:
+    """What is still to be replayed, for groups with these terms.
+
+    A file that has since grown is another input of the same name, and reading that one will do.
+    """
+
+    @cache
+    def served(then: str) -> set[str]:
+        had = json.loads(then)
+        return {group for group in terms if set(terms[group]) <= set(had.get(group, ()))}
+
+    dated = [
+        (reading, reading.tally.first, reading.tally.last)
+        for reading in readings(db).values()
+        if reading.tally.first and reading.tally.last
+    ]
+    done, spans = defaultdict[str, set[str]](set), defaultdict(list)
+    for reading, first, last in dated:
+        for group in served(reading.terms) if reading.complete else ():
+            done[reading.sha256].add(group)
+            spans[reading.name, group].append((first, last))
+    found = {}
+    for reading, first, last in sorted(dated, key=lambda each: (each[0].name, *each[1:])):
+        if groups := [
+            group
+            for group in terms
+            if group not in done[reading.sha256]
+            and not any(a <= first and last <= b for a, b in spans[reading.name, group])
+        ]:
+            sources = sorted(reading.tally.sources)
+            found[reading.sha256] = Unread(reading.name, groups, sources, first, last)
+    return list(found.values())

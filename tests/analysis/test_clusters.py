@@ -127,3 +127,12 @@ def test_a_terms_themes_count_the_same_voices_as_its_mean():
         tables[name].groupby("term")["voices"].first() for name in ("estimates", "clusterings")
     )
     assert means.to_dict() == themes.to_dict() == {"": 81, "t": 81, "u": 1}
+
+
+def test_two_themes_that_had_merged_go_as_one():
+    places = [("1", 1, 0.0), ("1", 2, 0.1), ("2", 1, 0.05), ("3", 1, 0.9)]
+    clusters = pd.DataFrame(places, columns=["period", "cluster", "competence"]).assign(
+        source="s", instrument="i", group="g", term="", since="", warmth=0.7, radius=0.1, voices=50
+    )
+    followed = follow_themes(clusters.assign(share=0.5), cells=clusters)
+    assert list(followed.query("period == '3'")["status"]) == ["new", "gone"]

@@ -1,5 +1,6 @@
 import io
 import re
+from datetime import timedelta
 from urllib.parse import unquote
 
 import pandas as pd
@@ -7,7 +8,9 @@ import pytest
 
 from stereometer import Study
 from stereometer.jobs.erasure import expire
+from stereometer.records.live import Gap
 from stereometer.reports.wording import signed
+from stereometer.storage import gaps
 from tests.reports.talk import text_of
 from tests.studies import MONDAY, edit_settings
 
@@ -72,3 +75,27 @@ def test_expired_text_keeps_its_page_and_is_named_in_a_range(folder, nurses):
     mean = signed(by_author(nurses.query("week == 0")).mean())
     assert f"Nurses 80 {mean} " in text_of(study.report(period="2024-W01")[0])
     assert "Missing from this range: 1 week (2024-W01)" in text_of(study.report(end="2024-W02")[0])
+
+
+def test_a_comparison_warns_only_of_gaps_within_its_sides(folder):
+    start = MONDAY + timedelta(weeks=2)
+    with folder.store.write() as db:
+        gaps.add(db, "archive", Gap("outage", start, start + timedelta(days=3), ""))
+    study = Study(folder.path)
+    around, _ = study.report(compare=("nurses@2024-W01", "nurses@2024-W07"))
+    within, _ = study.report(compare=("nurses@2024-W03", "nurses@2024-W07"))
+    assert "not read for 3 days (in the dates compared)" in text_of(within)
+    assert "not read for 3 days" not in text_of(around)
+
+
+def test_a_page_says_which_group_lacks_an_archive_until_it_is_replayed(tmp_path):
+    archive = tmp_path / "a.csv"
+    archive.write_text("date,text\n2024-01-01,Nurses and pilots\n", "utf-8")
+    study = Study.create(tmp_path, groups={"nurses": ["nurses"]})
+    study.replay(archive, workers=1)
+    with (tmp_path / "study.toml").open("a", encoding="utf-8") as settings:
+        settings.write('[groups.pilots]\nterms = ["pilots"]\n')
+    # Once above the opening, and once in the methods.
+    assert text_of(study.report()[0]).count("1 archive had not been read in full for Pilots") == 2
+    study.replay(archive, workers=1)
+    assert "had not been read" not in text_of(study.report()[0])

@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import subprocess
 import sys
@@ -40,3 +41,9 @@ here = pathlib.Path()
 assert score(["nurses are kind"], config=default_config(), folder=here).warmth[0] > 0
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+
+
+def test_a_compressed_file_is_not_scored_as_text(cli, tmp_path):
+    lines = "".join(f"Sentence number {number}\n" for number in range(500))
+    (tmp_path / "a.gz").write_bytes(gzip.compress(lines.encode(), mtime=0))
+    assert "Unpack it" in cli("score", tmp_path / "a.gz", code=1).stderr

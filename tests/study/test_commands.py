@@ -5,6 +5,8 @@ import sys
 import pytest
 
 from stereometer import Study
+from stereometer.jobs.folder import StudyFolder
+from tests.studies import edit_settings
 
 
 def test_help_loads_nothing_heavy():
@@ -39,10 +41,25 @@ def test_a_mistake_gets_its_fix_and_leaves_nothing(cli, tmp_path, arguments, cod
     assert not list(tmp_path.iterdir())
 
 
-def test_status_says_that_a_new_group_needs_a_replay(cli, tmp_path):
-    (tmp_path / "a.csv").write_text("date,text\n2024-01-01,Nurses and pilots\n", "utf-8")
-    study = Study.create(tmp_path, groups={"nurses": ["nurses"]})
-    study.replay(tmp_path / "a.csv", workers=1)
-    with (tmp_path / "study.toml").open("a", encoding="utf-8") as settings:
-        settings.write('[groups.pilots]\nterms = ["pilots"]\n')
-    assert "No posts are stored for pilots." in cli("status", cwd=tmp_path).stdout
+def test_status_names_each_archive_that_a_new_group_or_term_has_not_had(cli, tmp_path):
+    first, second = tmp_path / "a.csv", tmp_path / "b.csv"
+    first.write_text("date,text\n2024-01-01,Nurses and pilots\n", "utf-8")
+    second.write_text("date,text\n2024-02-01,Pilots\n", "utf-8")
+    study = Study.create(tmp_path, groups={"nurses": ["nurses", "midwives"]})
+    study.replay([first, second], workers=1)
+    folder = edit_settings(StudyFolder.open(tmp_path), ', "midwives"', "")
+    study.rescore()
+    assert study.status()["unread"] == []
+
+    edit_settings(folder, "[groups.nurses]", '[groups.pilots]\nterms = ["pilots"]\n[groups.nurses]')
+    study.replay(first, workers=1)
+    assert study.status()["unread"] == [{"name": "b.csv", "groups": ["pilots"]}]
+    assert "b.csv has not been read for pilots." in cli("status", cwd=tmp_path).stdout
+
+    second.write_text("date,text\n2024-02-01,Pilots\n2024-02-02,More pilots\n", "utf-8")
+    study.replay(second, workers=1)
+    assert study.status()["unread"] == []
+
+    edit_settings(folder, '["pilots"]', '["pilots", "aviators"]')
+    study.rescore()
+    assert [each["name"] for each in study.status()["unread"]] == ["a.csv", "b.csv", "b.csv"]

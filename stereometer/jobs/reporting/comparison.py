@@ -89,7 +89,11 @@ def _chapter(ledger: Ledger, source: str, sides: tuple[Side, Side], private: boo
     whole = Span(min(span.start for span in spans), max(span.end for span in spans))
     evidence = ledger.evidence(source, whole, groups, posts=0, funnel=None)
     expired = sorted({period for span in spans for period in ledger.expired(source, span)})
-    chapter = Chapter(replace(evidence, expired=expired, alerts=[]), quotes)
+    # What was missed between two ranges bears on neither.
+    gaps = [(max(a, span.start), min(b, span.end)) for a, b in evidence.gaps for span in spans]
+    unread = ledger.unread(source, *spans)
+    evidence = replace(evidence, expired=expired, alerts=[], gaps=gaps, unread=unread)
+    chapter = Chapter(evidence, quotes)
     if all(group.measured for group in groups):
         chapter.differences = compare(*counted).to_dict("records")
         chapter.marks = _marks(

@@ -18,11 +18,13 @@ from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.history.section import history_stamp, then_and_now
 from stereometer.jobs.summarising import map_statements, refresh_estimates, refresh_summaries
 from stereometer.periods import Period
+from stereometer.records.archives import Unread
 from stereometer.reports.evidence import Evidence, GroupResult, Row, Tables, by_group, places
 from stereometer.reports.spans import Span
 from stereometer.storage import (
     alerts,
     gaps,
+    inputs,
     instruments,
     ranges,
     statements,
@@ -43,6 +45,7 @@ class Ledger:
             self._frozen = summaries.read(db, "frozen")
             self._instruments = instruments.read(db, retired=True)
             self._validation = validations.latest(db)
+            self._unread = inputs.unread(db, folder.terms)
             holes = gaps.read(db)
         self._alerts = self._tables["alerts"].to_dict("records")
         self._gaps = defaultdict(list)
@@ -86,7 +89,8 @@ class Ledger:
             for id, total in by_period.items()
             if id == period or (id < period and name in ("estimates", "alerts"))
         ]
-        made_from = (self._settings, sums, holes, self.is_closed(period), extra)
+        unread = [self.unread(source, Span.of(Period.parse(period))) for source in self.sources]
+        made_from = (self._settings, sums, holes, unread, self.is_closed(period), extra)
         return hashlib.sha256(repr(made_from).encode()).hexdigest()[:24]
 
     def details(self, periods: Sequence[str]) -> Tables:
@@ -186,7 +190,16 @@ class Ledger:
             ),
             validation=self._validation,
             expired=[] if span.period else self.expired(source, span),
+            unread=self.unread(source, span),
         )
+
+    def unread(self, source: str, *spans: Span) -> list[Unread]:
+        return [
+            each
+            for each in self._unread
+            if source in each.sources
+            and any(each.first < span.end and span.start <= each.last for span in spans)
+        ]
 
     def expired(self, source: str, span: Span) -> list[str]:
         frozen = self._frozen.loc[self._frozen["source"] == source, "period"]

@@ -5,6 +5,7 @@ CREATE TABLE readings (
     name VARCHAR NOT NULL,
     sha256 VARCHAR NOT NULL,
     size BIGINT NOT NULL,
+    terms VARCHAR NOT NULL,  -- a JSON object: each group's terms when it was read
     chunks BIGINT NOT NULL,
     complete BOOLEAN NOT NULL,
     formats VARCHAR[] NOT NULL,
