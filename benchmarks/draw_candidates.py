@@ -29,7 +29,8 @@ BEFORE, AFTER = 200, 150
 
 # name: (seed, batch sizes, splits). Adding a batch leaves the earlier ones as they were.
 SAMPLES = {
-    "dev": (1, [600], {"dev"}),
+    # The second batch takes all that the half has left.
+    "dev": (1, [600, 2500], {"dev"}),
     "test": (1, [800], {"test"}),
     "statements": (2, [1600, 800], {"dev", "test"}),
 }

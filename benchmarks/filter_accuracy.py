@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import get_args
 
 from scipy.stats import binomtest
+from sklearn.metrics import cohen_kappa_score
 
 from stereometer.config.groups import default_groups
 from stereometer.pipeline.filter.extractor import Extractor
@@ -20,6 +21,7 @@ from stereometer.pipeline.filter.parser import DEFAULT_PARSER, load_parser
 from stereometer.records import Pattern, Post
 
 LABELS = Path(__file__).parent / "labels" / "filter.csv"
+COLUMNS = ("whole_group", "predicate", "stance")
 PREDICATES = {
     "adjective": {"adjective"},
     "copula": {"adjective", "noun"},
@@ -58,9 +60,10 @@ def read_cases(data, split):
     return cases
 
 
-def is_gold(case, pattern):
-    fits = case["predicate"] in PREDICATES[pattern]
-    return case["whole_group"] == "true" and fits and case["stance"] == "asserted"
+def is_gold(case, pattern, reading=""):
+    """`reading` is "second_" for the second labels."""
+    whole, predicate, stance = (case[reading + column] for column in COLUMNS)
+    return whole == "true" and predicate in PREDICATES[pattern] and stance == "asserted"
 
 
 def our_candidates(cases, pattern):
@@ -133,8 +136,13 @@ def main():
     for pattern in get_args(Pattern):
         gold = [is_gold(case, pattern) for case in cases]
         candidates = our_candidates(cases, pattern)
-        print_row(pattern, "Stereometer", [bool(c and c.kept) for c in candidates], gold)
+        kept = [bool(c and c.kept) for c in candidates]
+        print_row(pattern, "Stereometer", kept, gold)
         print_row(pattern, "plain", [plain_keeps(term, pattern) for term in terms], gold)
+        if args.split == "test":
+            second = [is_gold(case, pattern, "second_") for case in cases]
+            print_row(pattern, "the second labels", second, gold)
+            print_row(pattern, "Stereometer, against the second labels", kept, second)
         if args.errors:
             print_errors(cases, candidates, gold)
     agreed = [
@@ -143,6 +151,9 @@ def main():
         if candidate and case["whole_group"] == "true"
     ]
     print(f"\nStance agrees, of five, on whole-group cases: {share(sum(agreed), len(agreed))}")
+    for column in COLUMNS if args.split == "test" else ():
+        both = ([case[reading + column] for case in cases] for reading in ("", "second_"))
+        print(f"Cohen's kappa between the two labels of {column}: {cohen_kappa_score(*both):.2f}")
 
 
 if __name__ == "__main__":
