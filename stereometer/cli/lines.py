@@ -33,7 +33,5 @@ def _lines(path: Path | None) -> Iterator[str]:
                     "each text on a line of its own."
                 )
             if number == 1 and text.count("\0") + text.count("\ufffd") > max(2, len(text) // 4):
-                raise StereometerError(
-                    f"{place} is not UTF-8 text. Unpack it or save it as UTF-8."
-                )
+                raise StereometerError(f"{place} is not UTF-8 text. Unpack it or save it as UTF-8.")
             yield text

@@ -2,7 +2,7 @@ import pytest
 
 from stereometer.config.groups import default_groups
 from stereometer.pipeline.filter.terms import TermMatcher
-from tests.filter.extraction import DEFAULT, masked
+from tests.filter.extraction import DEFAULT, extractor, masked
 from tests.studies import post
 
 
@@ -71,3 +71,12 @@ def test_nothing_depends_on_which_group_is_named(template):
 )
 def test_any_sentence_can_be_masked_without_a_parse(text, expected):
     assert TermMatcher(default_groups()).mask(text) == expected
+
+
+@pytest.mark.parametrize(
+    "said", [", are wonderful", " are half of the workforce", " are 14% of the town"]
+)
+def test_a_stray_comma_goes_and_a_share_is_a_noun(said):
+    [[candidate]] = extractor(pattern="copula").extract([post(1, f"Nurses{said}")])
+    assert candidate.kept
+    assert candidate.masked == f"these people{said.lstrip(',')}"

@@ -145,9 +145,13 @@ def is_attributed(passage: Passage, start: int, head: int) -> bool:
 
 
 def _opens_quotation(words: Sequence[Word], start: int, head: int) -> bool:
-    """Women "are too weak to lead"."""
+    """Women "are too weak to lead". Women are "too weak to lead"."""
     return any(
-        words[mark].form == '"' and words[mark].spaced and words[mark + 1].form == "are"
+        words[mark].form == '"'
+        and words[mark].spaced
+        and "are" in (form_at(words, mark - 1), words[mark + 1].form)
+        # Marks around one word may only stress it.
+        and form_at(words, mark + 2) != '"'
         for mark in range(start, head)
     )
 

@@ -58,6 +58,8 @@ _OWN_LINKS = AUXILIARIES | wordset(
     """to been got gotta gonna going starting beginning started come came tend want wanna dare for
     one myself all both kind of the a an this get getting under reached and say agree think like"""
 )
+# After "not", these grant what follows.
+_NOT_ONLY = wordset("just only merely")
 _GOVERNOR_REACH = 7
 
 
@@ -122,7 +124,7 @@ def frame(words: Sequence[Word], start: int) -> Stance | None:
     if form in _SITUATIONS or phrase_before(words, link + 1, _SUPPOSITIONS):
         return "conditional"
     if form in {"because", "that"} and form_at(words, link_index(words, link)) in {"not", "n't"}:
-        return "denied"
+        return None if earlier in _NOT_ONLY else "denied"
     if form == "because" and form_at(words, link_index(words, link)) in {"said", "says"}:
         return governed(words, link_index(words, link))
     if form == "how" and _is_fronted(words[start]):
@@ -228,6 +230,9 @@ def _complement(words: Sequence[Word], link: int) -> Stance | None:
 def _equated(words: Sequence[Word], copula: int) -> Stance | None:
     """The usual claim is that..., what he said was..., but not: the problem is that..."""
     opener = segment_start(words, copula - (form_at(words, copula - 1) in {",", ")"}))
+    if form_at(words, copula - 1) in {",", ")"} and opener:
+        # That was an aside, and the subject stands before it.
+        opener = segment_start(words, opener - 1)
     for position in range(copula - 1, opener - 1, -1):
         form = words[position].form
         # If this year taught us anything, it's that...

@@ -128,6 +128,8 @@ def _verb_start(words: Sequence[Word], index: int) -> int:
     """Past the subject, and an aside that is set off: men, believe it or not, | are kind."""
     end = subject_end(words, index)
     verb = skip_asides(words, end)
+    if forms(words, end, end + 2) == [",", "are"]:
+        return end + 1
     is_set_off = form_at(words, end) in BREAKS and form_at(words, verb - 1) in BREAKS
     return verb if is_set_off else end
 

@@ -46,10 +46,11 @@ _DEGREES = phrases(
     wicked, like, any, no, pretty, super, extra, under, over, beyond, well"""
 )
 _GRADERS = wordset("so very too more less most quite pretty super extremely incredibly as really")
+_GRADERS |= {"under", "over"}
 _NOUN_TAGS = wordset("NN NNS NNP NNPS")
 _MODIFIER_TAGS = wordset("JJ JJR JJS VBN VBG RB RBR RBS")
 _OBJECT_TAGS = _NOUN_TAGS | wordset("DT PRP PRP$")
-_MULTIPLE = re.compile(r"[\d.,]+x?|%|times")
+_MULTIPLE = re.compile(r"[\d.,]+x?|%|times|half")
 _PARTICIPLE = re.compile(r".{2,}(?:ed|ing)")
 _ACTIVE_PREFIX = re.compile(r"un(?!der|it|ion|lo|do|veil)|.+-")
 _PASSIVE_PREFIX = re.compile(r"un(?!lo|veil)|over(?!see|hea|tak|thr)|.+-")
@@ -127,6 +128,7 @@ def find_predicate(words: Sequence[Word], index: int, start: int) -> Predicate |
     if is_inverted(words, start):
         return _complement(words, end)
     verb = skip_asides(words, end)
+    verb += _is_stray_comma(words, verb) and verb == end and start == 0
     form = form_at(words, verb)
     stands_first = start == 0 or (words[start - 1].form == "," and verb == index + 1)
     if form == "are" or (form in _DIALECT_COPULAS and stands_first and verb == end):
@@ -134,6 +136,13 @@ def find_predicate(words: Sequence[Word], index: int, start: int) -> Predicate |
     if length := phrase_at(words, verb, _LONG_COPULAS):
         return _complement(words, verb + length)
     return Predicate(verb, "other") if _is_verb_of(words, verb, index, start) else None
+
+
+def _is_stray_comma(words: Sequence[Word], comma: int) -> bool:
+    """Nurses, are wonderful. But not: Nurses, are night shifts hard"""
+    if forms(words, comma, comma + 2) != [",", "are"] or words[-1].form == "?":
+        return False
+    return _complement(words, comma + 2).kind == "adjective"
 
 
 def is_inverted(words: Sequence[Word], start: int) -> bool:
@@ -204,6 +213,8 @@ def _complement(words: Sequence[Word], position: int) -> Predicate:
         return Predicate(head + length - 1, "noun" if has_noun else "adjective")
     if form in ARTICLES | POSSESSIVES | {"such", "some", "one"} or words[head].mention:
         return Predicate(head, "noun")
+    if form == "of" and form_at(words, head - 1) in {"%", "half"}:
+        return Predicate(head, "noun")
     is_adjective = _is_adjective(words, head, graded=form_at(words, head - 1) in _GRADERS)
     if form == "likely" and tag_at(words, head + 1) == "VBG":
         return Predicate(head + 1, "other")
@@ -234,7 +245,7 @@ def _skip_degree(words: Sequence[Word], position: int) -> int:
             # Many of these can be the predicate themselves: "are crazy", "are crazy good".
             following = position + length
             grades = _is_adjective(words, following, graded=False) or (
-                form in {"under", "over"} and form_at(words, following).endswith("ed")
+                form in {"under", "over"} and form_at(words, following).endswith(("ed", "paid"))
             )
             if not (grades or length > 1 or _precedes_adverb(words, position)):
                 return position
@@ -273,6 +284,8 @@ def _precedes_adverb(words: Sequence[Word], position: int) -> bool:
 
 def _is_adjective(words: Sequence[Word], index: int, *, graded: bool) -> bool:
     form, tag = form_at(words, index), tag_at(words, index)
+    if form == "paid" and form_at(words, index - 1) in {"under", "over", "well"}:
+        return True
     if not form[:1].isalpha() or form in _NEVER_ADJECTIVES or words[index].mention:
         return False
     if form in adjectives.SLANG or form in ADJECTIVES_IN_LY:

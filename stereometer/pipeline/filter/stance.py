@@ -79,7 +79,8 @@ def _is_question(words: Sequence[Word], start: int, end: int) -> bool:
         return False
     if _INVITATION.match(" ".join(forms(words, opener, start))):
         return False
-    if opener < start and _opens_question(words, opener, marked="?" in rest):
+    # A title's mark may be its second half's: Why Men Are Tired: Is Work to Blame?
+    if opener < start and _opens_question(words, opener, marked="?" in rest and ":" not in rest):
         return True
     if "?" not in rest:
         return False

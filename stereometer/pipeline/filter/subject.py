@@ -276,6 +276,11 @@ def _introduces_clause(words: Sequence[Word], verb: int) -> bool:
         return True
     if word.form == "mean":
         return form_at(words, verb - 1) in AUXILIARIES | NEGATIONS | {"to", "necessarily"}
+    if (
+        word.form in {"knowing", "realizing", "realising", "forgetting"}
+        and form_at(words, verb - 1) == ","
+    ):
+        return True
     is_ambiguous = word.form.endswith(("ing", "ed")) or word.form in {"fear", "trust"}
     return not (is_ambiguous and word.dep in {"amod", "compound", "csubj"})
 
@@ -301,19 +306,24 @@ def _is_run_on(words: Sequence[Word], start: int) -> bool:
     is_bare_modifier = before.tag != "NNS" and tag_at(words, start - 2).startswith(("VB", "IN"))
     if _ends_opening_phrase(words, start - 1):
         return True
-    if earlier in COORDINATORS | CONTRASTS:
-        # I love my school and science teachers are great.
+    if form_at(words, _before_noun_phrase(words, start - 1)) in COORDINATORS | CONTRASTS:
+        # I love my school and the science teachers are great.
         return False
     return not (is_bare_modifier and before.dep in {"compound", "amod"}) and _follows_whole_clause(
         words, start - 1
     )
 
 
-def _ends_opening_phrase(words: Sequence[Word], noun: int) -> bool:
-    """In this society women are... According to my boss women are..."""
+def _before_noun_phrase(words: Sequence[Word], noun: int) -> int:
     position = noun - 1
     while tag_at(words, position) in _NOUN_PHRASE_TAGS:
         position -= 1
+    return position
+
+
+def _ends_opening_phrase(words: Sequence[Word], noun: int) -> bool:
+    """In this society women are... According to my boss women are..."""
+    position = _before_noun_phrase(words, noun)
     if forms(words, position - 1, position + 1) == ["according", "to"]:
         return True
     if form_at(words, position) not in {"in", "at", "after", "throughout", "during"}:
