@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-# Compiling every module of every package would double the time. Python compiles those it uses.
-INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+# Many container images set this, and every process would then compile what it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint docs browser
 
@@ -32,9 +33,10 @@ browser: .venv/test.done
 	$(PYTHON) -m venv .venv
 
 .venv/demo.done: pyproject.toml constraints.txt | .venv/pyvenv.cfg
-	$(INSTALL) .
+	$(INSTALL) --editable .
 	touch $@
 
-.venv/test.done: pyproject.toml constraints.txt | .venv/pyvenv.cfg
-	$(INSTALL) ".[encoders,cluster,test,lint]"
-	touch $@ .venv/demo.done
+# Compiling all of PyTorch would take minutes. Python compiles the modules that it uses.
+.venv/test.done: .venv/demo.done
+	$(INSTALL) --no-compile --editable ".[encoders,cluster,test,lint]"
+	touch $@
