@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+# Compiling every installed module would take minutes. Python compiles those that it uses.
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
 # Many container images set this, and every process would then compile what it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -36,7 +37,6 @@ browser: .venv/test.done
 	$(INSTALL) --editable .
 	touch $@
 
-# Compiling all of PyTorch would take minutes. Python compiles the modules that it uses.
 .venv/test.done: .venv/demo.done
-	$(INSTALL) --no-compile --editable ".[encoders,cluster,test,lint]"
+	$(INSTALL) --editable ".[encoders,cluster,test,lint]"
 	touch $@
