@@ -106,7 +106,7 @@ def _download() -> Path:
     except Exception as error:  # The hub's client lets those of its HTTP library through.
         raise StereometerError(
             f"Training starts from {BASE_MODEL}, which could not be downloaded. Check that "
-            f"huggingface.co can be reached. The cause: {error}"
+            f"the model hub can be reached. The cause: {error}"
         ) from error
 
 
