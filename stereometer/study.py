@@ -132,7 +132,7 @@ class Study:
 
     def forget(self, *, posts: Iterable[str] = (), authors: Iterable[str] = ()) -> int:
         """Erase posts, by id, and authors, for good. Returns the number of posts erased."""
-        from stereometer.jobs.erasure import forget
+        from stereometer.jobs.forgetting import forget
 
         return forget(
             self._folder(),

@@ -10,7 +10,7 @@ import pytest
 from stereometer import Study, monitor
 from stereometer.cli.run import _stop_on_signals
 from stereometer.errors import StereometerError
-from stereometer.jobs.erasure import forget
+from stereometer.jobs.forgetting import forget
 from stereometer.periods import Period
 from stereometer.pipeline.measuring import Measurer
 from stereometer.storage import cursors

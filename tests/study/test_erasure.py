@@ -3,8 +3,9 @@ from datetime import timedelta
 import pytest
 
 from stereometer.jobs import erasure
-from stereometer.jobs.erasure import expire, forget
+from stereometer.jobs.erasure import expire
 from stereometer.jobs.exporting import table
+from stereometer.jobs.forgetting import forget
 from stereometer.jobs.rescoring import rescore
 from stereometer.records import Deletion
 from tests.studies import MONDAY, NOW, dump, edit_settings, ingest, new_folder, post
