@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tokenizers import Tokenizer
 
 from stereometer.config.scorer import ScorerSettings
 from stereometer.errors import StereometerError
+from stereometer.pipeline.scoring.builtin import load_tokenizer
 from stereometer.pipeline.scoring.scorer import SHIPPED_MODEL, load_scorer, scorer_identity
 from stereometer.pipeline.training.examples import load_corpus
 from stereometer.records import ASPECTS
@@ -86,7 +86,7 @@ def test_any_text_gets_a_place_on_the_plane(builtin, texts):
 
 
 def test_emoji_are_read(builtin):
-    tokenizer = Tokenizer.from_file(str(SHIPPED_MODEL / "tokenizer.json"))
+    tokenizer = load_tokenizer(SHIPPED_MODEL)
     assert tokenizer.token_to_id("[UNK]") not in tokenizer.encode("🤡🙄😂❤️👍🏽🐍🥰").ids
     assert place(builtin, "are 🤮").warmth < 0 < place(builtin, "are 🥰").warmth
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -33,7 +34,7 @@ class BuiltinScorer:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         try:
-            self._tokenizer = Tokenizer.from_file(str(model / TOKENIZER_FILE))
+            self._tokenizer = load_tokenizer(model)
             self._session = onnxruntime.InferenceSession(
                 model / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
             )
@@ -55,14 +56,14 @@ class BuiltinScorer:
 
     def _tokens(self, text: str) -> Tokens:
         """No tokens for a text with nothing to read: blank, or all in an unknown script."""
-        encoding = self._tokenizer.encode(readable(text))
+        ids = self._tokenizer.encode(readable(text)).ids
         # Punctuation alone can be a face, but beside unknown words it is only punctuation.
-        empty = _PUNCTUATION if self._unknown in encoding.ids else "▁"
+        empty = _PUNCTUATION if self._unknown in ids else "▁"
         known = (
-            number != self._unknown and token.strip(empty)
-            for number, token in zip(encoding.ids[1:-1], encoding.tokens[1:-1], strict=True)
+            number != self._unknown and self._tokenizer.id_to_token(number).strip(empty)
+            for number in ids[1:-1]
         )
-        return tuple(encoding.ids) if any(known) else ()
+        return tuple(ids) if any(known) else ()
 
     def _run(self, batch: list[Tokens]) -> list[Score]:
         (by_token,) = self._session.run(None, {"tokens": np.array(batch, dtype=np.int64)})
@@ -73,6 +74,12 @@ class BuiltinScorer:
             Score(warmth, competence, ASPECTS[aspect])
             for (warmth, competence), aspect in zip(places, aspects, strict=True)
         ]
+
+
+def load_tokenizer(model: Path) -> Any:
+    """From tokenizers 1.0, only a compiled tokenizer encodes. transformers still needs 0.x."""
+    tokenizer = Tokenizer.from_file(str(model / TOKENIZER_FILE))
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
 def _batches(rows: set[Tokens]) -> Iterator[list[Tokens]]:
