@@ -23,6 +23,7 @@ from replay_harness import options, repeated
 from stereometer.collector.archives.archive import Archive
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.instrumenting import adopt
 from stereometer.jobs.workers.work import measure_chunk
 from stereometer.records import Batch
 from stereometer.storage import posts
@@ -85,7 +86,7 @@ def main() -> None:
             for post in repeated(args.archive, args.posts):
                 out.write(comment(post, rng))
         folder = StudyFolder.open(Study.create(Path(scratch, "study")).path)
-        recipe = folder.recipe()
+        recipe = adopt(folder).recipe
 
         start = time.process_time()
         size = sum(len(pickle.dumps(chunk)) for chunk in Archive(path).chunks(ReadOptions()))

@@ -21,6 +21,7 @@ import numpy as np
 import pandas as pd
 
 from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.instrumenting import adopt
 from stereometer.periods import Period
 from stereometer.pipeline.fingerprints import fingerprint
 from stereometer.pipeline.scoring.lexicon import load_lexicon
@@ -60,7 +61,7 @@ def generate(folder: StudyFolder, *, statements: int, weeks: int) -> None:
     letters = islice(product(ascii_lowercase, repeat=3), FILLERS)
     fillers = np.array(["zq" + "".join(each) for each in letters], dtype=object)
     zipf = 1 / np.arange(1, FILLERS + 1)
-    instruments = dict(folder.recipe().instruments)
+    instruments = dict(adopt(folder).recipe.instruments)
     shares = 1 / np.arange(1, len(instruments) + 1)
     ids = np.array([FIRST_WEEK.shifted(week).id for week in range(weeks)])
     sizes = rng.multinomial(statements, shares / shares.sum())

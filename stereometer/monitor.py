@@ -21,6 +21,7 @@ from stereometer.errors import StereometerError
 from stereometer.jobs.alerting import deliver, update_alerts
 from stereometer.jobs.erasure import erase_leftovers, expire
 from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.instrumenting import is_outdated_by_release
 from stereometer.jobs.live.collecting import Collection
 from stereometer.jobs.live.deletions import DeletionCheck
 from stereometer.jobs.live.intake import Intake, describe
@@ -87,7 +88,7 @@ class _Monitor:
             self._chore("reports", _REPORTS_SECONDS, _write_reports),
             self._chore("retention", _RETENTION_SECONDS, self._apply_retention),
         ]
-        if folder.config.sources:
+        if folder.config.sources or is_outdated_by_release(folder):
             self._add_sources(Intake(folder))
 
     def run(self) -> Outcome:
@@ -108,6 +109,9 @@ class _Monitor:
 
     def _add_sources(self, intake: Intake) -> None:
         intake.load_models()
+        # The sources are read meanwhile. The upkeep needs figures, so it waits its turn.
+        moving = partial(intake.move_forward, self._stop)
+        self._upkeep.insert(0, _Job("measuring again", _REPORTS_SECONDS, moving))
         for name, settings in self._folder.config.sources.items():
             collection = Collection(self._folder, name, intake, stop=self._stop, once=self._once)
             self._collections.append(collection)

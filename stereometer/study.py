@@ -63,6 +63,7 @@ class Study:
         from stereometer.jobs.replaying import replay
 
         fields = arguments.keyed("mapping", mapping, example='{"text": "body"}') or {}
+        notices: list[str] = []
         result = replay(
             self._folder(),
             arguments.paths("files", files),
@@ -72,8 +73,9 @@ class Study:
             source=arguments.optional_text("source", source),
             date=arguments.when("date", date),
             date_order=arguments.optional_text("date_order", date_order),
+            tell=notices.append,
         )
-        for warning in result.warnings():
+        for warning in [*notices, *result.warnings()]:
             warnings.warn(warning, stacklevel=2)
         counts = ["posts", "reposts", "deletions", "bad_lines"]
         rows = [(i.name, i.state, *(getattr(i.tally, n) for n in counts)) for i in result.inputs]
@@ -126,8 +128,8 @@ class Study:
         from stereometer.jobs.rescoring import rescore
 
         result = rescore(self._folder())
-        if result.warning:
-            warnings.warn(result.warning, stacklevel=2)
+        for warning in result.warnings():
+            warnings.warn(warning, stacklevel=2)
         return result.posts
 
     def forget(self, *, posts: Iterable[str] = (), authors: Iterable[str] = ()) -> int:

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from stereometer.config.writing import new_config
 from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.instrumenting import adopt
 from stereometer.pipeline.measuring import measurer
 from stereometer.records import Post
 from stereometer.storage import posts
@@ -24,7 +25,7 @@ def new_folder(path, *, pattern="adjective", **groups):
 
 def ingest(folder, items):
     """Through the real pipeline and into the study."""
-    batch = measurer(folder.recipe()).measure(items)
+    batch = measurer(adopt(folder).recipe).measure(items)
     with folder.store.write() as db:
         return posts.add(db, batch)
 

@@ -84,6 +84,7 @@ def replay(
             source=source,
             date=date,
             date_order=date_order,
+            tell=console.print,
             progress=lambda now: bar.update(
                 task, completed=now.bytes_done, total=now.bytes_total, posts=now.posts
             ),

@@ -19,5 +19,5 @@ def rescore(study: StudyOption = Path()) -> None:
         console.print(f"Posts rescored: {result.posts:,}")
     else:
         console.print("The study already uses the instrument in study.toml.")
-    if result.warning:
-        console.print(result.warning)
+    for warning in result.warnings():
+        console.print(warning)

@@ -7,6 +7,7 @@ from pathlib import Path
 from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs.exporting import table
 from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.instrumenting import require_same_settings
 from stereometer.jobs.reporting import supplement
 from stereometer.pipeline.scoring.scorer import encoder_folder
 from stereometer.reports.supplement import write_supplement
@@ -24,7 +25,7 @@ def cite(folder: StudyFolder, path: Path | None = None, *, now: datetime) -> Pat
     if path is not None and path.suffix.lower() != ".zip":
         raise UsageError(f"The bundle is a zip file, so end {path} in .zip.")
     # Stops if the settings, which go in the bundle, no longer describe the stored scores.
-    folder.recipe()
+    require_same_settings(folder)
     tables = {name: table(folder, name, now=now) for name in TABLES}
     if tables["funnel"].empty and tables["mac"].empty:
         raise StereometerError(

@@ -7,14 +7,18 @@ from stereometer.jobs.alerting import update_alerts
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.summarising import refresh_summaries
 from stereometer.periods import Period
-from stereometer.storage import meta, posts, summaries, watchlist
+from stereometer.storage import instruments, meta, posts, summaries, tombstones, watchlist
 from stereometer.storage.store import Db
 
 
 def expire(folder: StudyFolder, *, now: datetime) -> int:
     """Apply `retention_days`, and clear deleted text from the file. Returns the posts expired."""
     expired = 0
-    if folder.config.retention_days is not None:
+    with folder.store.write() as db:
+        tombstones.drop_lapsed(db, now=now)
+        # A period is frozen with the figures of one instrument, so it waits for a rescore to end.
+        can_freeze = not instruments.are_mixed(db)
+    if folder.config.retention_days is not None and can_freeze:
         keep = max(timedelta(days=folder.config.retention_days), folder.config.grace)
         with folder.store.read() as db:
             stored = summaries.periods_with_text(db)
@@ -43,14 +47,18 @@ def erase_leftovers(folder: StudyFolder, *, now: datetime) -> None:
     with folder.store.read() as db:
         mark = meta.get(db, posts.UNERASED)
         detailed = summaries.periods_with_part(db, "details")
+        is_part_way = instruments.are_mixed(db)
     if mark is None:
         return
     # Stored phrases, cluster labels and explanations may hold the erased posts' words.
-    refresh_summaries(folder, details=detailed)
-    update_alerts(folder, now=now)
+    if not is_part_way:
+        refresh_summaries(folder, details=detailed)
+        update_alerts(folder, now=now)
     if folder.private_reports.exists():
         shutil.rmtree(folder.private_reports)
     with folder.store.write() as db:
+        if is_part_way:
+            summaries.drop_words(db)
         watchlist.prune(db)
         posts.prune_edits(db)
 

@@ -2,21 +2,15 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from stereometer.config.reading import CONFIG_NAME, read_config
 from stereometer.config.schema import Config
 from stereometer.config.writing import to_toml
 from stereometer.errors import StereometerError
-from stereometer.records import Instrument
-from stereometer.storage import counts, instruments, meta
-from stereometer.storage.store import Db, Store
-
-if TYPE_CHECKING:
-    from stereometer.pipeline.measuring import Recipe
+from stereometer.storage import counts, meta
+from stereometer.storage.store import Store
 
 DATABASE_NAME = "study.duckdb"
 KEY_NAME = "pseudonym.key"
@@ -51,7 +45,7 @@ class StudyFolder:
         folder.store.upgrade()
         with folder.store.read() as db:
             period, has_key = meta.get(db, "period"), meta.get(db, "key_check") is not None
-            changed = period not in (None, config.period) and counts.mentioning_posts(db) > 0
+            changed = period not in (None, config.period) and counts.has_posts(db)
         if changed:
             raise StereometerError(
                 f'{path / CONFIG_NAME}: period = "{config.period}": This study holds data by '
@@ -87,25 +81,6 @@ class StudyFolder:
             )
         return key
 
-    def recipe(self, *, rescoring: bool = False) -> "Recipe":
-        """How this study measures posts. Unless `rescoring`, a changed instrument stops it."""
-        from stereometer.pipeline.filter.parser import ensure_parser
-        from stereometer.pipeline.instruments import instruments_of
-        from stereometer.pipeline.measuring import Recipe
-
-        key = self.key()
-        ensure_parser(self.config.filter.parser)
-        wanted = instruments_of(self.config, folder=self.path)
-        ids = {each.group: each.id for each in wanted}
-        with self.store.write() as db:
-            meta.put(db, "period", self.config.period)
-            if others := outdated_instruments(db, ids):
-                instruments.retire_unused(db, [each.id for each in others])
-            if not rescoring:
-                _refuse_to_mix(outdated_instruments(db, ids), wanted)
-            instruments.register(db, wanted)
-        return Recipe(self.config, self.path, key, tuple(ids.items()))
-
     def _make_key(self) -> None:
         path = self.path / KEY_NAME
         with self.store.write() as db:
@@ -113,28 +88,6 @@ class StudyFolder:
                 path.touch(mode=0o600)
                 path.write_text(secrets.token_hex(32) + "\n", encoding="ascii")
             meta.put(db, "key_check", _key_check(path.read_bytes().strip()))
-
-
-def outdated_instruments(db: Db, ids: dict[str, str]) -> list[Instrument]:
-    """Instruments still in use for groups that are now to be measured with these."""
-    return [each for each in instruments.read(db) if ids.get(each.group, each.id) != each.id]
-
-
-def _refuse_to_mix(outdated: list[Instrument], wanted: Iterable[Instrument]) -> None:
-    if not outdated:
-        return
-    old = outdated[0]
-    new = next(each for each in wanted if each.group == old.group)
-    changes = "; ".join(
-        f"{part} was {old.parts.get(part, 'unset')!r} and is now {new.parts.get(part, 'unset')!r}"
-        for part in sorted(old.parts | new.parts)
-        if old.parts.get(part) != new.parts.get(part)
-    )
-    more = f" and {len(outdated) - 1} more groups" if len(outdated) > 1 else ""
-    raise StereometerError(
-        f"The instrument has changed for {old.group}{more}: {changes}. A series never mixes two. "
-        "Run `stereometer rescore` to move the study to the new one, or undo the change."
-    )
 
 
 def _key_check(key: bytes) -> str:

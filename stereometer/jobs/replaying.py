@@ -3,6 +3,7 @@
 import hashlib
 import json
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -15,6 +16,8 @@ from stereometer.collector.archives.options import ReadOptions
 from stereometer.config.reading import CONFIG_NAME
 from stereometer.errors import UsageError
 from stereometer.jobs.folder import KEY_NAME, StudyFolder
+from stereometer.jobs.instrumenting import adopt
+from stereometer.jobs.rescoring import move_posts
 from stereometer.jobs.workers.cluster import measure_on_cluster
 from stereometer.jobs.workers.pool import measure_here
 from stereometer.jobs.workers.work import Input, Measured
@@ -92,6 +95,7 @@ def replay(
     date: str | datetime | None = None,
     date_order: str | None = None,
     progress: Callable[[Progress], None] | None = None,
+    tell: Callable[[str], None] = lambda _: None,
 ) -> ReplayResult:
     """Read files, folders or `-` (standard input) into a study, going on from any earlier try.
 
@@ -103,7 +107,11 @@ def replay(
         raise UsageError("--workers takes a number from 1 up, and does not go with --cluster.")
     if cluster and not all(archive.is_file for archive in archives):
         raise UsageError("--cluster needs files, since its workers can't read a pipe.")
-    recipe = folder.recipe()
+    adoption = adopt(folder)
+    if adoption.notice:
+        tell(adoption.notice)
+        deque(move_posts(folder, adoption), maxlen=0)
+    recipe = adoption.recipe
     run = _Run(folder, archives, options, Batch(instruments=dict(recipe.instruments)))
     if cluster:
         results = measure_on_cluster(run.unfinished(), recipe, cluster)

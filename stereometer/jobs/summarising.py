@@ -1,7 +1,7 @@
 """Bring stored aggregates up to date. Only what changed is computed, when first needed."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import product
@@ -43,7 +43,7 @@ def refresh_summaries(folder: StudyFolder, *, details: Sequence[str] | None) -> 
 
 
 def refuse_if_rescoring(db: Db) -> None:
-    if any(count > 1 for count in Counter(each.group for each in instruments.read(db)).values()):
+    if instruments.are_mixed(db):
         raise StereometerError(
             "This study is part-way to a new instrument, and its figures would mix two. Finish "
             "with: stereometer rescore"

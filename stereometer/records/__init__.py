@@ -40,11 +40,16 @@ class Post:
 
 @dataclass(frozen=True, slots=True)
 class Deletion:
-    """A post was deleted, or an author's account was, with all its posts."""
+    """A post was deleted, or an author's account was, with all its posts.
+
+    An account can come back. Its deletion then has an `until`, and takes only the posts made up to
+    that time. A "return" gives that end to an earlier deletion that had none.
+    """
 
     source: str
-    kind: Literal["post", "author"]
+    kind: Literal["post", "author", "return"]
     id: str
+    until: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,3 +118,9 @@ class Instrument:
     group: str
     # Each part by name (parser, rules, terms, pattern, scorer, ...), in words that can be cited.
     parts: dict[str, str]
+    # The scorer is made from the user's own files.
+    supplied: bool = False
+
+    @property
+    def terms(self) -> list[str]:
+        return self.parts["terms"].split(", ") if self.parts else []

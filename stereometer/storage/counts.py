@@ -39,6 +39,11 @@ def funnel_by_group(db: Db) -> pd.DataFrame:
     ).df()
 
 
+def has_posts(db: Db) -> bool:
+    """Whether any are stored or frozen, even ones that now name no group."""
+    return bool(db.execute("SELECT EXISTS (FROM posts) OR EXISTS (FROM frozen)").fetchall()[0][0])
+
+
 def mentioning_posts(db: Db) -> int:
     """Posts that mention any group, frozen periods included."""
     query = """SELECT coalesce(sum(posts), 0) FROM mentions WHERE "group" = ''"""

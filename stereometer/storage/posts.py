@@ -1,12 +1,17 @@
-"""Posts in and out. The result is the same in any order of arrival, however often each comes."""
+"""Posts in and out. The result is the same in any order of arrival, however often each comes.
+
+A batch passes through temporary tables: `incoming` and `deletions` are the batch, `held` and
+`struck` the stored posts and tombstones that it touches, and `doomed` the posts to remove.
+"""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import cast
 from uuid import uuid4
 
 from stereometer.periods import PeriodKind
-from stereometer.records import Batch, Deletion, Post
-from stereometer.storage import instruments, meta, rows
+from stereometer.records import Batch, Deletion
+from stereometer.storage import instruments, lookups, meta, rows, tombstones
 from stereometer.storage.store import Db
 
 # Set while the file's bytes may still hold text that was deleted, to a new value each time.
@@ -27,54 +32,34 @@ class Added:
         return Added(*(getattr(self, name) + getattr(other, name) for name in self.__slots__))
 
 
-def add(db: Db, batch: Batch) -> Added:
-    removed = delete(db, batch.deletions) if batch.deletions else 0
-    if not batch.posts:
-        return Added(removed=removed)
-    instruments.require(db, batch.instruments)
-    if edits := rows.edit_rows(batch):
-        db.register("edit_rows", edits)
-        db.execute("INSERT INTO edits FROM edit_rows EXCEPT FROM edits")
-        removed += _delete_by_edits(db)
-    _stage(db, batch)
-    db.execute(
-        """
-        DELETE FROM incoming WHERE serial IN (
-            SELECT serial FROM (SELECT serial, unnest(tombstones) AS digest FROM incoming)
-            SEMI JOIN tombstones USING (digest)
-        )
-        """
-    )
-    expired = _count(db, "DELETE FROM incoming WHERE (source, period) IN (FROM frozen)")
-    conflicts = _choose_versions(db)
-    _remove_doomed(db)
-    posts = _count(
-        db, "SELECT count(*) FROM incoming WHERE NOT was_stored AND len(instruments) > 0"
-    )
-    return Added(posts, _insert_incoming(db), removed, conflicts, expired)
+def add(
+    db: Db, batch: Batch, *, index: lookups.Index | None = None, heard_at: datetime | None = None
+) -> Added:
+    """Store a batch's posts, and apply its deletions.
+
+    A writer of many small batches passes its `index`. With `heard_at`, the batch is from a live
+    source, and its deletions of posts that were never held lapse.
+    """
+    if not batch.posts and not batch.deletions:
+        return Added()
+    if batch.posts:
+        instruments.require(db, batch.instruments)
+    index = index or lookups.Index()
+    index.prepare(db)
+    stage(db, batch)
+    _look_up(db, batch, index)
+    reopened = tombstones.reopen_accounts(db)
+    removed = _apply_deletions(db, lapses_at=heard_at and heard_at + tombstones.LAPSE)
+    added = Added(removed=removed) + (_add_incoming(db) if batch.posts else Added())
+    index.note(db, posts="incoming", tombstones="buried")
+    if reopened:
+        lookups.outdate(db)
+    return added
 
 
 def delete(db: Db, deletions: list[Deletion]) -> int:
-    """Remove posts now, and keep them out later. Returns how many were stored."""
-    db.register("deletions", rows.deletion_rows(deletions))
-    db.execute(
-        """
-        INSERT INTO tombstones
-        SELECT DISTINCT digest FROM deletions ANTI JOIN tombstones USING (digest)
-        """
-    )
-    db.execute(
-        """
-        CREATE OR REPLACE TEMP TABLE doomed AS
-        SELECT p.source, p.id FROM posts p JOIN deletions d ON d.id = p.id
-        WHERE d.kind = 'post' AND d.source IN (p.source, $any)
-        UNION
-        SELECT p.source, p.id FROM posts p JOIN deletions d ON d.id = p.author
-        WHERE d.kind = 'author' AND d.source IN (p.source, $any)
-        """,
-        {"any": rows.ANY_SOURCE},
-    )
-    return _remove_doomed(db) + _delete_by_edits(db)
+    """Remove posts now, and keep them out for ever. Returns how many were stored."""
+    return add(db, Batch(deletions=deletions)).removed
 
 
 def prune_edits(db: Db) -> None:
@@ -86,60 +71,103 @@ def mark_unerased(db: Db) -> None:
     meta.put(db, UNERASED, uuid4().hex)
 
 
-def measured_with(db: Db, instrument_ids: list[str], *, limit: int) -> list[Post]:
-    """Some of the stored posts that any of these instruments measured."""
-    found = db.sql(
-        """
-        SELECT source, id, created_at, text, author, lang, edited_at, truncated FROM posts
-        WHERE list_has_any(instruments, ?::VARCHAR[]) LIMIT ?
-        """,
-        params=[instrument_ids, limit],
-    )
-    return [Post(**row) for row in found.to_arrow_table().to_pylist()]
-
-
-def count_measured_with(db: Db, instrument_ids: list[str]) -> int:
-    query = "SELECT count(*) FROM posts WHERE list_has_any(instruments, ?::VARCHAR[])"
-    return int(db.execute(query, [instrument_ids]).fetchall()[0][0])
-
-
-def replace_scores(db: Db, batch: Batch, successors: dict[str, str]) -> None:
-    """Swap these stored posts' results from each outdated instrument for its successor's."""
-    _stage(db, batch)
-    outdated = {"old": list(successors)}
-    db.execute(
-        """
-        CREATE OR REPLACE TEMP TABLE incoming AS
-        SELECT i.* REPLACE (
-                   -- Only the groups it had: a group added since would get a biased sample.
-                   list_intersect(i.instruments, (
-                       SELECT list(new) FROM (SELECT unnest($old) AS old, unnest($new) AS new)
-                       WHERE list_contains(p.instruments, old)
-                   )) AS instruments
-               ),
-               list_filter(p.instruments, lambda id: NOT list_contains($old, id)) AS already
-        FROM incoming i JOIN posts p USING (source, id)
-        WHERE list_has_any(p.instruments, $old)
-        """,
-        outdated | {"new": list(successors.values())},
-    )
-    stale = "(source, post_id) IN (SELECT source, id FROM incoming) AND instrument IN $old"
-    _revise(db, f"(FROM candidates WHERE {stale})", outdated)
-    db.execute(f"DELETE FROM candidates WHERE {stale}", outdated)
-    _insert_incoming(db)
-
-
-def _delete_by_edits(db: Db) -> int:
-    """Deleting any version of a post deletes the post."""
-    query = "DELETE FROM edits WHERE digest IN (FROM tombstones) RETURNING source, id"
-    named = db.execute(query).fetchall()
-    return delete(db, [Deletion(source, "post", id) for source, id in named]) if named else 0
-
-
-def _stage(db: Db, batch: Batch) -> None:
+def stage(db: Db, batch: Batch) -> None:
     db.register("post_rows", rows.post_rows(batch, cast(PeriodKind, meta.get(db, "period"))))
     db.register("candidate_rows", rows.candidate_rows(batch))
     db.execute("CREATE OR REPLACE TEMP TABLE incoming AS FROM post_rows")
+
+
+def insert_incoming(db: Db) -> int:
+    """Store `incoming`, with the candidates of instruments that have not `already` seen it.
+
+    Returns the statements counted. Only an edit that never named a group is stored without text.
+    """
+    db.execute(
+        """
+        CREATE OR REPLACE TEMP TABLE found AS
+        SELECT c.* EXCLUDE (serial), source, id AS post_id, created_at, period, author,
+               if(is_statement, fingerprint, NULL) AS fingerprint
+        FROM candidate_rows c JOIN incoming USING (serial)
+        WHERE list_contains(instruments, instrument) AND NOT list_contains(already, instrument);
+        INSERT INTO candidates BY NAME FROM found ORDER BY created_at;
+        INSERT INTO posts BY NAME
+        SELECT source, id, created_at, period, author, lang, truncated, edited_at, digest, stale,
+               list_sort(list_distinct(already || instruments)) AS instruments,
+               list_sort(list_distinct(list_filter(
+                   dormant, lambda id: NOT list_contains(already || instruments, id)
+               ))) AS dormant,
+               if(len(already || instruments || dormant) > 0, text, '') AS text
+        FROM incoming ORDER BY created_at;
+        """
+    )
+    _revise(db, "found")
+    return _count(db, "SELECT count(*) FROM found WHERE counted")
+
+
+def remove(db: Db, table: str, *, candidates: str = "true") -> int:
+    """Remove the stored posts that a table lists, and those of their candidates that pass."""
+    days = lookups.days_of(db, table)
+    if days == "false":
+        return 0
+    listed = f"IN (SELECT source, id FROM {table})"
+    theirs = f"FROM candidates WHERE ({days}) AND (source, post_id) {listed} AND {candidates}"
+    _revise(db, f"({theirs})")
+    db.execute(f"DELETE {theirs}")
+    return _count(db, f"DELETE FROM posts WHERE ({days}) AND (source, id) {listed}")
+
+
+def _look_up(db: Db, batch: Batch, index: lookups.Index) -> None:
+    db.register("edit_rows", edits := rows.edit_rows(batch))
+    db.register("deletions", rows.deletion_rows(batch.deletions))
+    if len(edits):
+        db.execute("INSERT INTO edits FROM edit_rows EXCEPT FROM edits")
+    index.find_tombstones(
+        db,
+        """
+        SELECT unnest(tombstones) FROM incoming
+        UNION ALL SELECT digest FROM deletions UNION ALL SELECT digest FROM edit_rows
+        """,
+    )
+    # Deleting any version of a post deletes the post.
+    query = """
+        DELETE FROM edits
+        WHERE digest IN (SELECT digest FROM struck UNION ALL SELECT digest FROM deletions)
+        RETURNING source, id
+    """
+    if named := [Deletion(source, "post", id) for source, id in db.execute(query).fetchall()]:
+        db.register("deletions", rows.deletion_rows([*batch.deletions, *named]))
+    index.find_posts(
+        db, "SELECT id FROM incoming UNION ALL SELECT id FROM deletions WHERE kind <> 'return'"
+    )
+
+
+def _apply_deletions(db: Db, *, lapses_at: datetime | None) -> int:
+    db.execute(
+        """
+        CREATE OR REPLACE TEMP TABLE hits AS
+        SELECT p.source, p.id, p.created_at, d.digest
+        FROM (
+            SELECT source, id, created_at, unnest(['post', 'author']) AS kind,
+                   unnest([id, author]) AS name
+            FROM held
+        ) p JOIN deletions d ON d.kind = p.kind AND d.id = p.name
+        WHERE d.source IN (p.source, ?) AND (until IS NULL OR created_at <= until)
+        """,
+        [rows.ANY_SOURCE],
+    )
+    tombstones.add(db, lapses_at=lapses_at)
+    return _erase(db, "hits")
+
+
+def _add_incoming(db: Db) -> Added:
+    tombstones.keep_out(db)
+    expired = _count(db, "DELETE FROM incoming WHERE (source, period) IN (FROM frozen)")
+    conflicts = _choose_versions(db)
+    _erase(db, "doomed")
+    # A stored version that has won is written again, with the groups that it has gained.
+    remove(db, "(FROM held SEMI JOIN incoming USING (source, id))", candidates="false")
+    posts = _count(db, "SELECT count(*) FROM incoming WHERE is_new AND len(instruments) > 0")
+    return Added(posts, insert_incoming(db), conflicts=conflicts, expired=expired)
 
 
 def _choose_versions(db: Db) -> int:
@@ -157,19 +185,23 @@ def _choose_versions(db: Db) -> int:
                ) AS place
         FROM (
             SELECT serial, source, id, edited_at, truncated, created_at, digest,
-                   []::VARCHAR[] AS instruments
+                   []::VARCHAR[] AS instruments, []::VARCHAR[] AS dormant, false AS stale
             FROM incoming
             UNION ALL
-            SELECT NULL, source, id, edited_at, truncated, created_at, digest, instruments
-            FROM posts SEMI JOIN incoming USING (source, id)
+            SELECT NULL, source, id, edited_at, truncated, created_at, digest,
+                   instruments, dormant, stale
+            FROM held SEMI JOIN incoming USING (source, id)
         );
         CREATE OR REPLACE TEMP TABLE doomed AS
-        SELECT source, id FROM versions WHERE serial IS NULL AND place > 1;
+        SELECT source, id, created_at FROM versions WHERE serial IS NULL AND place > 1;
         CREATE OR REPLACE TEMP TABLE incoming AS
-        SELECT incoming.*, already, was_stored FROM incoming JOIN (
+        SELECT * FROM incoming JOIN (
             SELECT min(serial) FILTER (place = 1) AS serial,
                    flatten(list(instruments) FILTER (place = 1)) AS already,
-                   bool_or(serial IS NULL) AS was_stored
+                   flatten(list(dormant)) AS dormant,
+                   bool_or(stale) FILTER (place = 1) AS stale,
+                   bool_and(serial IS NOT NULL OR (edited_at IS NULL AND len(instruments) = 0))
+                       AS is_new
             FROM versions GROUP BY source, id
         ) USING (serial)
         WHERE len(already) = 0 OR NOT list_has_all(already, instruments);
@@ -186,38 +218,14 @@ def _choose_versions(db: Db) -> int:
     )
 
 
-def _insert_incoming(db: Db) -> int:
-    """Store `incoming`, with the candidates of instruments that have not `already` seen it."""
-    db.execute(
-        """
-        CREATE OR REPLACE TEMP TABLE found AS
-        SELECT c.* EXCLUDE (serial), source, id AS post_id, created_at, period, author,
-               if(is_statement, fingerprint, NULL) AS fingerprint
-        FROM candidate_rows c JOIN incoming USING (serial)
-        WHERE list_contains(instruments, instrument) AND NOT list_contains(already, instrument);
-        INSERT INTO candidates BY NAME FROM found ORDER BY created_at;
-        DELETE FROM posts WHERE (source, id) IN (SELECT source, id FROM incoming);
-        INSERT INTO posts BY NAME
-        SELECT source, id, created_at, period, author, lang, truncated, edited_at, digest,
-               list_sort(list_distinct(already || instruments)) AS instruments,
-               if(len(already || instruments) > 0, text, '') AS text
-        FROM incoming ORDER BY created_at;
-        """
-    )
-    _revise(db, "found")
-    return _count(db, "SELECT count(*) FROM found WHERE counted")
+def _erase(db: Db, table: str) -> int:
+    if removed := remove(db, table):
+        mark_unerased(db)
+        db.execute(f"DELETE FROM held WHERE (source, id) IN (SELECT source, id FROM {table})")
+    return removed
 
 
-def _remove_doomed(db: Db) -> int:
-    if not _count(db, "SELECT count(*) FROM doomed"):
-        return 0
-    _revise(db, "(FROM candidates WHERE (source, post_id) IN (FROM doomed))")
-    db.execute("DELETE FROM candidates WHERE (source, post_id) IN (FROM doomed)")
-    mark_unerased(db)
-    return _count(db, "DELETE FROM posts WHERE (source, id) IN (FROM doomed)")
-
-
-def _revise(db: Db, candidates: str, parameters: dict[str, list[str]] | None = None) -> None:
+def _revise(db: Db, candidates: str) -> None:
     """Mark the aggregates that rest on these candidates as out of date."""
     db.execute(
         f"""
@@ -226,8 +234,7 @@ def _revise(db: Db, candidates: str, parameters: dict[str, list[str]] | None = N
         USING (source, period, "group")
         WHEN MATCHED THEN UPDATE SET revision = revision + 1
         WHEN NOT MATCHED THEN INSERT VALUES (source, period, "group", 1)
-        """,
-        parameters,
+        """
     )
 
 

@@ -12,6 +12,7 @@ from stereometer.records import Batch, Deletion, Post
 # A deletion from this source applies to every source.
 ANY_SOURCE = ""
 
+_SUBJECTS = {"post": "post", "author": "author", "return": "author"}
 _TIME = pa.timestamp("us", tz="UTC")
 _POSTS = pa.schema(
     {
@@ -50,7 +51,13 @@ _CANDIDATES = pa.schema(
     }
 )
 _DELETIONS = pa.schema(
-    {"source": pa.string(), "kind": pa.string(), "id": pa.string(), "digest": pa.uint64()}
+    {
+        "source": pa.string(),
+        "kind": pa.string(),
+        "id": pa.string(),
+        "until": _TIME,
+        "digest": pa.uint64(),
+    }
 )
 _EDITS = pa.schema({"digest": pa.uint64(), "source": pa.string(), "id": pa.string()})
 
@@ -107,7 +114,10 @@ def candidate_rows(batch: Batch) -> pa.Table:
 
 
 def deletion_rows(deletions: list[Deletion]) -> pa.Table:
-    rows = [(d.source, d.kind, d.id, _digest(d.source, d.kind, d.id)) for d in deletions]
+    rows = [
+        (d.source, d.kind, d.id, d.until, _digest(d.source, _SUBJECTS[d.kind], d.id))
+        for d in deletions
+    ]
     return _table(rows, _DELETIONS)
 
 

@@ -108,6 +108,14 @@ def freeze(db: Db, periods: Sequence[str]) -> int:
     return int(db.execute(f"DELETE FROM posts WHERE {within}", chosen).fetchall()[0][0])
 
 
+def drop_words(db: Db) -> None:
+    """Drop the aggregates that hold posts' words and can be computed again."""
+    thawed = "(source, period) NOT IN (FROM frozen)"
+    for table in ("phrases", "clusters", "cells", "clusterings", "summarised"):
+        db.execute(f"DELETE FROM {table} WHERE {thawed}")
+    db.execute(f"DELETE FROM alerts WHERE kind <> 'source' AND {thawed}")
+
+
 def periods_with_text(db: Db) -> list[str]:
     return [row[0] for row in db.execute("SELECT DISTINCT period FROM posts ORDER BY 1").fetchall()]
 

@@ -26,7 +26,6 @@ def add_local_ids(db: Db, source: str, server: str, post_ids: Mapping[str, str])
             "stored": list(post_ids.values()),
         },
     )
-    prune(db)
 
 
 def local_ids(db: Db, source: str, server: str, *, since: datetime, after: str) -> dict[str, str]:

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from stereometer.jobs.instrumenting import adopt
 from stereometer.pipeline.measuring import measurer
 from stereometer.records import Deletion
 from stereometer.storage import posts
@@ -75,7 +76,7 @@ def test_two_posts_with_one_id_are_reported(folder):
 
 
 def test_a_batch_is_committed_whole_or_not_at_all(folder):
-    batch = measurer(folder.recipe()).measure([post(1), Deletion("archive", "post", "2")])
+    batch = measurer(adopt(folder).recipe).measure([post(1), Deletion("archive", "post", "2")])
     with pytest.raises(KeyboardInterrupt), folder.store.write() as db:
         posts.add(db, batch)
         raise KeyboardInterrupt

@@ -7,6 +7,7 @@ import pytest
 
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.instrumenting import adopt
 from stereometer.storage import meta, migrations, store
 from tests.studies import dump, edit_settings, ingest, new_folder, post
 
@@ -84,11 +85,11 @@ def test_a_damaged_file_is_an_error_and_is_left_alone(folder):
 def test_a_lost_key_stops_new_posts(folder):
     (folder.path / "pseudonym.key").unlink()
     with pytest.raises(StereometerError, match="Restore it"):
-        StudyFolder.open(folder.path).recipe()
+        adopt(StudyFolder.open(folder.path))
 
 
 def test_the_period_can_change_only_while_the_study_is_empty(folder):
-    folder.recipe()
+    adopt(folder)
     folder = edit_settings(folder, 'period = "week"', 'period = "month"')
     ingest(folder, [post(1)])
     assert dump(folder, "revisions") == [[("archive", "2024-01", "nurses", 1)]]

@@ -4,6 +4,7 @@ import pytest
 
 from stereometer.errors import StereometerError
 from stereometer.jobs.exporting import table
+from stereometer.jobs.instrumenting import adopt
 from stereometer.jobs.rescoring import rescore
 from stereometer.pipeline.measuring import measurer
 from stereometer.storage import posts
@@ -33,7 +34,7 @@ def interrupt(done, total):
 def test_scores_of_two_instruments_are_never_mixed(folder):
     changed = edit_settings(folder, *TO_COPULA)
     with pytest.raises(StereometerError, match=r"pattern was 'adjective'.*stereometer rescore"):
-        changed.recipe()
+        adopt(changed)
 
 
 def test_an_interrupted_rescore_resumes_and_ends_as_a_new_study_would(folder, tmp_path):
@@ -67,7 +68,7 @@ def test_a_rescore_can_be_turned_back_halfway(folder):
 
 
 def test_a_writer_that_began_before_the_rescore_is_stopped(folder):
-    batch = measurer(folder.recipe()).measure([post(9)])
+    batch = measurer(adopt(folder).recipe).measure([post(9)])
     rescore(edit_settings(folder, *TO_COPULA))
     with pytest.raises(StereometerError, match="instrument changed"), folder.store.write() as db:
         posts.add(db, batch)

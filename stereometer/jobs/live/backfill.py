@@ -47,6 +47,7 @@ def backfill(
     again = f"stereometer backfill {first_day} {last_day}"
     unfinished = Gap("missed", start, end, f"A backfill is not finished. To go on: {again}")
     intake, total = Intake(folder), posts.Added()
+    intake.move_forward(stop)
     retries = Retries(stop, patient=False, longest_wait=_LONGEST_WAIT_SECONDS)
     while True:
         with folder.store.read() as db:
@@ -55,7 +56,7 @@ def backfill(
             for harvest in search.read(cursor):
                 batch, _ = intake.measure(harvest.items)
                 with folder.store.write() as db:
-                    total += posts.add(db, batch)
+                    total += posts.add(db, batch, index=intake.index)
                     cursors.put(db, name, task, harvest.cursor)
                     if harvest.caught_up:
                         gaps.remove(db, name, unfinished)

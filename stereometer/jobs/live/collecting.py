@@ -97,7 +97,7 @@ class Collection:
             dates = [item.created_at for item in harvest.items if isinstance(item, Post)]
             self._backlog_from = min([self._backlog_from or now, *dates])
         with self._folder.store.write() as db:
-            added = posts.add(db, batch)
+            added = posts.add(db, batch, index=self._intake.index, heard_at=now)
             self._has_holes |= harvest.skipped or added.expired > 0
             if watched := self._intake.watched(harvest, batch):
                 watchlist.add_local_ids(db, self.name, server_of(self.settings.url), watched)

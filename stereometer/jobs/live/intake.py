@@ -1,26 +1,53 @@
 """Measure what live sources send. All their threads share one copy of the models."""
 
 import logging
+import time
 import traceback
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from threading import Lock
+from threading import Event, Lock
 
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.instrumenting import adopt
+from stereometer.jobs.rescoring import move_posts
 from stereometer.pipeline.measuring import measurer
 from stereometer.pipeline.pseudonyms import post_pseudonym
 from stereometer.records import Batch, Deletion, Post
 from stereometer.records.live import Harvest
+from stereometer.storage.lookups import Index
 
 log = logging.getLogger(__name__)
 
 
 class Intake:
     def __init__(self, folder: StudyFolder) -> None:
-        self._recipe = folder.recipe()
+        self.adoption = adopt(folder)
+        self.index = Index()
+        self._folder = folder
+        self._recipe = self.adoption.recipe
         self._measurer = measurer(self._recipe)
         self._turn = Lock()
+
+    def move_forward(self, stop: Event) -> None:
+        """Bring the stored posts to this release's instrument. New ones can arrive meanwhile."""
+
+        def measure(posts: Sequence[Post]) -> Batch:
+            with self._turn:
+                batch = self._measurer.remeasure(posts)
+            time.sleep(0.01)  # or this thread would take the lock again before a source woke
+            return batch
+
+        if not self.adoption.notice:
+            return
+        log.warning("%s", self.adoption.notice)
+        for done, total in move_posts(self._folder, self.adoption, measure=measure):
+            log.info("Measured %s of %s stored posts again.", f"{done:,}", f"{total:,}")
+            if stop.is_set():
+                return
+        self.adoption = replace(self.adoption, moves=[])
 
     def load_models(self) -> None:
         """They would otherwise load with the first statement, and hold up its cursor."""
