@@ -1,11 +1,15 @@
-"""The model's arrival, from stand-ins for micromamba and spaCy's downloader."""
+"""The model's arrival, from a local server and a stand-in for micromamba."""
 
-import sys
+import io
+import socket
+import threading
+import zipfile
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from stereometer.errors import StereometerError
-from stereometer.pipeline.filter import parser
+from stereometer.pipeline.filter import parser, parser_download
 from stereometer.pipeline.filter.parser import (
     DEFAULT_PARSER,
     ensure_parser,
@@ -13,58 +17,99 @@ from stereometer.pipeline.filter.parser import (
     parser_identity,
 )
 
-INSTALLS = """
-while [ "$1" != --prefix ] && [ "$1" != --target ]; do shift; done
+META = '{"lang": "en", "name": "core_web_sm", "version": "3.8.0"}'
+INSTALLS = f"""
+while [ "$1" != --prefix ]; do shift; done
 folder="$2/lib/en_core_web_sm/en_core_web_sm-3.8.0"
 /bin/mkdir -p "$folder" && : > "$folder/config.cfg"
-echo '{"lang": "en", "name": "core_web_sm", "version": "3.8.0"}' > "$folder/meta.json"
+echo '{META}' > "$folder/meta.json"
 """
-FAILS = "echo 'no route to host' >&2; exit 1"
+FAILS = "echo 'the channel is blocked' >&2; exit 1"
+
+
+def wheel(folder="en_core_web_sm/en_core_web_sm-3.8.0"):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr(f"{folder}/config.cfg", "")
+        archive.writestr(f"{folder}/meta.json", META)
+    return data.getvalue()
+
+
+class Releases(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        status, body = self.server.answer
+        self.send_response(status)
+        self.end_headers()
+        self.wfile.write(body)
 
 
 @pytest.fixture
-def program(tmp_path, monkeypatch):
-    """A machine with no model, whose only programs are those that a test writes."""
+def site(tmp_path, monkeypatch):
+    """spaCy's download site, for a machine with no model, no pip and nothing on its PATH."""
     monkeypatch.setattr(parser, "user_cache_path", lambda name: tmp_path / "cache")
     monkeypatch.setattr(parser.importlib.util, "find_spec", lambda name: None)
-    monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
     monkeypatch.setenv("PATH", str(tmp_path))
-
-    def write(name, script):
-        (tmp_path / name).write_text(f'#!/bin/sh\necho {name} "$@" >> "{tmp_path}/calls"\n{script}')
-        (tmp_path / name).chmod(0o755)
-
-    return write
-
-
-def calls(tmp_path):
-    return (tmp_path / "calls").read_text().splitlines()
+    with HTTPServer(("127.0.0.1", 0), Releases) as server:
+        server.asked, server.answer = [], (200, wheel())
+        monkeypatch.setattr(parser_download, "RELEASES", f"http://127.0.0.1:{server.server_port}")
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.shutdown()
 
 
-def test_the_model_comes_once_from_conda_forge(program, tmp_path, caplog):
-    program("micromamba", INSTALLS)
+def program(path, script):
+    path.write_text(f'#!/bin/sh\necho "$@" >> "{path}.calls"\n{script}')
+    path.chmod(0o755)
+
+
+def test_the_model_comes_once_and_needs_no_installer(site, tmp_path, caplog):
     assert ensure_parser(DEFAULT_PARSER) == tmp_path / "cache" / "en_core_web_sm-3.8.0"
     assert parser_identity(DEFAULT_PARSER) == "en_core_web_sm 3.8.0"
-    [call] = calls(tmp_path)
-    assert call.endswith("--channel conda-forge --no-deps spacy-model-en_core_web_sm=3.8.0")
+    assert site.asked == ["/en_core_web_sm-3.8.0/en_core_web_sm-3.8.0-py3-none-any.whl"]
     assert caplog.text.count("Fetching spaCy's English model") == 1
 
 
-@pytest.mark.parametrize("has_mamba", [False, True])
-def test_spacy_downloads_it_where_mamba_cannot(program, tmp_path, has_mamba):
-    if has_mamba:
-        program("mamba", FAILS)
-    program("python", INSTALLS)
-    assert (ensure_parser(DEFAULT_PARSER) / "config.cfg").is_file()
-    assert calls(tmp_path)[-1].startswith("python -m spacy download en_core_web_sm-3.8.0")
+def test_conda_forge_is_tried_first(site, tmp_path):
+    program(tmp_path / "micromamba", INSTALLS)
+    assert parser_identity(DEFAULT_PARSER) == "en_core_web_sm 3.8.0"
+    [call] = (tmp_path / "micromamba.calls").read_text().splitlines()
+    assert call.endswith("--channel conda-forge --no-deps spacy-model-en_core_web_sm=3.8.0")
+    assert not site.asked
 
 
-def test_a_failed_fetch_says_why_and_can_be_tried_again(program):
-    program("python", FAILS)
-    with pytest.raises(StereometerError, match=r"no route to host.*filter\.parser"):
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        ((403, b""), "answered 403"),
+        ((200, b"<p>Log in to use this network"), "not a whole zip file"),
+        ((200, wheel()[:-30]), "not a whole zip file"),
+        ((200, wheel("another")), "held no such model"),
+    ],
+    ids=["refused", "a login page", "cut short", "another file"],
+)
+def test_a_failed_fetch_gives_each_cause_and_can_be_tried_again(site, tmp_path, answer, cause):
+    program(tmp_path / "mamba", FAILS)
+    site.answer = answer
+    with pytest.raises(StereometerError, match=rf"(?s)channel is blocked.*{cause}.*filter\.parser"):
         ensure_parser(DEFAULT_PARSER)
-    program("python", INSTALLS)
-    assert (ensure_parser(DEFAULT_PARSER) / "config.cfg").is_file()
+    site.answer = (200, wheel())
+    assert parser_identity(DEFAULT_PARSER) == "en_core_web_sm 3.8.0"
+
+
+def test_a_site_that_cannot_be_reached(site, monkeypatch):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        monkeypatch.setattr(parser_download, "RELEASES", address)
+        with pytest.raises(StereometerError, match=r"\.whl: \[Errno \d+\] .*refused\. Check the n"):
+            ensure_parser(DEFAULT_PARSER)
+
+
+def test_a_cache_that_cannot_be_written_is_not_blamed_on_the_network(site, tmp_path):
+    (tmp_path / "cache").write_text("")
+    with pytest.raises(StereometerError, match=r"cannot be saved in .*cache: File exists"):
+        ensure_parser(DEFAULT_PARSER)
 
 
 def test_a_folder_can_be_named():
