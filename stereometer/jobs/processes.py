@@ -1,10 +1,13 @@
 """Share analysis and drawing among processes."""
 
+import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 import joblib
+
+from stereometer.jobs.workers.orphans import end_with_parent
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -24,7 +27,13 @@ def in_processes(
         yield from map(work, tasks)
         return
     try:
-        pool = joblib.Parallel(n_jobs=count, return_as="generator", max_nbytes=None)
+        pool = joblib.Parallel(
+            n_jobs=count,
+            return_as="generator",
+            max_nbytes=None,
+            initializer=end_with_parent,
+            initargs=(os.getpid(),),
+        )
         yield from pool(map(joblib.delayed(work), tasks))
     finally:
         _POOL.release()

@@ -3,8 +3,6 @@
 import gc
 import os
 import signal
-import threading
-import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
@@ -15,6 +13,7 @@ from joblib.externals import loky
 
 from stereometer.collector.archives.chunks import CHUNK_BYTES, Chunk
 from stereometer.errors import StereometerError
+from stereometer.jobs.workers.orphans import end_with_parent
 from stereometer.jobs.workers.work import Input, Measured, Results, measure_chunk
 from stereometer.pipeline.measuring import Recipe
 
@@ -80,14 +79,8 @@ def _in_pool(tasks: _Tasks, recipe: Recipe, workers: int) -> Results:
 
 
 def _start_worker(parent: int) -> None:
-    """Ctrl-C is the parent's to handle, and a parent that is killed must leave no workers."""
-
-    def follow_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
+    """Ctrl-C is the parent's to handle."""
     # Decoding makes objects by the million, and each full collection walks all of spaCy's.
     gc.set_threshold(100_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow_parent, daemon=True).start()
+    end_with_parent(parent)
