@@ -21,16 +21,14 @@ from stereometer.pipeline.filter.terms import TermMatcher
 _LOWER_IS_ASCII = r"\xc4\xb0|\xe2\x84\xaa"
 _NOT_IN_A_WORD = "[^a-z0-9]"
 _GAP = f"(?:{_NOT_IN_A_WORD}|nbsp)*"
-# Past this, RE2's automaton outgrows its memory and the matcher alone is quicker.
-_MOST_LETTERS = 10_000
+# With a longer pattern the matcher is quicker, and soon RE2's automaton outgrows its memory.
+_LONGEST_PATTERN = 12_000
 
 
 class Screen:
     def __init__(self, groups: Mapping[str, Group], matcher: TermMatcher) -> None:
         terms = [term for group in groups.values() for term in group.terms]
-        self._pattern = None
-        if sum(map(len, terms)) > _MOST_LETTERS:
-            return
+        self._matcher = matcher
         spellings = {spelling for term in terms for spelling in matcher.spellings(term)}
         phrases = "|".join(sorted({_GAP.join(re.findall("[a-z0-9]+", each)) for each in spellings}))
         self._pattern = (
@@ -39,8 +37,8 @@ class Screen:
 
     def __call__(self, texts: list[str]) -> list[bool]:
         """True for every text that names a group, and for a few that don't."""
-        if self._pattern is None:
-            return [True] * len(texts)
+        if len(self._pattern) > _LONGEST_PATTERN:
+            return [bool(self._matcher.mentions(text)) for text in texts]
         # `pa.array` would import pandas, which takes a worker longer than 100,000 posts do.
         data = [text.encode(errors="replace") for text in texts]
         offsets = np.fromiter(accumulate(map(len, data), initial=0), np.int64)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ _VARIANTS = {
 # What may part a term's words: "African-Americans", "**old** people", "old&nbsp;people".
 _GAP = r"(?:[^\S\n]|[-‐‑–*_#]|&nbsp;){1,4}"
 _GAP_LENGTH = 10
+# A regex tries its choices one by one. Up to this many, that is quicker than looking words up.
+_FEW = 16
 _LETTERS = re.compile(r"[^\W_]+")
 
 
@@ -32,26 +35,45 @@ class _Spelling(NamedTuple):
     term: str
 
 
-class _Anchor(NamedTuple):
+class _Anchor:
     """The spellings that share their longest word, which is what the automaton looks for."""
 
-    length: int
-    # One regex group for each of `spellings`, and how far from the word a match can extend.
-    pattern: re.Pattern[str]
-    spellings: list[_Spelling]
-    reach: int
+    def __init__(self, word: str, spellings: list[_Spelling]) -> None:
+        self.length = len(word)
+        self._spellings = tuple(sorted(spellings, key=lambda each: -len(" ".join(each.words))))
+        # How far from the word a match can extend.
+        self.reach = max(map(_longest_match, spellings)) - len(word)
+        self._by_runs: dict[tuple[str, ...], list[int]] = {}
+        if len(spellings) > _FEW:
+            for index, spelling in enumerate(self._spellings):
+                self._by_runs.setdefault(_runs(" ".join(spelling.words)), []).append(index)
+        self._sizes = {len(runs) for runs in self._by_runs}
+
+    def possible_in(self, text: str) -> tuple[_Spelling, ...]:
+        """The spellings worth trying, longest first. Of many, those whose words are all there."""
+        if not self._by_runs:
+            return self._spellings
+        runs = _runs(text)
+        found = {
+            index
+            for size in self._sizes
+            for first in range(len(runs) - size + 1)
+            for index in self._by_runs.get(runs[first : first + size], ())
+        }
+        return tuple(self._spellings[index] for index in sorted(found))
 
 
 class TermMatcher:
     def __init__(self, groups: Mapping[str, Group]) -> None:
-        self._spellings = _all_spellings(groups)
+        self._by_term: dict[str, list[str]] = defaultdict(list)
         by_word: dict[str, list[_Spelling]] = defaultdict(list)
-        for spelling in self._spellings:
-            runs = _LETTERS.findall(" ".join(spelling.words))
-            by_word[max(reversed(runs), key=len)].append(spelling)
+        for spelling in _all_spellings(groups):
+            written = " ".join(spelling.words)
+            self._by_term[spelling.term].append(written)
+            by_word[max(reversed(_LETTERS.findall(written)), key=len)].append(spelling)
         self._automaton = ahocorasick.Automaton()
         for word, spellings in by_word.items():
-            self._automaton.add_word(word, _anchor(word, spellings))
+            self._automaton.add_word(word, _Anchor(word, spellings))
         self._automaton.make_automaton()
 
     def groups_in(self, text: str) -> tuple[str, ...]:
@@ -59,7 +81,7 @@ class TermMatcher:
 
     def spellings(self, term: str) -> list[str]:
         """A configured term and its variants, for a platform's search."""
-        return [" ".join(spelling.words) for spelling in self._spellings if spelling.term == term]
+        return list(self._by_term.get(term, ()))
 
     def mask(self, text: str) -> str:
         """Hide the groups in a sentence. The first one named is taken to be its subject."""
@@ -79,13 +101,16 @@ class TermMatcher:
     def _matches(self, text: str) -> Iterator[Mention]:
         # İ is the one letter whose lower case is longer, which would shift the offsets.
         lower = text.replace("İ", "I").lower()
-        for last, (length, pattern, spellings, reach) in self._automaton.iter(lower):
-            start, end = last + 1 - length, last + 1
+        for last, anchor in self._automaton.iter(lower):
+            start, end = last + 1 - anchor.length, last + 1
             if lower[end : end + 1].isalnum() or lower[start - 1 : start].isalnum():
                 continue
-            for match in pattern.finditer(lower, max(0, start - reach), end + reach + 1):
+            low, high = max(0, start - anchor.reach), end + anchor.reach + 1
+            if not (spellings := anchor.possible_in(lower[low:high])):
+                continue
+            for match in _pattern(spellings).finditer(lower, low, high):
                 if match.start() <= start and end <= match.end():
-                    _, group, term = spellings[match.lastindex - 1]
+                    _, group, term = spellings[(match.lastindex or 0) - 1]
                     yield Mention(match.start(), match.end(), group, term)
 
 
@@ -106,10 +131,22 @@ def _all_spellings(groups: Mapping[str, Group]) -> list[_Spelling]:
     return [_Spelling(words, *owner) for words, owner in owners.items()]
 
 
-def _anchor(word: str, spellings: list[_Spelling]) -> _Anchor:
-    spellings = sorted(spellings, key=lambda spelling: -len(" ".join(spelling.words)))
-    parts = [re.split(r"(?<=\w)-(?=\w)| ", " ".join(spelling.words)) for spelling in spellings]
-    choices = "|".join(f"({_GAP.join(map(re.escape, words))})" for words in parts)
-    pattern = re.compile(rf"(?<![^\W_])(?<!@)(?:{choices})(?![^\W_])".replace("'", "['’]"))
-    longest = max(len("".join(words)) + _GAP_LENGTH * (len(words) - 1) for words in parts)
-    return _Anchor(len(word), pattern, spellings, longest - len(word))
+@lru_cache(maxsize=2**15)
+def _pattern(spellings: tuple[_Spelling, ...]) -> re.Pattern[str]:
+    """One regex group for each spelling."""
+    choices = "|".join(f"({_GAP.join(map(re.escape, _parts(each)))})" for each in spellings)
+    return re.compile(rf"(?<![^\W_])(?<!@)(?:{choices})(?![^\W_])".replace("'", "['’]"))
+
+
+def _parts(spelling: _Spelling) -> list[str]:
+    return re.split(r"(?<=\w)-(?=\w)| ", " ".join(spelling.words))
+
+
+def _longest_match(spelling: _Spelling) -> int:
+    parts = _parts(spelling)
+    return len("".join(parts)) + _GAP_LENGTH * (len(parts) - 1)
+
+
+def _runs(text: str) -> tuple[str, ...]:
+    """The runs of letters and digits, which are the same for a spelling and all that match it."""
+    return tuple(_LETTERS.findall(text.replace("nbsp", "")))
