@@ -119,7 +119,7 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
 
 @cache
 def _font(size: float, bold: bool) -> FontProperties:
-    return FontProperties(size=size, weight=700 if bold else 400)
+    return FontProperties(size=size, weight="bold" if bold else "normal")
 
 
 def shorten(text: str, width: float, size: float, bold: bool = False) -> str:

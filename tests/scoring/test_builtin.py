@@ -71,6 +71,10 @@ def test_nothing_to_read_is_the_origin(builtin, text):
     assert builtin.score([text]) == [(0, 0, "trait")]
 
 
+def test_letters_of_newer_unicode_are_unknown_to_every_version_of_tokenizers(builtin):
+    assert len({place(builtin, f"are {letter}old") for letter in "这\ua7f2\U0001ccd8"}) == 1
+
+
 def test_a_very_long_text_is_scored_by_its_start(builtin):
     long, longer = builtin.score(["these people are kind, " * n for n in (100, 100_000)])
     assert long == longer

@@ -1,6 +1,7 @@
 """The fine-tuned scorer, run by onnxruntime."""
 
 import os
+import re
 import string
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -22,6 +23,11 @@ Tokens = tuple[int, ...]
 _BATCH_TOKENS = 256
 # The first marks the start of a word.
 _PUNCTUATION = "▁" + string.punctuation + "«»“”–—"
+# Rare letters and digits that only the newer Unicode of tokenizers 1.x turns into plain ones.
+_UNKNOWN_BEFORE_1 = re.compile(
+    "[\ua7f1-\ua7f4\U00010783\U000107a2\U000107a5\U0001ccd6-\U0001ccf9\U0001f16c"
+    "\U0001fbf0-\U0001fbf9]"
+)
 
 
 class BuiltinScorer:
@@ -56,7 +62,7 @@ class BuiltinScorer:
 
     def _tokens(self, text: str) -> Tokens:
         """No tokens for a text with nothing to read: blank, or all in an unknown script."""
-        ids = self._tokenizer.encode(readable(text)).ids
+        ids = self._tokenizer.encode(_UNKNOWN_BEFORE_1.sub("\ufffd", readable(text))).ids
         # Punctuation alone can be a face, but beside unknown words it is only punctuation.
         empty = _PUNCTUATION if self._unknown in ids else "▁"
         known = (
