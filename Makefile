@@ -1,7 +1,13 @@
-PYTHON ?= python3
+PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 # Compiling every installed module would take minutes. Python compiles those that it uses.
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
+# PyTorch has no wheels for Intel Macs or macOS 13. The tests that need it skip there.
+OLD_MAC := $(filter Darwin-%-x86_64 Darwin-22.%,$(shell uname -srm | tr ' ' -))
+EXTRAS := cluster,test,lint
+ifeq ($(OLD_MAC),)
+EXTRAS := encoders,$(EXTRAS)
+endif
 # Many container images set this, and every process would then compile what it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -38,5 +44,5 @@ browser: .venv/test.done
 	touch $@
 
 .venv/test.done: .venv/demo.done
-	$(INSTALL) --editable ".[encoders,cluster,test,lint]"
+	$(INSTALL) --editable ".[$(EXTRAS)]"
 	touch $@

@@ -1,5 +1,10 @@
-"""Install as a stranger would, from a wheel and from git, and run the demo without PyTorch."""
+"""Install as a stranger would, with no constraints, and run the demo without PyTorch.
 
+pip takes the newest versions allowed, from git. uv takes the lowest, with a wheel, into an
+environment that has no pip. Both must give every statement the same score.
+"""
+
+import csv
 import os
 import subprocess
 import sys
@@ -9,6 +14,7 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+SCRIPTS = Path("env", "Scripts" if os.name == "nt" else "bin")
 
 
 def run(*command: str | Path, code: int = 0, **options) -> str:
@@ -18,32 +24,54 @@ def run(*command: str | Path, code: int = 0, **options) -> str:
     return result.stdout + result.stderr
 
 
-def check(home: Path, *, from_wheel: bool) -> str:
-    started = time.monotonic()
+def install_newest(home: Path) -> None:
     venv.create(home / "env", with_pip=True)
-    scripts = home / "env" / ("Scripts" if os.name == "nt" else "bin")
+    run(home / SCRIPTS / "python", "-m", "pip", "install", "--no-compile", f"git+{ROOT.as_uri()}")
+
+
+def install_lowest(home: Path) -> None:
+    tools = home / "tools"
+    venv.create(tools / "env", with_pip=True)
+    pip = (tools / SCRIPTS / "python", "-m", "pip")
+    run(*pip, "install", "--constraint", ROOT / "constraints.txt", "uv")
+    run(*pip, "wheel", "--no-deps", "--wheel-dir", home, ROOT)
+    venv.create(home / "env")
+    run(
+        *(tools / SCRIPTS / "uv", "pip", "install", "--python", home / "env", "--no-build"),
+        # Only what is named here is direct, so the wheel alone would get the newest versions.
+        *("--resolution", "lowest-direct", "--requirements", ROOT / "pyproject.toml"),
+        next(home.glob("*.whl")),
+    )
+
+
+def demo_scores(home: Path) -> list[str]:
+    program = home / SCRIPTS / "stereometer"
     # An empty cache, so that the parser has to arrive by itself.
     place = {"cwd": home, "env": os.environ | {"XDG_CACHE_HOME": str(home / "cache")}}
-    pip = (scripts / "python", "-m", "pip")
-    if from_wheel:
-        run(*pip, "wheel", "--no-deps", "--wheel-dir", home, ROOT)
-    requirement = next(home.glob("*.whl")) if from_wheel else f"git+{ROOT.as_uri()}"
-    run(*pip, "install", "--no-compile", "--constraint", ROOT / "constraints.txt", requirement)
-    run(scripts / "python", "-c", "import torch", code=1, **place)
-    run(scripts / "stereometer", "demo", "demo", **place)
-    seconds = time.monotonic() - started
+    place["env"].pop("PYTHONPATH", None)
+    run(home / SCRIPTS / "python", "-c", "import torch", code=1, **place)
+    run(program, "demo", "demo", **place)
     if "teachers" not in (home / "demo/reports/index.html").read_text(encoding="utf-8").lower():
-        sys.exit(f"{requirement}: the demo's report has no results")
-    refusal = run(scripts / "stereometer", "model", "train", "model", code=1, **place)
+        sys.exit(f"{home.name}: the demo's report has no results")
+    refusal = run(program, "model", "train", "model", code=1, **place)
     if 'pip install ".[encoders]"' not in refusal:
-        sys.exit(f"{requirement}: a missing extra did not name its install command:\n{refusal}")
-    return f"{home.name}: from a new environment to the demo's report in {seconds:.0f} s"
+        sys.exit(f"{home.name}: a missing extra did not name its install command:\n{refusal}")
+    run(program, "export", "statements", "--study", "demo", "-o", "out.csv", **place)
+    with (home / "out.csv").open(encoding="utf-8", newline="") as file:
+        return sorted(f"{row['warmth']} {row['competence']}" for row in csv.DictReader(file))
 
 
 def main() -> None:
+    scores = []
     with tempfile.TemporaryDirectory() as scratch:
-        print(check(Path(scratch, "wheel"), from_wheel=True))
-        print(check(Path(scratch, "git"), from_wheel=False))
+        for name, install in {"newest": install_newest, "lowest": install_lowest}.items():
+            started = time.monotonic()
+            install(Path(scratch, name))
+            scores.append(demo_scores(Path(scratch, name)))
+            seconds = time.monotonic() - started
+            print(f"{name}: from a new environment to {len(scores[-1])} scores in {seconds:.0f} s")
+    if not scores[0] or scores[0] != scores[1]:
+        sys.exit("The newest and the lowest versions do not give the same scores.")
 
 
 if __name__ == "__main__":
