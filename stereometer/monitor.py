@@ -25,6 +25,7 @@ from stereometer.jobs.instrumenting import is_outdated_by_release
 from stereometer.jobs.live.collecting import Collection
 from stereometer.jobs.live.deletions import DeletionCheck
 from stereometer.jobs.live.intake import Intake, describe
+from stereometer.jobs.live.progress import would_freeze_unread
 from stereometer.jobs.monitor_lock import sole_monitor
 from stereometer.jobs.reporting import write_due_reports
 from stereometer.periods import Period
@@ -200,8 +201,8 @@ class _Monitor:
         return _Job(name, seconds, when_caught_up)
 
     def _apply_retention(self, folder: StudyFolder, *, now: datetime) -> None:
-        if self._is_behind():
-            # A period frozen now would lack the posts still to come, with no gap to say so.
+        if self._is_behind() or would_freeze_unread(folder, now=now):
+            # A period frozen now would lack the posts still to come.
             erase_leftovers(folder, now=now)
         elif expired := expire(folder, now=now):
             log.info("Erased %s posts that were past retention_days.", f"{expired:,}")

@@ -1,7 +1,7 @@
 """What gaps mean for alerts: a source in trouble, and periods too incomplete to test."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -10,6 +10,7 @@ import pandas as pd
 
 from stereometer.analysis.explanations import Alert
 from stereometer.periods import Period, PeriodKind
+from stereometer.records.live import FailedCheck
 
 # A source that fails again this soon had not recovered.
 _RECOVERY = timedelta(hours=1)
@@ -45,6 +46,32 @@ def source_alerts(gaps: pd.DataFrame, *, now: datetime, kind: PeriodKind) -> lis
     """An alert for each trouble, however many gaps it left."""
     runs = _runs(gaps, now=now, within=_RECOVERY)
     return [_alert(run, Period.containing(run.start, kind).id) for run in runs]
+
+
+def check_alerts(failures: Iterable[FailedCheck], *, kind: PeriodKind) -> list[Alert]:
+    """An alert for each time that a check for deletions failed."""
+    alerts: list[Alert] = []
+    for each in failures:
+        period = Period.containing(each.started_at, kind).id
+        until = _until(each.last_at if each.is_over else None)
+        alerts.append(
+            {
+                "kind": "source",
+                "source": each.source,
+                "period": period,
+                "since": period,
+                "event": check_event(each),
+                "summary": f"The source {each.source} could not be checked for deleted posts "
+                f"from {each.started_at:%Y-%m-%d %H:%M} UTC{until}.",
+                "explanation": f"{each.detail} Until a check works, the study may hold posts "
+                "that were deleted or edited.",
+            }
+        )
+    return alerts
+
+
+def check_event(failure: FailedCheck) -> str:
+    return f"source/{failure.source}/deletions/{failure.started_at:%Y-%m-%dT%H:%M:%SZ}"
 
 
 def serious_troubles(
@@ -93,10 +120,14 @@ def _end(gap: Any, now: datetime) -> datetime:
     return now if pd.isna(gap.ended_at) else gap.ended_at
 
 
+def _until(end: datetime | None) -> str:
+    return f" to {end:%Y-%m-%d %H:%M} UTC" if end else ", and has not recovered"
+
+
 def _alert(run: _Run, period: str) -> Alert:
     what = " and ".join(dict.fromkeys(_REASONS[gap.reason] for gap in run.gaps))
     is_open = any(pd.isna(gap.ended_at) for gap in run.gaps)
-    until = ", and has not recovered" if is_open else f" to {run.end:%Y-%m-%d %H:%M} UTC"
+    until = _until(None if is_open else run.end)
     details = list({gap.reason: gap.detail for gap in run.gaps}.values())
     if len(run.gaps) > 1:
         details.append(f"It left {len(run.gaps):,} gaps.")

@@ -61,16 +61,7 @@ def _describe(state: dict[str, Any]) -> list[str]:
             if each["name"] not in interrupted
         ]
     for each in state["sources"]:
-        lines.append(
-            f"Source {each['name']}: {each['state']}; {each['posts_seen']:,} posts seen; last "
-            f"contact {each['last_contact'] or 'never'}. {each['detail']}".rstrip()
-        )
-        if spend := each["spend"]:
-            lines.append(
-                "  Spend: today {posts_today:,} of {daily_cap:,} posts (${dollars_today:,.2f}), "
-                "this month {posts_this_month:,} of {monthly_cap:,} "
-                "(${dollars_this_month:,.2f})".format(**spend)
-            )
+        lines += _source(each)
     if gaps := state["gaps"]:
         lines.append(f"Gaps: {len(gaps):,}. The latest (all are in `stereometer export gaps`):")
         lines += [
@@ -78,6 +69,30 @@ def _describe(state: dict[str, Any]) -> list[str]:
             + (" (posts fetched afterwards)" if gap["filled"] else "")
             for gap in sorted(gaps, key=lambda gap: gap["started_at"])[-_GAPS_LISTED:]
         ]
+    return lines
+
+
+def _source(source: dict[str, Any]) -> list[str]:
+    lines = [
+        f"Source {source['name']}: {source['state']}; {source['posts_seen']:,} posts seen; last "
+        f"contact {source['last_contact'] or 'never'}. {source['detail']}".rstrip()
+    ]
+    if source["read_until"]:
+        lines.append(f"  Read up to {source['read_until']}")
+    if failure := source["deletions_failing"]:
+        lines.append(
+            "  The check for deleted posts has been failing since {since}. {detail}".format(
+                **failure
+            )
+        )
+    elif source["deletions_checked"]:
+        lines.append(f"  Checked for deleted posts at {source['deletions_checked']}")
+    if spend := source["spend"]:
+        lines.append(
+            "  Spend: today {posts_today:,} of {daily_cap:,} posts (${dollars_today:,.2f}), "
+            "this month {posts_this_month:,} of {monthly_cap:,} "
+            "(${dollars_this_month:,.2f})".format(**spend)
+        )
     return lines
 
 

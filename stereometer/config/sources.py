@@ -90,11 +90,17 @@ class MastodonSettings(_Source):
     local: bool = Field(default=False, description="Read only this server's own accounts.")
     skip_accounts: tuple[Annotated[Literal["noindex", "unindexable", "bot"], AnyCase], ...] = Field(
         default=("noindex",),
-        description="Accounts to leave out: noindex (opted out of search engines), unindexable "
-        "(did not opt in to Mastodon's search), bot.",
+        description="Accounts to leave out: noindex (opted out of search engines, which is known "
+        "only of the server's own accounts), unindexable (did not opt in to Mastodon's search), "
+        "bot.",
     )
     check_deletions: bool = Field(default=True, description=_DELETIONS)
-    poll_seconds: float = Field(default=5, ge=1, le=86_400, description=_POLL)
+    poll_seconds: float = Field(
+        default=10,
+        ge=1,
+        le=86_400,
+        description=f"{_POLL} The rate limit makes it at least 7 seconds for each timeline.",
+    )
     silence_seconds: float = Field(default=21_600, gt=0, le=_YEAR, description=_SILENCE)
 
     @property
@@ -103,8 +109,8 @@ class MastodonSettings(_Source):
 
     @property
     def interval(self) -> float:
-        """A server allows a request a second, and a poll takes two or so for each timeline."""
-        return max(self.poll_seconds, 3 * (len(self.timelines) - 1))
+        """A server allows a page in 3 seconds, and a poll takes two or so for each timeline."""
+        return max(self.poll_seconds, 7 * len(self.timelines))
 
     @field_validator("hashtags")
     @classmethod

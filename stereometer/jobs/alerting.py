@@ -13,10 +13,12 @@ import pandas as pd
 from stereometer.analysis.campaigns import campaign_alerts, campaign_periods
 from stereometer.analysis.explanations import Alert, periods_to_explain, shift_alert
 from stereometer.analysis.shifts import Shift, find_shifts, significance
-from stereometer.analysis.troubles import source_alerts, spoiled_periods
+from stereometer.analysis.troubles import check_alerts, source_alerts, spoiled_periods
 from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.live.progress import catching_up
 from stereometer.jobs.notifying import deliver, queue_news
 from stereometer.jobs.processes import in_processes
+from stereometer.jobs.source_status import failed_checks
 from stereometer.jobs.summarising import map_statements, refresh_estimates
 from stereometer.periods import Period
 from stereometer.storage import alerts, gaps, statements, summaries
@@ -52,6 +54,7 @@ def update_alerts(folder: StudyFolder, *, now: datetime, notify: bool = False) -
     # Stamps are read before anything is computed, so a post that arrives meanwhile is not missed.
     with folder.store.read() as db:
         stored, known_gaps = alerts.read(db), gaps.read(db)
+        failures, unread = failed_checks(db, folder), catching_up(db, folder)
         spoiled = spoiled_periods(
             known_gaps, now=now, kind=config.period, max_share=config.alerts.max_gap_share
         )
@@ -60,11 +63,12 @@ def update_alerts(folder: StudyFolder, *, now: datetime, notify: bool = False) -
         _test_again(folder, stale, stored, spoiled)
 
     troubles = source_alerts(known_gaps, now=now, kind=config.period)
+    troubles += check_alerts(failures, kind=config.period)
     if _wording(troubles) != _wording(stored[stored["kind"] == "source"].to_dict("records")):
         with folder.store.write() as db:
             alerts.replace_source_alerts(db, alerts.as_frame(troubles))
     if notify:
-        queue_news(folder, known_gaps, now=now, unsettled=spoiled)
+        queue_news(folder, known_gaps, failures, now=now, unsettled=spoiled, unread=unread)
 
 
 def _out_of_date(

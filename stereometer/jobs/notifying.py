@@ -5,10 +5,11 @@ from datetime import datetime, timedelta
 
 import pandas as pd
 
-from stereometer.analysis.troubles import serious_troubles
+from stereometer.analysis.troubles import check_event, serious_troubles
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.periods import Period
+from stereometer.records.live import FailedCheck
 from stereometer.reports import notifications
 from stereometer.reports.notifications import Message, Target
 from stereometer.storage import alerts, meta, outbox
@@ -25,21 +26,32 @@ _LONGEST_RETRY = timedelta(hours=1)
 
 
 def queue_news(
-    folder: StudyFolder, gaps: pd.DataFrame, *, now: datetime, unsettled: set[tuple[str, str]]
+    folder: StudyFolder,
+    gaps: pd.DataFrame,
+    failed_checks: list[FailedCheck],
+    *,
+    now: datetime,
+    unsettled: set[tuple[str, str]],
+    unread: dict[str, str],
 ) -> None:
     """Queue new troubles, and the alerts of periods that have closed since the last call.
 
     A source's `unsettled` periods still have a gap that may be filled, and stay open to news.
+    From its first `unread` period on, its alerts wait.
     """
     with folder.store.read() as db:
         since = meta.get(db, _WATCHED_SINCE)
         stored, known, announced = alerts.read(db), outbox.events(db), outbox.announced(db)
     closed = _closed_between(folder, datetime.fromisoformat(since) if since else now, now)
     fresh = {(source, period) for source in folder.config.sources for period in closed} - announced
+    fresh -= {
+        (source, each) for source, first in unread.items() for each in closed if each >= first
+    }
     rows = stored.loc[stored["kind"] != "source", ["event", "source", "period"]].to_numpy()
     news = {event for event, source, period in rows if (source, period) in fresh}
     min_lost = timedelta(minutes=folder.config.alerts.gap_minutes)
     news |= serious_troubles(gaps, now=now, since=now - _NEWS, min_lost=min_lost)
+    news |= {check_event(each) for each in failed_checks if each.last_at >= now - _NEWS}
     news -= known.keys()
     if since is None or news or fresh - unsettled:
         # With nobody to tell, nothing waits: a target added later gets no backlog.

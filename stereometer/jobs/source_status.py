@@ -1,11 +1,13 @@
 """How each live source stands."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
 from stereometer.config.sources import XSettings
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.monitor_lock import is_monitored
+from stereometer.records.live import FailedCheck
 from stereometer.storage import cursors, gaps, spend
 from stereometer.storage.store import Db
 
@@ -14,7 +16,8 @@ def source_status(folder: StudyFolder, *, now: datetime) -> list[dict[str, Any]]
     """One JSON-ready entry for each source in study.toml.
 
     `state` is the reason of the open gap, which `detail` explains. With none, it is "collecting"
-    or "stopped". `spend` is None where reading is free.
+    or "stopped". Every post before `read_until` has been asked for. `deletions_failing` is None
+    unless the check for deletions is failing, and `spend` is None where reading is free.
     """
     if not folder.config.sources:
         return []
@@ -22,8 +25,10 @@ def source_status(folder: StudyFolder, *, now: datetime) -> list[dict[str, Any]]
     entries = []
     with folder.store.read() as db:
         troubles = gaps.still_open(db)
+        failing = {each.source: each for each in failed_checks(db, folder) if not each.is_over}
         for name, settings in folder.config.sources.items():
             contact, gap = cursors.contact(db, name), troubles.get(name)
+            position, failure = cursors.read_until(db, name), failing.get(name)
             entries.append(
                 {
                     "name": name,
@@ -31,15 +36,28 @@ def source_status(folder: StudyFolder, *, now: datetime) -> list[dict[str, Any]]
                     "state": gap.reason if gap else usual,
                     "detail": gap.detail if gap else "",
                     "last_contact": contact and contact.last_at.isoformat(timespec="seconds"),
+                    "read_until": position and position.isoformat(timespec="seconds"),
                     "posts_seen": contact.seen if contact else 0,
                     "unreadable": contact.unreadable if contact else 0,
                     "deletions_checked": cursors.get(db, name, cursors.DELETIONS).get("checked"),
+                    "deletions_failing": failure
+                    and {"since": failure.started_at.isoformat(), "detail": failure.detail},
                     "spend": _spend(db, name, settings, now)
                     if isinstance(settings, XSettings)
                     else None,
                 }
             )
     return entries
+
+
+def failed_checks(db: Db, folder: StudyFolder) -> list[FailedCheck]:
+    """The failure of a check that study.toml no longer asks for is over."""
+    sources = folder.config.sources
+    checked = {name for name, each in sources.items() if getattr(each, "check_deletions", False)}
+    return [
+        each if each.source in checked else replace(each, is_over=True)
+        for each in cursors.failed_checks(db)
+    ]
 
 
 def _spend(db: Db, name: str, settings: XSettings, now: datetime) -> dict[str, float]:

@@ -9,7 +9,7 @@ from stereometer.records import Deletion, Post
 # "missed" is time that had passed out of the platform's reach before the monitor asked for it.
 GapReason = Literal["outage", "silent", "budget", "refused", "missed"]
 
-# Where a source has got to, as JSON. Only that source reads it. It holds no author and no text.
+# Where a source has got to, as JSON. It holds no author and no text.
 Cursor = dict[str, Any]
 
 
@@ -20,6 +20,18 @@ class Gap:
     reason: GapReason
     started_at: datetime
     ended_at: datetime | None
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class FailedCheck:
+    """A time in which a source's check for deletions failed. It is no gap: no post is missed."""
+
+    source: str
+    started_at: datetime
+    # The last failure or, once it is over, the check that worked.
+    last_at: datetime
+    is_over: bool
     detail: str
 
 

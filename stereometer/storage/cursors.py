@@ -3,7 +3,7 @@
 import json
 from datetime import datetime
 
-from stereometer.records.live import Contact, Cursor
+from stereometer.records.live import Contact, Cursor, FailedCheck
 from stereometer.storage.store import Db
 
 COLLECTION = "collection"
@@ -24,6 +24,25 @@ def put(db: Db, source: str, task: str, cursor: Cursor) -> None:
         WHEN NOT MATCHED THEN INSERT
     """
     db.execute(query, [source, task, json.dumps(cursor)])
+
+
+def read_until(db: Db, source: str) -> datetime | None:
+    """Every post before this has been asked for. None before a source has a position."""
+    cursor = get(db, source, COLLECTION)
+    # A stream has the time of its last event, and a polled source that of its last whole poll.
+    position = cursor.get("reached") or cursor.get("until")
+    return datetime.fromisoformat(position) if position else None
+
+
+def failed_checks(db: Db) -> list[FailedCheck]:
+    """Oldest first for each source."""
+    query = "SELECT source, cursor FROM cursors WHERE task = ? ORDER BY source"
+    time = datetime.fromisoformat
+    return [
+        FailedCheck(source, time(each["since"]), time(each["last"]), each["over"], each["detail"])
+        for source, cursor in db.execute(query, [DELETIONS]).fetchall()
+        for each in json.loads(cursor).get("failures", [])
+    ]
 
 
 def contact(db: Db, source: str) -> Contact | None:

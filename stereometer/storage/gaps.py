@@ -46,12 +46,32 @@ def keep_open(db: Db, source: str, gap: Gap, *, now: datetime) -> bool:
             add(db, source, replace(current, detail=gap.detail))
         return False
     if current:
-        close(db, source, at=now, filled=False)
+        close(db, source, at=now)
     add(db, source, replace(gap, started_at=now) if current else gap)
     return True
 
 
-def close(db: Db, source: str, *, at: datetime, filled: bool) -> None:
+def unbroken(db: Db, source: str) -> list[Gap]:
+    """The open gap, then each earlier one that gave way to the next when the reason changed."""
+    query = """
+        SELECT reason, started_at, ended_at, detail FROM gaps
+        WHERE source = ? AND reason != 'missed' AND NOT filled
+        ORDER BY ended_at DESC NULLS FIRST, started_at DESC
+    """
+    found: list[Gap] = []
+    for row in db.execute(query, [source]).fetchall():
+        if (gap := Gap(*row)).ended_at != (found[-1].started_at if found else None):
+            break
+        found.append(gap)
+    return found
+
+
+def mark_filled(db: Db, source: str, gap: Gap) -> None:
+    query = "UPDATE gaps SET filled = true WHERE source = ? AND reason = ? AND started_at = ?"
+    db.execute(query, [source, gap.reason, gap.started_at])
+
+
+def close(db: Db, source: str, *, at: datetime, filled: bool = False) -> None:
     db.execute(
         """
         UPDATE gaps SET ended_at = greatest(started_at, ?), filled = ?

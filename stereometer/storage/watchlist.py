@@ -6,9 +6,13 @@ from datetime import datetime
 from stereometer.storage.store import Db
 
 
-def numeric_ids(db: Db, source: str) -> list[str]:
-    query = "SELECT id FROM posts WHERE source = ? AND regexp_full_match(id, '[0-9]{1,19}')"
-    return [row[0] for row in db.execute(query, [source]).fetchall()]
+def numeric_ids(db: Db, source: str, *, after: str, limit: int) -> list[str]:
+    """The first of those past `after`, in their order as text."""
+    query = """
+        SELECT id FROM posts WHERE source = ? AND regexp_full_match(id, '[0-9]{1,19}') AND id > ?
+        ORDER BY id LIMIT ?
+    """
+    return [row[0] for row in db.execute(query, [source, after, limit]).fetchall()]
 
 
 def add_local_ids(db: Db, source: str, server: str, post_ids: Mapping[str, str]) -> None:

@@ -1,7 +1,10 @@
+from datetime import timedelta
+
 import pytest
 
 from stereometer.collector.live import jetstream as client
-from stereometer.collector.live import x_search
+from stereometer.collector.live import mastodon_pace, x_search
+from stereometer.collector.live.jetstream import LIVE_LAG
 from stereometer.jobs.live import deletions, retries
 from tests.live.servers.jetstream import Jetstream
 from tests.live.servers.mastodon import Mastodon
@@ -16,6 +19,9 @@ def short_waits(monkeypatch):
     monkeypatch.setattr(retries, "FIRST_WAIT_SECONDS", 0.01)
     monkeypatch.setattr(deletions, "PAUSE_SECONDS", 0.01)
     monkeypatch.setattr(x_search, "ARCHIVE_PAUSE_SECONDS", 0.01)
+    monkeypatch.setattr(mastodon_pace, "WINDOW_SECONDS", 1)
+    monkeypatch.setattr(mastodon_pace, "PAGED_WINDOW_SECONDS", 3)
+    mastodon_pace.pace_of.cache_clear()
     monkeypatch.setenv("X_BEARER_TOKEN", TOKEN)
     for name in ("MASTODON_ACCESS_TOKEN", "STEREOMETER_NOTIFY"):
         monkeypatch.delenv(name, raising=False)
@@ -27,7 +33,9 @@ def study(tmp_path):
 
 
 @pytest.fixture
-def jetstream():
+def jetstream(monkeypatch):
+    """A Jetstream whose log need not reach the present."""
+    monkeypatch.setattr(client, "LIVE_LAG", timedelta(days=30))
     with Jetstream() as server:
         server.close_at_end = True  # spares a test the wait for quiet
         yield server
@@ -37,6 +45,7 @@ def jetstream():
 def open_stream(jetstream, monkeypatch):
     """A Jetstream that stays connected at the end of its log, as a real one does."""
     monkeypatch.setattr(client, "HARVEST_SECONDS", 1)
+    monkeypatch.setattr(client, "LIVE_LAG", LIVE_LAG)
     jetstream.close_at_end = False
     return jetstream
 

@@ -8,11 +8,12 @@ from threading import Event
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from zstandard import ZstdCompressor
 
 from stereometer.collector.live import jetstream as client
 from stereometer.collector.live.jetstream_events import Events
 from stereometer.config.sources import BlueskySettings
-from tests.live.servers.jetstream import COLLECTION, Fault, Jetstream, account, commit
+from tests.live.servers.jetstream import COLLECTION, Fault, Jetstream, account, commit, dictionary
 from tests.live.studies import ago, numbered
 
 both_versions = pytest.mark.parametrize("version", [1, 2])
@@ -37,9 +38,12 @@ def test_keeps_posts_that_name_a_group_and_resumes_from_its_cursor(study, jetstr
     assert study.texts() == sorted(["Nurses are kind.", *numbered(25)])
     assert study.status()["posts_seen"] == 27
     assert study.gaps() == []
-    assert jetstream.queries[0] == {
-        "wantedCollections" if version == 1 else "collections": COLLECTION
+    first = {
+        1: {"wantedCollections": COLLECTION},
+        2: {"collections": COLLECTION, "zstdDictionary": "7"},
     }
+    assert jetstream.queries[0] == first[version]
+    assert set(jetstream.compressions) == {"deflate" if version == 1 else "zstd"}
     last = {1: jetstream.log[-1].micros - 5_000_000, 2: 1027}[version]
     assert jetstream.queries[-1]["cursor"] == str(last)
 
@@ -178,6 +182,32 @@ def test_a_pasted_address_hides_no_deletion_and_its_cursor_is_used_once(study, j
     study.source("bluesky", jetstream.urls[version] + pasted).collect()
     assert study.texts() == numbered(1, start=2)
     assert [query["cursor"] == start for query in jetstream.queries] == [True, False]
+
+
+@pytest.mark.parametrize(("version", "given"), [(1, None), (2, None), (2, 7)])
+def test_a_server_that_does_not_compress_is_read_too(study, jetstream, version, given):
+    jetstream.dictionary_id, jetstream.given_id = None, given
+    post_all(jetstream, numbered(3))
+    assert study.source("bluesky", jetstream.urls[version]).collect().trouble is None
+    assert (study.texts(), set(jetstream.compressions)) == (numbered(3), {None})
+
+
+def test_a_retired_dictionary_is_replaced(jetstream):
+    settings = BlueskySettings(url=jetstream.root)
+    source = client.Jetstream("bluesky", settings, stop=Event(), once=True)
+    list(source.read({}))
+    jetstream.dictionary_id = jetstream.given_id = 8
+    list(source.read({}))
+    assert [query["zstdDictionary"] for query in jetstream.queries] == ["7", "7", "8"]
+
+
+@pytest.mark.parametrize("content", [b"With another dictionary", b"Too large" * 2**20], ids=len)
+def test_after_a_frame_that_cannot_be_unpacked_the_stream_is_read_plain(study, jetstream, content):
+    packer = ZstdCompressor(dict_data=dictionary(8 if len(content) < 100 else 7))
+    jetstream.faults.append(Fault(junk=(packer.compress(content),)))
+    post_all(jetstream, numbered(3))
+    assert study.source("bluesky", jetstream.root).collect().trouble is None
+    assert (study.texts(), jetstream.compressions[:2]) == (numbered(3), ["zstd", None])
 
 
 def test_a_wrong_address_is_named(study, jetstream):

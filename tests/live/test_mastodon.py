@@ -1,6 +1,9 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
-from stereometer.collector.live import mastodon_api
+from stereometer.collector.live import mastodon_api, mastodon_pace
+from stereometer.config.sources import MastodonSettings
 from stereometer.storage import cursors
 from tests.live.servers.mastodon import Mastodon
 from tests.live.servers.web import DROP, Answer
@@ -39,7 +42,7 @@ def test_a_post_on_several_timelines_counts_once(study, mastodon):
 
 
 def test_accounts_that_opted_out_and_broken_statuses_are_left_out(study, mastodon):
-    mastodon.post("Opted out, on nurses", noindex=True)
+    mastodon.post("Opted out, on nurses", noindex=True, local=True)
     mastodon.post("A bot, on nurses", bot=True)
     mastodon.post("Undated, on nurses")["created_at"] = None
     study.source("mastodon", mastodon.url).collect()
@@ -111,6 +114,7 @@ def test_a_server_that_finds_no_post_by_id_deletes_none(study, mastodon, caplog)
     study.check_deletions()
     assert (len(study.texts()), study.status()["deletions_checked"]) == (2, None)
     assert "could not check" in caplog.text
+    assert "no post when asked by id" in study.status()["deletions_failing"]["detail"]
 
 
 def test_the_only_stored_post_can_be_found_deleted(study, mastodon):
@@ -139,3 +143,97 @@ def test_deleted_and_edited_statuses_are_found(study, mastodon, monkeypatch, sev
     study.change_cursor(cursors.DELETIONS, checked=ago(days=1).isoformat())
     study.check_deletions()
     assert len(study.texts()) == 2
+
+
+@pytest.mark.parametrize(
+    ("settings", "stored"),
+    [({}, ["Elsewhere"]), ({"local": True}, []), ({"skip_accounts": ["unindexable"]}, [])],
+)
+def test_noindex_is_known_only_of_the_servers_own_accounts(study, mastodon, settings, stored):
+    mastodon.post("Here, on nurses", noindex=True, indexable=False, local=True)
+    mastodon.post("Elsewhere, on nurses", noindex=True, indexable=False)
+    study.source("mastodon", mastodon.url, **settings).collect()
+    assert [text.partition(",")[0] for text in study.texts()] == stored
+
+
+class Clock:
+    now = 0.0
+
+    def monotonic(self):
+        return self.now
+
+    def sleep(self, seconds):
+        self.now += seconds
+
+
+@pytest.mark.parametrize(("query", "window"), [("", 300), ("min_id=5", 900), ("max_id=5", 900)])
+def test_no_window_holds_300_requests_even_after_a_rest(monkeypatch, query, window):
+    monkeypatch.undo()
+    monkeypatch.setattr(mastodon_pace, "time", clock := Clock())
+    pace, times = mastodon_pace.Pace(), []
+    for number in range(1500):
+        clock.sleep(5000 if number == 700 else 0)
+        pace.wait(f"/api/v1/timelines/public?{query}")
+        times.append(clock.now)
+    assert window < min(b - a for a, b in zip(times, times[300:], strict=False)) < 1.1 * window
+
+
+def test_all_readers_of_a_server_share_its_limits(mastodon, monkeypatch):
+    mastodon.windows = {"all": 2, "paged": 6}
+    monkeypatch.setattr(mastodon_pace, "WINDOW_SECONDS", 2)
+    monkeypatch.setattr(mastodon_pace, "PAGED_WINDOW_SECONDS", 6)
+
+    def read(tag):
+        api = mastodon_api.MastodonApi(MastodonSettings(url=mastodon.url))
+        for _ in range(80):
+            api.page(f"tag/{tag}", min_id="1")
+            api.statuses(["1"])
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(read, "abcd"))
+    assert (len(mastodon.asked("/timelines/")), mastodon.throttled) == (320, 0)
+
+
+@pytest.mark.parametrize("status", [200, 429])
+def test_a_limit_that_others_have_spent_is_waited_out_in_full(study, mastodon, status):
+    study.source("mastodon", mastodon.url, hashtags=["care"])
+    reset = ago(minutes=-14).isoformat()
+    headers = [("X-RateLimit-Remaining", 0), ("X-RateLimit-Reset", reset)]
+    mastodon.faults.append(Answer(status, [mastodon.post("On nurses")], headers))
+    assert study.collect().trouble.wait > 600
+    assert len(mastodon.asked("/timelines/")) == 1
+
+
+@pytest.mark.parametrize("tags", [0, 1, 30])
+def test_steady_polling_needs_no_more_pages_than_are_allowed(tags):
+    settings = MastodonSettings(poll_seconds=1, hashtags=[f"tag{n}" for n in range(tags)])
+    assert 2 * len(settings.timelines) * 900 / settings.interval < 270
+
+
+def test_a_post_from_the_future_does_not_end_catching_up(study, mastodon):
+    post_all(mastodon, numbered(1))
+    study.source("mastodon", mastodon.url).collect()
+    early = mastodon.post("From a wrong clock, on nurses", time=ago(hours=-5))
+    post_all(mastodon, numbered(3, start=1))
+    mastodon.faults.append(Answer(200, [early]))
+    study.collect()
+    assert len(study.texts()) == 5
+
+
+@pytest.mark.parametrize(("count", "gaps"), [(100, []), (450, ["missed"])])
+def test_a_timeline_that_was_empty_is_read_back_to_the_last_poll(study, mastodon, count, gaps):
+    study.source("mastodon", mastodon.url, public=False, hashtags=["care"]).collect()
+    study.change_cursor(until=ago(days=5).isoformat())
+    post_all(mastodon, numbered(count), tags=["care"], time=ago(days=3))
+    study.collect()
+    assert (len(study.texts()), [gap.reason for gap in study.gaps()]) == (min(count, 400), gaps)
+
+
+@pytest.mark.filterwarnings("ignore::mastodon.errors.MastodonWarning")
+def test_a_timeline_that_closes_while_it_is_read_is_not_up_to_date(study, mastodon, monkeypatch):
+    monkeypatch.setattr(mastodon_api, "CLIENT_SECONDS", 0)
+    post_all(mastodon, numbered(1))
+    collection = study.source("mastodon", mastodon.url).collect()
+    mastodon.access = "disabled"
+    collection.collect()
+    assert study.status()["state"] == "refused"

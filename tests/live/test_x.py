@@ -262,24 +262,19 @@ def test_even_a_debug_log_has_no_token_or_text(study, x, caplog):
     assert not re.search(f"{TOKEN}|A secret|8675309", caplog.text)
 
 
-def test_the_compliance_check_removes_what_is_gone(study, x):
-    texts = post_many(x, 4)
-    ids = [str(post["id"]) for post in x.posts]
-    x.gone = {ids[0]: "deleted", ids[1]: "protected", ids[2]: "scrub_geo"}
-    x.job_states = ["failed", "in_progress", "in_progress"]
+def test_an_error_with_a_count_of_none_is_not_the_end_of_the_posts(study, x):
     study.collect()
-    study.check_deletions()
-    assert (study.texts(), study.status()["deletions_checked"]) == (texts, None)
+    texts = post_many(x, 2, until=ago(seconds=10))
+    x.faults.append(Answer(200, {"errors": [{"title": "Timeout"}], "meta": {"result_count": 0}}))
+    study.collect()
+    assert study.texts() == texts
 
-    for _ in range(2):
-        study.check_deletions()
-    assert study.texts() == texts[2:]
-    assert [sorted(upload) for upload in x.uploads] == [ids, ids]
-    assert {request.token for request in x.asked("/files/")} == {None}
 
-    study.change_cursor(cursors.DELETIONS, checked=ago(hours=13).isoformat())
-    study.check_deletions()
-    assert sorted(x.uploads[2]) == ids[2:]
+def test_a_gap_in_the_first_search_covers_the_pages_still_unread(study, x):
+    post_many(x, 120)
+    x.faults += [None, Answer(401, {})]
+    study.collect()
+    assert study.open_gap().started_at < ago(days=6.9)
 
 
 def test_backfill_reads_its_days_only_and_goes_on_after_the_cap(study, x):

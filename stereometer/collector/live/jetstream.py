@@ -14,16 +14,26 @@ from websockets.exceptions import (
     WebSocketException,
 )
 from websockets.sync.client import ClientConnection, connect
+from zstandard import ZstdError
 
 from stereometer.collector.live.jetstream_events import Events
+from stereometer.collector.live.jetstream_zstd import (
+    MAX_FRAME_BYTES,
+    Dictionary,
+    current_dictionary,
+)
 from stereometer.collector.live.source import TIMEOUT_SECONDS, Trouble, server_of, unreachable
 from stereometer.collector.platforms.bluesky import COLLECTION
 from stereometer.config.sources import BlueskySettings
 from stereometer.records.live import Cursor, Harvest
 
 HARVEST_SECONDS = 2.0
-# A server that sends nothing for this long has nothing more to replay.
+# Only a stream whose last event is this recent can be up to date. Quiet alone may be a stall.
+LIVE_LAG = timedelta(minutes=1)
+# A single run ends when such a stream has been quiet this long.
 QUIET_SECONDS = 5.0
+# It waits no longer than this for one that is behind, whatever `silence_seconds` is.
+STALL_SECONDS = 30.0
 # Together these bound memory. While both are full, the server has to wait.
 MAX_HARVEST_ITEMS = 20_000
 MAX_QUEUED_FRAMES = 1024
@@ -31,11 +41,8 @@ MAX_QUEUED_FRAMES = 1024
 _V1_PATH = "/subscribe"
 _V2_PATH = "/xrpc/network.bsky.jetstream.subscribeEvents"
 # A pasted address may have these. They would hide deletions, or make the frames unreadable.
-_OVERRULED = {"collections", "wantedCollections", "kinds", "compress"}
-# Far above what the protocol lets a record be.
-_MAX_FRAME_BYTES = 2**23
+_OVERRULED = {"collections", "wantedCollections", "kinds", "compress", "zstdDictionary"}
 _WAKE_SECONDS = 0.2
-_LIVE_LAG = timedelta(minutes=1)
 
 
 class Jetstream:
@@ -48,6 +55,8 @@ class Jetstream:
         self._once = once
         self._made_at = datetime.now(UTC)
         self._made_clock = time.monotonic()
+        self._dictionary: Dictionary | None = None
+        self._may_compress = True
 
     def read(self, cursor: Cursor) -> Generator[Harvest]:
         url = self._settings.url
@@ -56,12 +65,16 @@ class Jetstream:
             socket = self._connect(stack, events)
             try:
                 yield from self._harvests(socket, events)
+            except ZstdError:
+                self._dictionary, self._may_compress = None, False
+                yield events.harvest(caught_up=False)
+                raise Trouble("outage", "A compressed event could not be unpacked.") from None
             except ConnectionClosed as closed:
                 # Servers also close when replay catches up with live, so one that had news is
                 # asked again.
                 is_spent = isinstance(closed, ConnectionClosedOK) and not events.has_news
                 if self._once and not events.error and (is_spent or self._is_done(events)):
-                    yield events.harvest(caught_up=True)
+                    yield from self._last_harvest(events)
                     return
                 if events.has_news:
                     yield events.harvest(caught_up=False)
@@ -74,25 +87,46 @@ class Jetstream:
         has_cursor = events.reached is not None
         while True:
             with suppress(TimeoutError):
-                events.take(socket.recv(timeout=_WAKE_SECONDS, decode=False))
+                frame = socket.recv(timeout=_WAKE_SECONDS, decode=False)
+                events.take(self._dictionary.unpack(frame) if self._dictionary else frame)
                 heard = time.monotonic()
             now = time.monotonic()
             is_due = now - harvested >= HARVEST_SECONDS or events.waiting >= MAX_HARVEST_ITEMS
             if not (is_due or self._stop.is_set() or (not has_cursor and events.reached)):
                 continue
-            is_quiet = now - heard >= QUIET_SECONDS
+            is_live, quiet = self._is_live(events), now - heard
             is_silent = not events.seen and now - posted >= self._settings.silence_seconds
-            is_over = is_silent or (self._once and (is_quiet or self._is_done(events)))
-            is_live = events.has_news and events.has_reached(datetime.now(UTC) - _LIVE_LAG)
-            harvest = events.harvest(caught_up=is_over or is_quiet or is_live)
+            is_spent = quiet >= (QUIET_SECONDS if is_live else STALL_SECONDS)
+            if is_silent or (self._once and (is_spent or self._is_done(events))):
+                yield from self._last_harvest(events)
+                return
+            harvest = events.harvest(
+                caught_up=is_live and (events.has_news or quiet >= QUIET_SECONDS)
+            )
             yield harvest
-            if is_over or self._stop.is_set():
+            if self._stop.is_set():
                 return
             has_cursor = events.reached is not None
             # Timed from the commit's end, or a slow one would be followed by a harvest of one.
             harvested = time.monotonic()
             if harvest.seen:
                 posted = harvested
+
+    def _last_harvest(self, events: Events) -> Iterator[Harvest]:
+        """The server has no more to give. That is trouble unless it had reached the present."""
+        is_live = self._is_live(events) or (self._once and events.has_reached(self._made_at))
+        yield events.harvest(caught_up=is_live)
+        if not is_live:
+            detail = (
+                f"{server_of(self._settings.url)} answers, but has stopped short of the present."
+            )
+            raise Trouble("silent", detail, wait=self._settings.interval)
+
+    def _is_live(self, events: Events) -> bool:
+        """With no event yet, the stream was joined at the present, unless the url says not."""
+        if events.reached is None:
+            return "cursor" not in dict(parse_qsl(urlsplit(self._settings.url).query))
+        return events.has_reached(datetime.now(UTC) - LIVE_LAG)
 
     def _is_done(self, events: Events) -> bool:
         has_listened = time.monotonic() - self._made_clock >= QUIET_SECONDS
@@ -106,10 +140,10 @@ class Jetstream:
             # The last, with no cursor, starts live.
             for position in [*positions, None]:
                 try:
-                    return stack.enter_context(_open(_address(url, path, position)))
+                    return stack.enter_context(self._open_compressed(path, position))
                 except InvalidStatus as refusal:
                     status = refusal.response.status_code
-                    if b"CursorTooOld" not in refusal.response.body:
+                    if not _is_too_old(refusal):
                         break
                     events.is_outdated = True
                 except (OSError, WebSocketException) as error:
@@ -117,6 +151,27 @@ class Jetstream:
             if status != 404:
                 break
         raise _refusal(url, status)
+
+    def _open_compressed(self, path: str, position: int | None) -> ClientConnection:
+        """Or not compressed, if the server will have it no other way."""
+        url = self._settings.url
+        if path.endswith(_V1_PATH):
+            # Its zstd needs a dictionary that no server gives out.
+            return _open(_address(url, path, position), compression="deflate")
+        # A second try is for a dictionary that the server has just retired.
+        for _ in range(2 * self._may_compress):
+            self._dictionary = self._dictionary or current_dictionary(url)
+            if self._dictionary is None:
+                break
+            try:
+                return _open(
+                    f"{_address(url, path, position)}&zstdDictionary={self._dictionary.id}"
+                )
+            except InvalidStatus as refusal:
+                if refusal.response.status_code != 400 or _is_too_old(refusal):
+                    raise
+                self._dictionary = None
+        return _open(_address(url, path, position))
 
 
 def _address(url: str, path: str, position: int | None) -> str:
@@ -129,17 +184,21 @@ def _address(url: str, path: str, position: int | None) -> str:
     return parts._replace(path=path, query=urlencode(query)).geturl()
 
 
-def _open(address: str) -> ClientConnection:
+def _open(address: str, *, compression: str | None = None) -> ClientConnection:
     return connect(
         address,
-        compression=None,
+        compression=compression,
         open_timeout=TIMEOUT_SECONDS,
         close_timeout=1,
         # Our pings would time out behind a full queue. Silence is timed instead.
         ping_interval=None,
-        max_size=_MAX_FRAME_BYTES,
+        max_size=MAX_FRAME_BYTES,
         max_queue=MAX_QUEUED_FRAMES,
     )
+
+
+def _is_too_old(refusal: InvalidStatus) -> bool:
+    return b"CursorTooOld" in refusal.response.body
 
 
 def _refusal(url: str, status: int) -> Trouble:

@@ -73,7 +73,7 @@ class Events:
             if at(event, "$type") == "error":
                 self.error = re.sub(r"\W", "", str(at(body, "error")))[:40]
             elif str(at(body, "$type")).endswith("#info"):
-                self.is_outdated |= body.get("name") == "OutdatedCursor"
+                self.is_outdated |= body.get("name") in ("OutdatedCursor", "FutureCursor")
             else:
                 self._take_event(event, body)
         except (ValueError, RecursionError):

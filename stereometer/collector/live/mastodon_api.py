@@ -16,6 +16,7 @@ from mastodon.errors import (
     MastodonWarning,
 )
 
+from stereometer.collector.live.mastodon_pace import PAGED_WINDOW_SECONDS, pace_of
 from stereometer.collector.live.source import TIMEOUT_SECONDS, Trouble, server_of, unreachable
 from stereometer.collector.platforms.fields import at, label
 from stereometer.config.sources import MastodonSettings, token_from
@@ -23,7 +24,8 @@ from stereometer.config.sources import MastodonSettings, token_from
 PAGE = 40
 LOOKUP_PAGE = 20
 
-_RATE_WINDOW_SECONDS = 300
+# A client asks only once which timelines are open, so it is replaced after this long.
+CLIENT_SECONDS = 300
 
 # A closed timeline is reported as a gap instead.
 warnings.filterwarnings("ignore", category=MastodonWarning)
@@ -41,9 +43,16 @@ class MastodonApi:
     def __init__(self, settings: MastodonSettings) -> None:
         self._settings = settings
         self._server = server_of(settings.url)
+        self._pace = pace_of(self._server.lower())
+        self._session = self._pace.session()
+        self.renew()
+
+    def renew(self) -> None:
+        self._renewed_at = time.monotonic()
         self._client = Mastodon(
-            api_base_url=settings.url,
-            access_token=token_from(settings.token_env),
+            api_base_url=self._settings.url,
+            access_token=token_from(self._settings.token_env),
+            session=self._session,
             ratelimit_method="throw",
             request_timeout=TIMEOUT_SECONDS,
             version_check_mode="none",
@@ -53,9 +62,11 @@ class MastodonApi:
     def page(self, timeline: str, **bounds: Any) -> Page:
         """`timeline` is "public" or "tag/NAME"."""
         local = self._settings.local
+        if time.monotonic() - self._renewed_at >= CLIENT_SECONDS:
+            self.renew()
         with self._troubles(f"its {timeline} timeline"):
             page = self._client.timeline(timeline, limit=PAGE, local=local, **bounds)
-        if not isinstance(page, list):
+        if not isinstance(page, list) or (page and not any(map(id_of, page))):
             raise Trouble("outage", f"{self._server} answered with no list of posts.")
         # Since version 4.5, a closed timeline can look like an empty one.
         if not page and not self._client.timeline_is_available(
@@ -110,13 +121,15 @@ class MastodonApi:
 
     @contextmanager
     def _troubles(self, what: str) -> Iterator[None]:
+        if self._pace.spent_until > time.time():
+            raise self._limited()
         try:
             yield
+            if self._client.ratelimit_remaining <= 0:
+                self._note_spent()
         except MastodonRatelimitError:
-            reset = self._client.ratelimit_reset
-            wait = reset and min(max(reset - time.time(), 0), _RATE_WINDOW_SECONDS) + 1
-            detail = f"The rate limit of {self._server} was reached (429)."
-            raise Trouble("outage", detail, wait=wait) from None
+            self._note_spent()
+            raise self._limited() from None
         except MastodonError as error:
             status = _status_code(error)
             if status is None:
@@ -124,6 +137,15 @@ class MastodonApi:
             if status >= 500:
                 raise Trouble("outage", f"{self._server} answered {status}.") from None
             raise self._closed(f"{what} ({status})") from None
+
+    def _note_spent(self) -> None:
+        reset = self._client.ratelimit_reset or 0
+        self._pace.spent_until = min(reset, time.time() + PAGED_WINDOW_SECONDS)
+
+    def _limited(self) -> Trouble:
+        left = self._pace.spent_until - time.time()
+        detail = f"The rate limit of {self._server} was reached (429)."
+        return Trouble("outage", detail, wait=left + 1 if left > 0 else None)
 
     def _closed(self, what: str) -> Trouble:
         return Trouble(

@@ -38,7 +38,7 @@ class Trouble(StereometerError):
         self.reason = reason
         # Seconds until it is worth trying again, if the server said.
         self.wait = wait
-        # How far back posts are lacking, if that is further than the last contact.
+        # How far back posts are lacking, where the cursor does not say.
         self.since = since
 
 

@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from stereometer.collector.live.mastodon_api import PAGE, MastodonApi, Page, id_of
 from stereometer.collector.live.source import Trouble, readable_posts, server_of
@@ -17,6 +17,12 @@ from stereometer.records.live import Cursor, Gap, Harvest
 # With no cursor, a timeline is read back this far: it may have been empty at the last poll.
 _FIRST_PAGES = 10
 _FIRST_REACH = timedelta(days=1)
+
+
+class _Read(NamedTuple):
+    page: Page
+    # Posts before this were passed over.
+    missed_until: datetime | None = None
 
 
 class Timelines:
@@ -38,15 +44,24 @@ class Timelines:
         # Ids belong to one server. A timeline that was dropped and comes back starts afresh.
         newest = {k: v for k, v in cursor.get("newest", {}).items() if k in self._timelines}
         until = cursor.get("until", began.isoformat())
+        last_poll = moment(until)
         closed = None
         # After a failure that timeline goes first, so that the others' progress can't hide it.
         for timeline in sorted(self._timelines, key=lambda each: each != self._latest):
             self._latest = timeline
             try:
-                for page in self._pages(timeline, newest.get(timeline), began):
+                if timeline in newest:
+                    pages = self._pages(timeline, newest[timeline], began)
+                else:
+                    pages = self._first_page(timeline, min(last_poll, began - _FIRST_REACH))
+                for page, missed_until in pages:
                     newest = newest | {timeline: page.newest}
                     moved = {"server": self._server, "newest": newest, "until": until}
-                    yield self._harvest(page.statuses, moved)
+                    harvest = self._harvest(page.statuses, moved)
+                    if "until" in cursor and missed_until and missed_until > last_poll:
+                        detail = f"The {timeline} timeline had more than is read back at first."
+                        harvest.gaps.append(Gap("missed", last_poll, missed_until, detail))
+                    yield harvest
             except Trouble as trouble:
                 if trouble.reason == "outage":
                     raise
@@ -54,43 +69,42 @@ class Timelines:
         self._latest = ""
         if closed:
             # The server may open it again.
-            self._api = MastodonApi(self._settings)
+            self._api.renew()
             if len(self._timelines) > 1 or closed.reason == "silent":
                 closed.wait = self._settings.interval
             raise closed
         done = {"server": self._server, "newest": newest, "until": began.isoformat()}
         yield Harvest(done, caught_up=True)
 
-    def _pages(self, timeline: str, newest: str | None, began: datetime) -> Iterator[Page]:
-        if newest is None:
-            if (page := self._first_page(timeline, began)).newest:
-                yield page
-            elif timeline == "public":
-                raise Trouble(
-                    "silent",
-                    f"The public timeline of {self._server} is empty, so probably closed. Change "
-                    "the source's url, or list hashtags and set public = false.",
-                )
-            return
+    def _pages(self, timeline: str, newest: str, began: datetime) -> Iterator[_Read]:
         # `min_id` pages forward. `since_id` would skip all but the newest page.
         while (page := self._api.page(timeline, min_id=newest)).newest not in (None, newest):
-            newest = page.newest
-            yield page
-            # A short page need not be the last: servers drop hidden posts after counting.
-            if len(page.statuses) < PAGE and any(time >= began for time in self._times(page)):
+            newest = page.newest or newest
+            yield _Read(page)
+            # A short page need not be the last: servers drop hidden posts after counting. Nor
+            # does a post from the future show that the present was reached.
+            now = datetime.now(UTC)
+            if len(page.statuses) < PAGE and any(began <= t <= now for t in self._times(page)):
                 return
 
-    def _first_page(self, timeline: str, began: datetime) -> Page:
+    def _first_page(self, timeline: str, back_to: datetime) -> Iterator[_Read]:
+        """All that is read of a timeline with no cursor, as one page. Nothing if it is empty."""
         first = page = self._api.page(timeline)
-        found = list(first.statuses)
-        for _ in range(_FIRST_PAGES - 1):
-            if len(page.statuses) < PAGE or all(
-                t < began - _FIRST_REACH for t in self._times(page)
-            ):
+        if first.newest is None and timeline == "public":
+            raise Trouble(
+                "silent",
+                f"The public timeline of {self._server} is empty, so probably closed. Change "
+                "the source's url, or list hashtags and set public = false.",
+            )
+        found, missed_until = list(first.statuses), None
+        while len(page.statuses) >= PAGE and any(t >= back_to for t in self._times(page)):
+            if len(found) >= _FIRST_PAGES * PAGE:
+                missed_until = min(self._times(page))
                 break
             page = self._api.page(timeline, max_id=page.oldest)
             found += page.statuses
-        return Page(found, first.newest, page.oldest)
+        if found:
+            yield _Read(Page(found, first.newest, page.oldest), missed_until)
 
     def _times(self, page: Page) -> list[datetime]:
         return [post.created_at for post in readable_posts(page.statuses, self._post)]

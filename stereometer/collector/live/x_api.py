@@ -2,6 +2,7 @@
 
 import time
 from typing import Any
+from urllib.parse import urlsplit
 
 import requests
 import tweepy
@@ -12,10 +13,23 @@ from stereometer.collector.platforms.fields import Json, at, listed
 from stereometer.config.sources import XSettings, token_from
 
 _RATE_WINDOW_SECONDS = 900
+_HOSTS = ("api.x.com", "api.twitter.com")
+_FIELDS = {
+    "tweet": {"tweet.fields": "created_at,lang,author_id,referenced_tweets,note_tweet"},
+    "post": {"post.fields": "created_at,lang,note_post", "expansions": "author_id"},
+}
 
 
 class MaybeBilled(Trouble):
     """The server may have sent posts, which never arrived whole."""
+
+
+class Conflict(Trouble):
+    """A 409."""
+
+
+class NotFound(Trouble):
+    """A 404."""
 
 
 class Invalid(Trouble):
@@ -46,31 +60,49 @@ class XApi:
                 f"{settings.token_env}, and start again.",
             )
         self._settings = settings
+        # What to ask for of each post.
+        self.fields = _FIELDS[settings.field_names]
         # Waiting is left to us: tweepy would take a monthly cap for a rate limit.
         self._client = tweepy.Client(token, return_type=dict, wait_on_rate_limit=False)
         self._client.session.mount("https://", _Redirect(settings.url))
         # tweepy's own exceptions fail on an error whose body is not the usual object.
         self._client.session.hooks["response"].append(self._check)
 
-    def call(self, route: str, *, params: Json | None = None, body: Json | None = None) -> Json:
-        """GET, or POST if there is a body."""
+    def call(
+        self, method: str, route: str, *, params: Json | None = None, body: Json | None = None
+    ) -> Json:
         try:
-            answer = self._client.request("POST" if body else "GET", route, params, body).json()
+            response = self._client.request(method, route, params, body)
+            if method == "DELETE":
+                return {}
+            answer = response.json()
         except tweepy.HTTPException as error:
-            raise self._refusal(error.response) from None
+            raise self.refusal(error.response) from None
         except (requests.ReadTimeout, requests.exceptions.ChunkedEncodingError, ValueError) as lost:
             raise MaybeBilled("outage", str(unreachable(self._settings.url, lost))) from None
         except requests.RequestException as error:
             raise unreachable(self._settings.url, error) from None
-        if not isinstance(answer, dict) or not (answer.get("data") or "meta" in answer):
-            raise Trouble("outage", "X answered with neither data nor a count.")
+        if not isinstance(answer, dict) or not (answer.get("data") or _is_sound_but_empty(answer)):
+            raise Trouble("outage", "X answered with no data, and not for want of any.")
         return answer
+
+    def signed_address(self, url: str) -> tuple[str, dict[str, str]]:
+        """Where to send a request for an address that X gave, and with which headers.
+
+        The token goes only to the source's url, which stands for X's own hosts.
+        """
+        given, ours = urlsplit(url), urlsplit(self._settings.url)
+        if (given.scheme, given.netloc) != (ours.scheme, ours.netloc):
+            if given.netloc not in _HOSTS:
+                return url, {}
+            url = f"{self._settings.url}/{given.path.lstrip('/')}?{given.query}"
+        return url, {"Authorization": f"Bearer {self._client.bearer_token}"}
 
     def _check(self, response: requests.Response, **_: Any) -> None:
         if not response.ok:
-            raise self._refusal(response)
+            raise self.refusal(response)
 
-    def _refusal(self, response: requests.Response) -> Trouble:
+    def refusal(self, response: requests.Response) -> Trouble:
         status = response.status_code
         try:
             body = response.json()
@@ -88,6 +120,14 @@ class XApi:
         if status == 403:
             fix = "Check in X's developer console that the app is enrolled for it."
             return Trouble("refused", f"X forbids this request (403). {fix}")
+        if status == 404:
+            return NotFound("refused", "X answered 404. Check the source's url.")
+        if status == 409:
+            return Conflict(
+                "refused",
+                "Another compliance job of this X app is active (409). Wait for it, cancel it, or "
+                "give this study an app of its own.",
+            )
         if status == 429 and (kind == "usage-capped" or at(body, "title") == "UsageCapExceeded"):
             fix = "Raise it in X's developer console, or wait for the next billing month."
             return Trouble("budget", f"The X account has reached its usage cap (429). {fix}")
@@ -96,6 +136,12 @@ class XApi:
         if status >= 500:
             return Trouble("outage", f"X answered {status}.")
         return Trouble("refused", f"X answered {status}. Check the source's url.")
+
+
+def _is_sound_but_empty(answer: Json) -> bool:
+    """It has a count, or names what is not to be had. Any other error is the server's own."""
+    errors = listed(answer.get("errors"))
+    return all(at(error, "resource_id") for error in errors) if errors else "meta" in answer
 
 
 def _reset(response: requests.Response) -> float | None:

@@ -9,6 +9,7 @@ import copy
 import hashlib
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -31,10 +32,6 @@ ARCHIVE_PAUSE_SECONDS = 1.0
 _REACH = timedelta(days=7)
 # Search lags about 30 seconds behind the present.
 _LAG = timedelta(minutes=1)
-_FIELDS = {
-    "tweet": {"tweet.fields": "created_at,lang,author_id,referenced_tweets,note_tweet"},
-    "post": {"post.fields": "created_at,lang,note_post", "expansions": "author_id"},
-}
 
 
 class CapReached(Trouble):
@@ -49,11 +46,21 @@ class Budget(Protocol):
         """Replace the last booking with what was really read."""
 
 
+@contextmanager
+def settled_on_failure(budget: Budget) -> Iterator[None]:
+    """A refused request is free."""
+    try:
+        yield
+    except Trouble as trouble:
+        if not isinstance(trouble, MaybeBilled):
+            budget.settle(0)
+        raise
+
+
 class _Pages:
     def __init__(self, name: str, settings: XSettings, budget: Budget, *, archive: bool) -> None:
         self._name = name
         self._api = XApi(settings)
-        self._fields = _FIELDS[settings.field_names]
         self._budget = budget
         self._route = "/2/tweets/search/" + ("all" if archive else "recent")
         self._largest = 500 if archive else 100
@@ -65,12 +72,9 @@ class _Pages:
         else:
             size = state["size"] = self._budget.reserve(self._largest, shared_by=shared_by)
         params = {"query": query, "max_results": size, "next_token": state.get("token")}
-        try:
-            page = self._api.call(self._route, params=params | state["bounds"] | self._fields)
-        except Trouble as trouble:
-            if not isinstance(trouble, MaybeBilled):
-                self._budget.settle(0)
-            raise
+        params |= state["bounds"] | self._api.fields
+        with settled_on_failure(self._budget):
+            page = self._api.call("GET", self._route, params=params)
         found = listed(page.get("data"))
         self._budget.settle(len(found))
         if not state.get("newest"):
@@ -113,10 +117,12 @@ class RecentSearch:
                     cursor["skipped"] = True
         try:
             yield from self._rounds(cursor, began, until)
-        except CapReached as cap:
-            if "capped_on" not in cursor:
+        except Trouble as trouble:
+            is_capped = isinstance(trouble, CapReached)
+            if is_capped and "capped_on" not in cursor:
                 yield Harvest(cursor | {"capped_on": today})
-            cap.since = until or began - _REACH
+            if not until and (is_capped or any("token" in state for state in states.values())):
+                trouble.since = began - _REACH
             raise
         cursor.pop("capped_on", None)
         skipped = cursor.pop("skipped", False)

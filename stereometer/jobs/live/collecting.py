@@ -11,6 +11,7 @@ from stereometer.config.sources import BlueskySettings, MastodonSettings
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.live.intake import Intake, describe
+from stereometer.jobs.live.progress import note_trouble
 from stereometer.jobs.live.retries import Retries
 from stereometer.records import Post
 from stereometer.records.live import Gap, Harvest
@@ -28,7 +29,7 @@ class Collection:
     ) -> None:
         self.name = name
         self.settings = folder.config.sources[name]
-        # When the source last caught up, or was found unable to.
+        # How far the source had read when it last caught up, or when it was found unable to.
         self.settled_at: datetime | None = None
         self.added = posts.Added()
         self.seen = 0
@@ -46,6 +47,8 @@ class Collection:
         # Whether posts were passed over, or came too late to be stored, in that time.
         self._has_holes = False
         self._told_at = time.monotonic()
+        with folder.store.read() as db:
+            self._resumed_from = cursors.read_until(db, name)
 
     def collect(self) -> None:
         """Read what the source has. A stream goes on until it is stopped, or silent."""
@@ -109,6 +112,7 @@ class Collection:
                 gaps.add(db, self.name, gap)
             if harvest.caught_up:
                 self._check_silence(db, now)
+                position = cursors.read_until(db, self.name) or now
         for gap in harvest.gaps:
             span = f"{gap.started_at:%Y-%m-%d %H:%M} to {gap.ended_at:%Y-%m-%d %H:%M} UTC"
             log.warning("%s: missed %s. %s", self.name, span, gap.detail)
@@ -117,7 +121,9 @@ class Collection:
         if harvest.caught_up:
             if self.settled_at is None:
                 log.info("%s: up to date with %s.", self.name, server_of(self.settings.url))
-            self.settled_at, self._backlog_from, self._has_holes = now, None, False
+            # Not the present: a poll can be long, and a laptop can sleep before its commit.
+            self.settled_at = self._resumed_from = position
+            self._backlog_from, self._has_holes = None, False
         if time.monotonic() - self._told_at >= _PROGRESS_SECONDS:
             self.tell_progress()
 
@@ -127,15 +133,24 @@ class Collection:
         if contact and now - contact.last_post_at >= self._silence:
             detail = f"{server_of(self.settings.url)} answers, but has sent no new post."
             self._open_gap(db, Gap("silent", contact.last_post_at, None, detail))
-        elif gap := gaps.still_open(db).get(self.name):
-            # Before the first contact, there was no cursor to go back to.
-            had_cursor = contact is not None and contact.first_at <= gap.started_at
-            gaps.close(db, self.name, at=now, filled=had_cursor and self._has_filled(gap))
+        elif self._close_gap(db, at=now):
             log.info("%s: collecting again.", self.name)
 
-    def _has_filled(self, gap: Gap) -> bool:
-        """Whether catching up brought the gap's posts. Any out of reach get a gap of their own."""
-        if self._has_holes:
+    def _close_gap(self, db: Db, *, at: datetime) -> bool:
+        """The source has been read up to this time. Returns whether a gap was open."""
+        unbroken = gaps.unbroken(db, self.name)
+        gaps.close(db, self.name, at=at)
+        for gap in unbroken:
+            if self._has_filled(db, gap):
+                gaps.mark_filled(db, self.name, gap)
+        return bool(unbroken)
+
+    def _has_filled(self, db: Db, gap: Gap) -> bool:
+        """Whether reading on brought the gap's posts. Any out of reach get a gap of their own."""
+        contact = cursors.contact(db, self.name)
+        cursor_times = [self._resumed_from, contact and contact.first_at]
+        # With no cursor yet, there was nothing to go back to.
+        if self._has_holes or not any(each and each <= gap.started_at for each in cursor_times):
             return False
         if gap.reason == "silent":
             # If its posts came after all, only the connection was dead, as after a laptop's sleep.
@@ -144,14 +159,28 @@ class Collection:
         return True
 
     def _record(self, trouble: Trouble) -> None:
+        """The gap starts where reading had got to, which may be long before the failure."""
+        now = datetime.now(UTC)
         try:
             with self._folder.store.write() as db:
-                contact = cursors.contact(db, self.name)
-                since = trouble.since or (contact.last_at if contact else datetime.now(UTC))
+                contact, position = (
+                    cursors.contact(db, self.name),
+                    cursors.read_until(db, self.name),
+                )
+                since = min(
+                    filter(None, [trouble.since, position, contact and contact.last_at, now])
+                )
+                gap = gaps.still_open(db).get(self.name)
+                if gap and position and position > gap.started_at and self._backlog_from:
+                    self._close_gap(db, at=position)
+                self._resumed_from = self._resumed_from or position
                 self._open_gap(db, Gap(trouble.reason, since, None, str(trouble)))
+                note_trouble(db, self.name, now=now)
         except StorageError:
+            # With no gap to say what is missing, upkeep still has to wait.
             log.warning("%s: %s", self.name, trouble)
-        self.settled_at = datetime.now(UTC)
+        else:
+            self.settled_at = now
 
     def _open_gap(self, db: Db, gap: Gap) -> None:
         if gaps.keep_open(db, self.name, gap, now=datetime.now(UTC)) or self._once:

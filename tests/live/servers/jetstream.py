@@ -4,15 +4,20 @@ import json
 import random
 import socket
 import threading
+import time as clock
 from bisect import bisect_left
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
+import zstandard
+from websockets.datastructures import Headers
 from websockets.exceptions import ConnectionClosed
+from websockets.http11 import Response
 from websockets.sync.server import serve
 
 COLLECTION = "app.bsky.feed.post"
@@ -40,9 +45,27 @@ def commit(time, did, key, operation="create", text=None, created=None):
 
 
 def account(time, did, status):
+    """With no status, it is active."""
     # The inner seq is the relay's, and no cursor.
-    fields = {"account": {"active": False, "status": status, "did": did, "seq": 999_999_999}}
-    return Event(time, did, "account", fields)
+    state = {"active": False, "status": status} if status else {"active": True}
+    return Event(time, did, "account", {"account": {**state, "did": did, "seq": 999_999_999}})
+
+
+def sync(time, did):
+    return Event(time, did, "sync", {"sync": {"did": did, "rev": "3l", "seq": 999_999_999}})
+
+
+def key_at(time):
+    """A record key, which holds its time."""
+    number = (time - EPOCH) // timedelta(microseconds=1) << 10
+    return "".join("234567abcdefghijklmnopqrstuvwxyz"[number >> n & 31] for n in range(60, -5, -5))
+
+
+@cache
+def dictionary(number):
+    events = (commit(EPOCH, f"did:plc:{n}", f"key{n}", text=f"Post {n}") for n in range(200))
+    samples = [_frame(event, seq, 2).encode() for seq, event in enumerate(events)]
+    return zstandard.train_dictionary(2048, samples, dict_id=number, k=200, d=8)
 
 
 @dataclass
@@ -51,7 +74,8 @@ class Fault:
 
     status: int | None = None  # answer this instead of upgrading
     after: int | None = None  # frames to send before `end`
-    end: str = "abort"  # or close, error, stall
+    end: str = "abort"  # or close, error, stall, pause
+    seconds: float = 0  # of the pause
     shuffle: int = 1  # reorder within windows of this size
     repeat: bool = False
     drop: tuple = ()  # places in the log to pass over
@@ -72,10 +96,12 @@ class Jetstream:
         self.versions = {1, 2}
         self.close_at_end = False
         self.queries = []
+        # The ids of the dictionaries that version 2 takes, and gives out. None is no dictionary.
+        self.dictionary_id = self.given_id = 7
+        # The compression of each connection.
+        self.compressions = []
         self._closing = threading.Event()
-        self._server = serve(
-            self._stream, "127.0.0.1", 0, process_request=self._check, compression=None
-        )
+        self._server = serve(self._stream, "127.0.0.1", 0, process_request=self._check)
         self.root = f"ws://127.0.0.1:{self._server.socket.getsockname()[1]}"
         self.urls = {1: f"{self.root}/subscribe", 2: f"{self.root}/xrpc/{V2}"}
 
@@ -96,6 +122,8 @@ class Jetstream:
     def _check(self, connection, request):
         parts = urlsplit(request.path)
         query = {name: values[0] for name, values in parse_qs(parts.query).items()}
+        if parts.path == "/xrpc/network.bsky.jetstream.getZstdDictionary":
+            return self._give_dictionary(connection)
         self.queries.append(query)
         connection.query = query
         connection.version = {"/subscribe": 1, f"/xrpc/{V2}": 2}.get(parts.path)
@@ -106,19 +134,36 @@ class Jetstream:
             return connection.respond(404, "not found")
         if connection.version == 2 and "wantedCollections" in query:
             return connection.respond(400, '{"error": "InvalidRequest"}')
+        if query.get("zstdDictionary", str(self.dictionary_id)) != str(self.dictionary_id):
+            return connection.respond(400, '{"error": "UnknownZstdDictionary"}')
+        if connection.version == 2 or not self.dictionary_id:
+            connection.protocol.available_extensions = None
         cursor = int(query.get("cursor", 10**15))
         if self.kept_from and cursor < self.first_seq + self.kept_from:
             return connection.respond(400, '{"error": "CursorTooOld"}')
         return None
 
+    def _give_dictionary(self, connection):
+        if not self.given_id or 2 not in self.versions:
+            return connection.respond(404, "not found")
+        body = dictionary(self.given_id).as_bytes()
+        return Response(200, "OK", Headers({"Content-Length": str(len(body))}), body)
+
     def _stream(self, connection):
         fault = connection.fault
+        is_zstd = "zstdDictionary" in connection.query
+        packer = is_zstd and zstandard.ZstdCompressor(dict_data=dictionary(self.dictionary_id))
+        is_deflated = connection.protocol.extensions
+        self.compressions.append("zstd" if is_zstd else "deflate" if is_deflated else None)
         with suppress(ConnectionClosed):
             for sent, frame in enumerate(self._frames(connection)):
-                if sent == fault.after:
+                if sent == fault.after and fault.end == "pause":
+                    clock.sleep(fault.seconds)
+                elif sent == fault.after:
                     self._end(connection, fault.end)
                     return
-                connection.send(frame)
+                is_packed = packer and isinstance(frame, str)
+                connection.send(packer.compress(frame.encode()) if is_packed else frame)
 
     def _end(self, connection, how):
         if how == "error":
@@ -148,8 +193,9 @@ class Jetstream:
             for each in window * (1 + fault.repeat):
                 event = self.log[each]
                 is_wanted = event.kind == connection.query.get("kinds", event.kind)
+                is_wanted &= event.kind != "sync" or connection.version == 2
                 if is_wanted and each not in fault.drop:
-                    yield self._frame(event, self.first_seq + each, connection.version)
+                    yield _frame(event, self.first_seq + each, connection.version)
 
     def _start(self, query):
         if "cursor" not in query:
@@ -159,15 +205,14 @@ class Jetstream:
             return bisect_left(self.log, cursor, key=lambda event: event.micros)
         return min(max(cursor - self.first_seq, 0), len(self.log))
 
-    def _frame(self, event, seq, version):
-        if version == 1:
-            fields = {"commit": event.fields} if event.kind == "commit" else event.fields
-            return json.dumps(
-                {"did": event.did, "time_us": event.micros, "kind": event.kind, **fields}
-            )
-        time = event.time.isoformat(timespec="microseconds").replace("+00:00", "Z")
-        head = {"$type": f"{V2}#{event.kind}", "did": event.did, "seq": seq, "time": time}
-        return _message(head | event.fields)
+
+def _frame(event, seq, version):
+    if version == 1:
+        fields = {"commit": event.fields} if event.kind == "commit" else event.fields
+        return json.dumps({"did": event.did, "time_us": event.micros, "kind": event.kind, **fields})
+    time = event.time.isoformat(timespec="microseconds").replace("+00:00", "Z")
+    head = {"$type": f"{V2}#{event.kind}", "did": event.did, "seq": seq, "time": time}
+    return _message(head | event.fields)
 
 
 def _message(payload):

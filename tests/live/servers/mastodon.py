@@ -1,5 +1,6 @@
 """A local Mastodon server: timelines, single statuses and the instance's settings."""
 
+import time as clock
 from datetime import UTC, datetime
 
 from tests.live.servers.web import Answer, Server
@@ -16,12 +17,20 @@ class Mastodon(Server):
         self.access = "public"
         self.can_look_up_several = True
         self.can_look_up_one = True
+        # Seconds in which 300 requests are allowed: any, and paged ones. Then the 429s given.
+        self.windows = {"all": 300, "paged": 900}
+        self.throttled = 0
+        self._counted = {"all": [], "paged": []}
         # The ids gain a digit on the way, so that sorting them as text would go wrong.
         self._last_id = 950
 
-    def post(self, html, *, tags=(), time=None, **account):
+    def post(self, html, *, tags=(), time=None, local=False, **account):
         self._last_id += 1
         name = f"writer{self._last_id}"
+        if local:
+            account = {"acct": name, "noindex": False} | account
+        else:
+            account.pop("noindex", None)  # it does not travel between servers
         status = self.statuses[self._last_id] = {
             "id": str(self._last_id),
             "uri": f"https://social.example/users/{name}/statuses/{self._last_id}",
@@ -39,6 +48,19 @@ class Mastodon(Server):
         del self.statuses[int(status["id"])]
 
     def answer(self, request):
+        now = clock.time()
+        is_paged = request.query.keys() & {"min_id", "max_id", "since_id"}
+        for kind in ["all", "paged"] if is_paged else ["all"]:
+            times = self._counted[kind]
+            times.append(now)
+            if len(times) > 300 and (reset := times[-301] + self.windows[kind]) > now:
+                self.throttled += 1
+                when = datetime.fromtimestamp(reset, UTC).isoformat()
+                headers = [("X-RateLimit-Remaining", 0), ("X-RateLimit-Reset", when)]
+                return Answer(429, {"error": "Too many requests"}, headers)
+        return self._answer(request)
+
+    def _answer(self, request):
         path = request.path.removeprefix("/api")
         if path == "/v2/instance":
             feeds = {"live_feeds": self.access, "hashtag_feeds": "public"}
@@ -64,6 +86,7 @@ class Mastodon(Server):
             status
             for local_id, status in list(self.statuses.items())
             if low < local_id < int(query.get("max_id", 2**63))
+            if "local" not in query or "@" not in status["account"]["acct"]
             if not tag or {"name": tag} in status["tags"]
         ]
         limit = min(int(query.get("limit", 20)), 40)

@@ -1,4 +1,4 @@
-"""A local X API: both searches and the compliance check, with their documented limits."""
+"""A local X API: both searches, lookup and compliance jobs, with their documented limits."""
 
 import json
 import re
@@ -9,6 +9,8 @@ from tests.live.servers.web import Answer, Server
 
 TOKEN = "AAAAsecret-bearer-token"
 _ID_EPOCH_MS = 1288834974657
+_JOBS = "/2/compliance/jobs"
+_ACTIVE = ("created", "in_progress")
 # Longest query and largest page.
 _LIMITS = {"/2/tweets/search/recent": (512, 100), "/2/tweets/search/all": (1024, 500)}
 
@@ -35,14 +37,21 @@ class X(Server):
         # What the compliance check says of an id, and what it was asked.
         self.gone = {}
         self.uploads = []
+        # A job with its ids is in these states at the next looks, and then complete.
         self.job_states = []
+        self.jobs = {}
+        # Where the older flow put a job's files. They took no token there.
+        self.file_store = None
         self._pages = {}
+        self._histories = {}
 
     def post(self, text, *, time=None, author=None, edit_of=None):
         time = time or datetime.now(UTC)
         serial = len(self.posts)
         post_id = (int(time.timestamp() * 1000) - _ID_EPOCH_MS << 22) + serial
-        history = [edit_of, str(post_id)] if edit_of else [str(post_id)]
+        # All versions of a post share one list.
+        history = self._histories.setdefault(edit_of or str(post_id), [])
+        history.append(str(post_id))
         author = author or str(770_000_000 + serial)
         self.posts.append(
             {"id": post_id, "time": time, "text": text, "author": author, "history": history}
@@ -50,14 +59,17 @@ class X(Server):
         return str(post_id)
 
     def answer(self, request):
-        if request.path.startswith("/files/"):
-            return self._file(request)
         if request.token != TOKEN:
             return Answer(401, {"title": "Unauthorized", "type": "about:blank"})
         if request.path in _LIMITS:
             return self._refusal(request) or self._search(request)
-        if request.path.startswith("/2/compliance/jobs"):
-            return self._job(request)
+        if request.path == "/2/tweets":
+            return self._look_up(request.query)
+        if request.path == _JOBS:
+            return self._create_job(request) if request.method == "POST" else self._list_jobs()
+        job_id, _, way = request.path.removeprefix(f"{_JOBS}/").partition("/")
+        if job_id in self.jobs:
+            return self.file(request) if way else self._job(request, self.jobs[job_id])
         return Answer(404, b"not found")
 
     def _refusal(self, request):
@@ -101,11 +113,19 @@ class X(Server):
         if len(found) > len(page):
             meta["next_token"] = oldest
             self._pages[oldest] = _search_of(query)
-        wanted = ",".join(query.get(name, "") for name in ("tweet.fields", "post.fields"))
-        wanted += query.get("expansions", "")
-        return Answer(200, {"data": [self._shown(post, wanted) for post in page], "meta": meta})
+        return Answer(200, {"data": [self._shown(post, query) for post in page], "meta": meta})
 
-    def _shown(self, post, wanted):
+    def _look_up(self, query):
+        """An old id gives its own text, and the ids of all versions."""
+        ids = query["ids"].split(",")
+        if len(ids) > 100:
+            return invalid("ids")
+        found = [post for post in self.posts if str(post["id"]) in ids]
+        self.billed += len(found)
+        return Answer(200, {"data": [self._shown(post, query) for post in found]})
+
+    def _shown(self, post, query):
+        wanted = ",".join(query.get(k, "") for k in ("tweet.fields", "post.fields", "expansions"))
         text = escape(post["text"], quote=False)
         shown = {
             "id": str(post["id"]),
@@ -121,25 +141,58 @@ class X(Server):
             shown[f"note_{self.spelling}"] = {"text": text}
         return shown | {name: value for name, value in optional.items() if name in wanted}
 
-    def _job(self, request):
-        if request.method == "POST" and json.loads(request.body) != {"type": "tweets"}:
-            return invalid("type")
-        state = "created" if request.method == "POST" else "complete"
-        if request.method == "GET" and self.job_states:
-            state = self.job_states.pop(0)
-        files = {f"{way}_url": f"{self.url}/files/{way}?signed=1" for way in ("upload", "download")}
-        return Answer(200, {"data": {"id": "1382081613278814209", "status": state, **files}})
+    def add_job(self, *, status="created", minutes_old=0, **fields):
+        job_id = str(1382081613278814209 + len(self.jobs))
+        expires = datetime.now(UTC) + timedelta(minutes=15 - minutes_old)
+        root = f"{self.file_store or self.url}{_JOBS}/{job_id}"
+        self.jobs[job_id] = {
+            "id": job_id,
+            "status": status,
+            "upload_expires_at": expires.isoformat(),
+            **{f"{way}_url": f"{root}/{way}?token=signed-{way}" for way in ("upload", "download")},
+            **fields,
+        }
+        return self.jobs[job_id]
 
-    def _file(self, request):
-        if request.method == "PUT":
+    def file(self, request):
+        job_id, way = request.path.split("/")[-2:]
+        job = self.jobs[job_id]
+        is_late = datetime.fromisoformat(job["upload_expires_at"]) < datetime.now(UTC)
+        if request.query.get("token") != f"signed-{way}" or (way == "upload" and is_late):
+            return problem(403, "client-forbidden", "Forbidden")
+        if way == "upload":
             self.uploads.append(request.body.decode().split())
-            return Answer(200, b"")
-        results = (
-            {"id": post_id, "action": "delete", "reason": self.gone[post_id]}
-            for post_id in self.uploads[-1]
-            if post_id in self.gone
-        )
+            job["status"] = "in_progress"
+            return Answer(200, {"data": job})
+        results = [{"id": "not_a_valid_id", "error": "invalid_id"}, *self._events()]
         return Answer(200, "".join(json.dumps(result) + "\n" for result in results).encode())
+
+    def _events(self):
+        for post_id in self.uploads[-1]:
+            if reason := self.gone.get(post_id):
+                action = "scrub_geo" if reason == "geo_scrubbed" else "delete"
+                yield {"id": post_id, "action": action, "reason": reason, "redacted_at": None}
+            elif self._histories.get(post_id, [post_id])[-1] != post_id:
+                yield {"id": post_id, "action": "rehydrate", "reason": "tweet_edited"}
+
+    def _create_job(self, request):
+        fields = json.loads(request.body)
+        if fields.get("type") != "tweets" or len(fields.get("name", "")) > 64:
+            return invalid("type")
+        if any(job["status"] in _ACTIVE for job in self.jobs.values()):
+            return problem(409, "conflict", "Conflict")
+        return Answer(200, {"data": self.add_job(**fields)})
+
+    def _list_jobs(self):
+        jobs = list(self.jobs.values())
+        return Answer(200, {"data": jobs, "meta": {"result_count": len(jobs)}})
+
+    def _job(self, request, job):
+        if request.method == "DELETE":
+            job["status"] = "failed"
+        elif job["status"] == "in_progress":
+            job["status"] = self.job_states.pop(0) if self.job_states else "complete"
+        return Answer(200, {"data": job})
 
 
 def _search_of(query):
