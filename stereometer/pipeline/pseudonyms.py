@@ -34,7 +34,8 @@ def pseudonymise_post(post: Post, key: bytes) -> Post:
 
 def pseudonymise_deletion(deletion: Deletion, key: bytes) -> Deletion:
     pseudonym = post_pseudonym if deletion.kind == "post" else author_pseudonym
-    return replace(deletion, id=pseudonym(deletion.id, key))
+    spared = frozenset(post_pseudonym(post_id, key) for post_id in deletion.spared)
+    return replace(deletion, id=pseudonym(deletion.id, key), spared=spared)
 
 
 def author_pseudonym(author: str, key: bytes) -> str:

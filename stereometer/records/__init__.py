@@ -43,13 +43,15 @@ class Deletion:
     """A post was deleted, or an author's account was, with all its posts.
 
     An account can come back. Its deletion then has an `until`, and takes only the posts made up to
-    that time. A "return" gives that end to an earlier deletion that had none.
+    that time. A "return" gives that end to an earlier deletion that had none. A "resync" takes the
+    account's posts up to `until`, except those whose ids are `spared`.
     """
 
     source: str
-    kind: Literal["post", "author", "return"]
+    kind: Literal["post", "author", "return", "resync"]
     id: str
     until: datetime | None = None
+    spared: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)

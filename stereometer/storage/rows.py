@@ -12,7 +12,7 @@ from stereometer.records import Batch, Deletion, Post
 # A deletion from this source applies to every source.
 ANY_SOURCE = ""
 
-_SUBJECTS = {"post": "post", "author": "author", "return": "author"}
+_SUBJECTS = {"post": "post", "author": "author", "return": "author", "resync": "author"}
 _TIME = pa.timestamp("us", tz="UTC")
 _POSTS = pa.schema(
     {

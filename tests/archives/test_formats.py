@@ -109,8 +109,10 @@ def test_reposts_are_marked(record, is_repost):
 
 
 def test_deletions_of_posts_and_of_accounts():
+    micros = 17 * 10**14
+
     def account(status):
-        return {"did": s.DID, "time_us": 1, "account": {"active": False, "status": status}}
+        return {"did": s.DID, "time_us": micros, "account": {"active": False, "status": status}}
 
     decoded = decode(
         {"delete": {"status": {"id_str": "1"}}},
@@ -124,7 +126,7 @@ def test_deletions_of_posts_and_of_accounts():
         Deletion("x", "post", "1"),
         Deletion("x", "post", "2"),
         Deletion("bluesky", "post", s.URI),
-        Deletion("bluesky", "author", s.DID),
+        Deletion("bluesky", "author", s.DID, datetime.fromtimestamp(micros / 10**6, UTC)),
     ]
     assert (decoded.tally.deletions, decoded.tally.bad_lines) == (4, 0)
 

@@ -13,7 +13,20 @@ from zstandard import ZstdCompressor
 from stereometer.collector.live import jetstream as client
 from stereometer.collector.live.jetstream_events import Events
 from stereometer.config.sources import BlueskySettings
-from tests.live.servers.jetstream import COLLECTION, Fault, Jetstream, account, commit, dictionary
+from stereometer.pipeline.pseudonyms import author_pseudonym
+from stereometer.records import Deletion
+from stereometer.storage import posts
+from stereometer.storage.rows import ANY_SOURCE
+from tests.live.servers.jetstream import (
+    COLLECTION,
+    Fault,
+    Jetstream,
+    account,
+    commit,
+    dictionary,
+    key_at,
+    sync,
+)
 from tests.live.studies import ago, numbered
 
 both_versions = pytest.mark.parametrize("version", [1, 2])
@@ -94,6 +107,57 @@ def test_deleted_posts_and_accounts_leave_and_edits_replace(study, jetstream, ve
     study.collect()
     assert study.texts() == ["Nurses are brave.", "Nurses are smart."]
     assert study.rows("SELECT count(*) FROM statements") == [(2,)]
+
+
+@both_versions
+def test_a_reinstated_account_is_read_again(study, jetstream, version):
+    did, _ = jetstream.post("Before, on nurses", time=ago(seconds=600))
+    study.source("bluesky", jetstream.urls[version]).collect()
+    jetstream.log += [account(ago(seconds=500), did, "takendown")]
+    study.collect()
+    assert study.texts() == []
+    jetstream.log += [account(ago(seconds=400), did, None)]
+    jetstream.post("After, on nurses", did=did)
+    study.collect()
+    assert study.texts() == ["After, on nurses"]
+
+
+def test_a_return_ends_a_takedown_that_had_no_end_but_not_a_forgetting(study, jetstream):
+    study.source("bluesky", jetstream.root)
+    key = study.folder.key()
+    for source, did in (("bluesky", "did:plc:back"), (ANY_SOURCE, "did:plc:forgotten")):
+        with study.folder.store.write() as db:
+            posts.delete(db, [Deletion(source, "author", author_pseudonym(did, key))])
+        jetstream.log.append(account(ago(), did, None))
+        jetstream.post(f"On nurses, by {did[8:]}", did=did)
+    study.collect()
+    assert study.texts() == ["On nurses, by back"]
+
+
+@pytest.mark.parametrize("runs_end_at", [(), (3,), (4, 5, 6)])
+def test_a_resync_removes_only_the_posts_that_are_not_sent_again(study, jetstream, runs_end_at):
+    did, old, recent, synced = "did:plc:a", ago(days=3), ago(hours=2), ago(hours=1)
+    events = [
+        commit(old, did, key_at(old), text="Old, on nurses"),
+        commit(recent, did, "gone", text="Gone, on nurses"),
+        commit(recent, did, "recent", text="Recent, on nurses"),
+        sync(synced, did),
+        commit(synced, did, key_at(old), text="Old, on nurses", created=old),
+        commit(ago(minutes=59), "did:plc:b", "other", text="Another's, on nurses"),
+        commit(ago(minutes=58), did, "recent", text="Recent, on nurses", created=recent),
+        commit(ago(), did, "new", text="New, on nurses"),
+    ]
+    study.source("bluesky", jetstream.root)
+    for end in (*runs_end_at, None):
+        jetstream.log[:] = events[:end]
+        assert study.collect().trouble is None
+    assert dict(study.rows("SELECT text, created_at FROM posts")) == {
+        "Old, on nurses": old,
+        "Recent, on nurses": recent,
+        "Another's, on nurses": events[5].time,
+        "New, on nurses": events[7].time,
+    }
+    assert jetstream.queries[-1]["cursor"] == "1008"
 
 
 def test_backdated_and_resent_posts_stay_out_of_the_current_period(study, jetstream):

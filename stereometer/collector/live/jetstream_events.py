@@ -5,8 +5,9 @@ import re
 from datetime import datetime, timedelta
 from typing import Any
 
+from stereometer.collector.live.jetstream_resyncs import Resyncs
 from stereometer.collector.platforms.bluesky import jetstream_record
-from stereometer.collector.platforms.fields import BadRecord, at
+from stereometer.collector.platforms.fields import BadRecord, at, required_id
 from stereometer.collector.platforms.times import EPOCH, moment
 from stereometer.records import Deletion, Post
 from stereometer.records.live import Cursor, Gap, Harvest
@@ -38,6 +39,10 @@ class Events:
         self._began = moment(cursor["began"]) if cursor.get("began") else None
         self.reached = moment(cursor["reached"]) if cursor.get("reached") else None
         self._resumed = self.reached, self._sequence
+        # Where the oldest resync began that the last connection left unfinished.
+        self._resync_time = moment(cursor["resync_time"]) if cursor.get("resync_time") else None
+        self._resync_sequence: int | None = own.get("resync_sequence")
+        self._resyncs = Resyncs(source)
         self._is_first = True
         self._items: list[Post | Deletion] = []
         self._gaps: list[Gap] = []
@@ -59,10 +64,10 @@ class Events:
         found = []
         if by_sequence and self._sequence is not None:
             rewind = min(2 * self._disorder, _MAX_REWIND_EVENTS)
-            found.append(max(1, self._sequence - rewind))
+            found.append(max(1, (self._resync_sequence or self._sequence) - rewind))
         if self.reached:
             earlier = min(REWIND + 2 * self._lateness, _MAX_REWIND)
-            found.append((self.reached - earlier - EPOCH) // _MICROSECOND)
+            found.append(((self._resync_time or self.reached) - earlier - EPOCH) // _MICROSECOND)
         return found
 
     def take(self, frame: bytes) -> None:
@@ -87,6 +92,8 @@ class Events:
             "lateness": self._lateness.total_seconds(),
             "began": self._began and self._began.isoformat(),
             "reached": self.reached and self.reached.isoformat(),
+            "resync_time": self._resync_time and self._resync_time.isoformat(),
+            "resync_sequence": self._resync_sequence,
         }
         harvest = Harvest(cursor, self._items, self.seen, self._unreadable, self._gaps, caught_up)
         self._items, self.seen, self._unreadable, self._gaps = [], 0, 0, []
@@ -96,13 +103,27 @@ class Events:
         time = moment(at(body, "time_us") or at(body, "time"))
         sequence = body["seq"] if type(body.get("seq")) is int else None
         is_new = self._advance(time, sequence)
+        self._take_account_news(body, time, sequence)
         record = jetstream_record(event, source=self._source)
         if isinstance(record, Post):
+            self._resyncs.note(record)
             self.seen += is_new
             if self._is_backdated(record, at(body, "commit") or body, time):
                 return
         if record is not None:
             self._items.append(record)
+
+    def _take_account_news(self, body: Any, time: datetime, sequence: int | None) -> None:
+        self._items += self._resyncs.ended_by(time)
+        if at(body, "sync"):
+            self._resyncs.begin(required_id(body.get("did")), time, sequence)
+        elif at(body, "account", "active") is True:
+            # A study of format 1 may hold a takedown with no end.
+            self._items.append(Deletion(self._source, "return", required_id(body.get("did")), time))
+        # Events from before the unfinished resync don't show that it has been read again.
+        if self._resync_time is None or time >= self._resync_time:
+            oldest = self._resyncs.oldest
+            self._resync_time, self._resync_sequence = oldest[:2] if oldest else (None, None)
 
     def _advance(self, time: datetime, sequence: int | None) -> bool:
         """Move the cursor on. Returns whether the event lies past where this connection began."""

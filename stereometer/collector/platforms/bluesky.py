@@ -36,7 +36,10 @@ def jetstream_record(event: Json, *, source: str = SOURCE) -> Post | Deletion | 
     body = at(event, "payload") or event
     if account := at(body, "account"):
         if at(account, "active") is False and at(account, "status") in _GONE:
-            return Deletion(source, "author", required_id(body.get("did") or account.get("did")))
+            author = required_id(body.get("did") or account.get("did"))
+            # The account may be reinstated, and what it posts then is not deleted.
+            until = _time(body.get("time_us") or body.get("time"))
+            return Deletion(source, "author", author, until)
         return None
     commit = at(body, "commit") or body
     if at(commit, "collection") != COLLECTION:

@@ -78,7 +78,7 @@ class DeletionCheck:
     def commit(self, moved: Cursor, changes: Sequence[Post | Deletion] = ()) -> None:
         batch, _ = self._intake.measure(list(changes))
         with self.store.write() as db:
-            removed = posts.add(db, batch).removed
+            removed = posts.add(db, batch, index=self._intake.index).removed
             cursors.put(db, self.name, cursors.DELETIONS, self.cursor | moved)
         self.cursor |= moved
         if removed:
