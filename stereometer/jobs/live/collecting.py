@@ -163,13 +163,10 @@ class Collection:
         now = datetime.now(UTC)
         try:
             with self._folder.store.write() as db:
-                contact, position = (
-                    cursors.contact(db, self.name),
-                    cursors.read_until(db, self.name),
-                )
-                since = min(
-                    filter(None, [trouble.since, position, contact and contact.last_at, now])
-                )
+                contact = cursors.contact(db, self.name)
+                position = cursors.read_until(db, self.name)
+                heard = contact.last_at if contact else now
+                since = min(trouble.since or now, position or now, heard, now)
                 gap = gaps.still_open(db).get(self.name)
                 if gap and position and position > gap.started_at and self._backlog_from:
                     self._close_gap(db, at=position)
