@@ -22,7 +22,7 @@ class Study:
     """A study's folder. Each call reads study.toml afresh, and leaves nothing open."""
 
     def __init__(self, path: str | Path = ".") -> None:
-        self.path = StudyFolder.open(arguments.path("path", path)).path
+        self.path = StudyFolder.open(arguments.path("path", path), to_read=True).path
 
     def __repr__(self) -> str:
         return f"Study({str(self.path)!r})"
@@ -85,7 +85,7 @@ class Study:
         """A table of `stereometer export`, brought up to date."""
         from stereometer.jobs.exporting import table
 
-        return table(self._folder(), arguments.text("name", name), now=_now())
+        return table(self._folder(to_read=True), arguments.text("name", name), now=_now())
 
     def report(
         self,
@@ -106,7 +106,7 @@ class Study:
         from stereometer.jobs.reporting import report
 
         return report(
-            self._folder(),
+            self._folder(to_read=True),
             period=arguments.when("period", period),
             all=all,
             start=arguments.when("start", start),
@@ -121,7 +121,7 @@ class Study:
         """What `stereometer status --json` prints."""
         from stereometer.jobs.status import status
 
-        return status(self._folder(), now=_now())
+        return status(self._folder(to_read=True), now=_now())
 
     def rescore(self) -> int:
         """Move to the instrument now in study.toml. Returns the number of posts rescored."""
@@ -143,8 +143,8 @@ class Study:
             now=_now(),
         )
 
-    def _folder(self) -> StudyFolder:
-        return StudyFolder.open(self.path)
+    def _folder(self, *, to_read: bool = False) -> StudyFolder:
+        return StudyFolder.open(self.path, to_read=to_read)
 
 
 def score(texts: Iterable[str], *, study: Study | None = None) -> pd.DataFrame:

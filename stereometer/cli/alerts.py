@@ -34,7 +34,7 @@ def alerts(
     """
     from stereometer.jobs.folder import StudyFolder
 
-    folder = StudyFolder.open(study)
+    folder = StudyFolder.open(study, to_read=True)
     if test:
         _send_test(folder)
     else:

@@ -14,6 +14,8 @@ from stereometer.errors import StereometerError, UsageError
 EXIT_FAILURE = 1
 EXIT_USAGE = 2
 EXIT_PARTIAL = 3
+# What typer makes of Ctrl-C.
+_EXIT_INTERRUPTED = 130
 
 app = typer.Typer(
     name="stereometer",
@@ -50,6 +52,10 @@ def run_app() -> None:
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     try:
         app(prog_name="stereometer")
+    except SystemExit as stop:
+        if stop.code == _EXIT_INTERRUPTED:
+            console.print("Interrupted. What was finished is saved: run it again to go on.")
+        raise
     except StereometerError as error:
         console.print(f"Error: {error}")
         sys.exit(EXIT_USAGE if isinstance(error, UsageError) else EXIT_FAILURE)

@@ -29,5 +29,5 @@ def cite(
     from stereometer.jobs import citing
     from stereometer.jobs.folder import StudyFolder
 
-    path = citing.cite(StudyFolder.open(study), output, now=datetime.now(UTC))
+    path = citing.cite(StudyFolder.open(study, to_read=True), output, now=datetime.now(UTC))
     console.print(f"Wrote {path}. Its README.md lists what is in it.")

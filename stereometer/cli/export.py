@@ -1,4 +1,5 @@
 import sys
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -27,10 +28,15 @@ def export(
 
     Example: stereometer export estimates -o estimates.parquet
     """
+    from stereometer.jobs import exporting
+    from stereometer.jobs.folder import StudyFolder
+    from stereometer.jobs.outputs import check_output
     from stereometer.reports.exports import write_csv, write_table
-    from stereometer.study import Study
 
-    frame = Study(study).table(table)
+    folder = StudyFolder.open(study, to_read=True)
+    if output is not None:
+        check_output(folder, output)
+    frame = exporting.table(folder, table, now=datetime.now(UTC))
     if output is None:
         write_csv(frame, sys.stdout)
     else:

@@ -145,7 +145,8 @@ def report(
     from stereometer.jobs.folder import StudyFolder
     from stereometer.jobs.history.page import write_history_page
 
-    console.print(f"Wrote {write_history_page(StudyFolder.open(study), name=name, output=output)}")
+    folder = StudyFolder.open(study, to_read=True)
+    console.print(f"Wrote {write_history_page(folder, name=name, output=output)}")
 
 
 @history.command()
@@ -159,7 +160,7 @@ def compare(name: CorpusArgument, study: StudyOption = Path()) -> None:
     from stereometer.jobs.history.corpora import compare_with_published
     from stereometer.reports.exports import write_csv
 
-    figures = compare_with_published(StudyFolder.open(study), name=name)
+    figures = compare_with_published(StudyFolder.open(study, to_read=True), name=name)
     write_csv(figures, sys.stdout)
     for line in agreement(figures):
         console.print(line)

@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -32,7 +33,8 @@ def init(
     groups = _parse_groups(group) if group else None
     Study.create(folder, period=period, pattern=pattern, groups=groups, sources=source or [])
     step = "run" if source else "replay FILE"
-    console.print(f"Wrote {folder / 'study.toml'}. Next: stereometer {step} --study {folder}")
+    quoted = shlex.quote(folder.as_posix())
+    console.print(f"Wrote {folder / 'study.toml'}. Next: stereometer {step} --study {quoted}")
 
 
 def _parse_groups(options: list[str]) -> dict[str, list[str]]:

@@ -47,7 +47,7 @@ def report(
 
     with progress_bar("Writing reports") as progress:
         paths = reporting.report(
-            StudyFolder.open(study),
+            StudyFolder.open(study, to_read=True),
             period=period,
             all=all,
             start=start,

@@ -1,3 +1,4 @@
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -40,7 +41,7 @@ def draw(
     console.print(
         f"Wrote {listed(map(str, sample.files))}: {counted(sample.sentences, 'sentence')}"
         f"{all_there}. The sheet quotes posts, so keep it private. Give each coder a copy, then "
-        f"run: stereometer validate read FILE... --study {study}"
+        f"run: stereometer validate read FILE... --study {shlex.quote(study.as_posix())}"
     )
 
 

@@ -8,8 +8,10 @@ from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs.exporting import table
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.instrumenting import require_same_settings
+from stereometer.jobs.outputs import destination
 from stereometer.jobs.reporting import supplement
 from stereometer.pipeline.scoring.scorer import encoder_folder
+from stereometer.reports.ownership import SUPPLEMENT_NAME
 from stereometer.reports.supplement import write_supplement
 
 # Named one by one, so that a new table is not published until someone has thought about it.
@@ -24,6 +26,7 @@ def cite(folder: StudyFolder, path: Path | None = None, *, now: datetime) -> Pat
     """Write the bundle, by default to `reports/supplement.zip`."""
     if path is not None and path.suffix.lower() != ".zip":
         raise UsageError(f"The bundle is a zip file, so end {path} in .zip.")
+    path = destination(folder, path, usual=folder.reports / SUPPLEMENT_NAME)
     # Stops if the settings, which go in the bundle, no longer describe the stored scores.
     require_same_settings(folder)
     tables = {name: table(folder, name, now=now) for name in TABLES}
@@ -35,7 +38,6 @@ def cite(folder: StudyFolder, path: Path | None = None, *, now: datetime) -> Pat
     # All words would be millions of rows. `export mac` has them.
     tables["mac"] = tables["mac"][tables["mac"]["trait"]]
     methods, charts = supplement(folder, now=now)
-    path = path or folder.reports / "supplement.zip"
     path.parent.mkdir(parents=True, exist_ok=True)
     write_supplement(
         path,

@@ -1,12 +1,12 @@
 """Take text out of a study for good, once it is deleted or has expired."""
 
-import shutil
 from datetime import datetime, timedelta
 
 from stereometer.jobs.alerting import update_alerts
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.summarising import refresh_summaries
 from stereometer.periods import Period
+from stereometer.reports.ownership import remove_private_pages
 from stereometer.storage import instruments, meta, posts, summaries, tombstones, watchlist
 from stereometer.storage.store import Db
 
@@ -54,8 +54,7 @@ def erase_leftovers(folder: StudyFolder, *, now: datetime) -> None:
     if not is_part_way:
         refresh_summaries(folder, details=detailed)
         update_alerts(folder, now=now)
-    if folder.private_reports.exists():
-        shutil.rmtree(folder.private_reports)
+    remove_private_pages(folder.private_reports)
     with folder.store.write() as db:
         if is_part_way:
             summaries.drop_words(db)

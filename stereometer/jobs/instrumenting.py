@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from stereometer.errors import StereometerError
-from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.folder import SUPERSEDED_NAME, StudyFolder
 from stereometer.pipeline.filter.parser import ensure_parser
 from stereometer.pipeline.instruments import absent, changes, instruments_of, users_changes
 from stereometer.pipeline.measuring import Recipe
@@ -113,7 +113,7 @@ def _save_figures(folder: StudyFolder) -> Path:
     from stereometer.reports.exports import write_table
 
     now = datetime.now(UTC)
-    saved = folder.path / "superseded" / f"{now:%Y-%m-%d-%H%M%S}"
+    saved = folder.path / SUPERSEDED_NAME / f"{now:%Y-%m-%d-%H%M%S}"
     draft = saved.with_name("unfinished")
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)

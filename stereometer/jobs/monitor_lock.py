@@ -9,19 +9,17 @@ from datetime import UTC, datetime
 from filelock import FileLock, Timeout
 
 from stereometer.errors import StereometerError
-from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.folder import MONITOR_LOCK_NAME, MONITOR_OWNER_NAME, StudyFolder
 
-_LOCK_NAME = "monitor.lock"
-_OWNER_NAME = "monitor.owner"
 # `is_monitored` takes the lock for an instant, which must not turn a monitor away.
 _WAIT_SECONDS = 1
 
 
 @contextmanager
 def sole_monitor(folder: StudyFolder) -> Iterator[None]:
-    owner = folder.path / _OWNER_NAME
+    owner = folder.path / MONITOR_OWNER_NAME
     try:
-        held = FileLock(folder.path / _LOCK_NAME).acquire(timeout=_WAIT_SECONDS)
+        held = FileLock(folder.path / MONITOR_LOCK_NAME).acquire(timeout=_WAIT_SECONDS)
     except Timeout:
         named = owner.read_text(encoding="utf-8") if owner.exists() else "just starting"
         raise StereometerError(
@@ -43,7 +41,10 @@ def sole_monitor(folder: StudyFolder) -> Iterator[None]:
 
 def is_monitored(folder: StudyFolder) -> bool:
     try:
-        with FileLock(folder.path / _LOCK_NAME).acquire(blocking=False):
+        with FileLock(folder.path / MONITOR_LOCK_NAME).acquire(blocking=False):
             return False
     except Timeout:
         return True
+    except OSError:
+        # The study is read-only to us, so the lock cannot be tried.
+        return (folder.path / MONITOR_OWNER_NAME).exists()

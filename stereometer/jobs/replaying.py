@@ -13,9 +13,8 @@ from typing import Literal, NamedTuple
 
 from stereometer.collector.archives.archive import Archive, UnreadableArchive, find_archives
 from stereometer.collector.archives.options import ReadOptions
-from stereometer.config.reading import CONFIG_NAME
 from stereometer.errors import UsageError
-from stereometer.jobs.folder import KEY_NAME, StudyFolder
+from stereometer.jobs.folder import StudyFolder, own_files
 from stereometer.jobs.instrumenting import adopt
 from stereometer.jobs.rescoring import move_posts
 from stereometer.jobs.workers.cluster import measure_on_cluster
@@ -102,7 +101,8 @@ def replay(
     An input that can't be read at all is refused in the result; if all are, that is an error.
     """
     options = ReadOptions.checked(mapping=mapping, source=source, date=date, date_order=date_order)
-    archives = find_archives(paths, skip=lambda path: _is_part_of(folder, path))
+    own = [*own_files(folder.path), folder.reports.resolve()]
+    archives = find_archives(paths, skip=lambda path: _is_part_of(own, path))
     if workers is not None and (workers < 1 or cluster):
         raise UsageError("--workers takes a number from 1 up, and does not go with --cluster.")
     if cluster and not all(archive.is_file for archive in archives):
@@ -223,8 +223,6 @@ class _Run:
         reading.key = hashlib.sha256(" ".join(parts).encode()).hexdigest()[:32]
 
 
-def _is_part_of(folder: StudyFolder, path: Path) -> bool:
+def _is_part_of(own: list[Path], path: Path) -> bool:
     """A folder of archives may hold the study too, or be its folder."""
-    path = path.resolve()
-    own = path.name in (CONFIG_NAME, KEY_NAME) or path.name.startswith(f"{folder.store.path.stem}.")
-    return (own and path.parent == folder.path) or path.is_relative_to(folder.reports)
+    return any(map(path.resolve().is_relative_to, own))

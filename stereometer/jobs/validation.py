@@ -12,6 +12,7 @@ from stereometer.analysis.validation import MIN_SENTENCES, compare
 from stereometer.collector.coded_sheets import read_answers
 from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.outputs import check_output
 from stereometer.jobs.summarising import refuse_if_rescoring
 from stereometer.records import Instrument
 from stereometer.reports.coding_sheet import sheet_files, write_sheet
@@ -54,7 +55,9 @@ def draw_sample(
     if unknown := [name for name in groups if name not in folder.config.groups]:
         known = ", ".join(folder.config.groups)
         raise UsageError(f"--group {unknown[0]}: This study has no such group. It has: {known}.")
-    sheet_files(path)
+    check_output(folder, path)
+    for file in sheet_files(path)[1:]:
+        check_output(folder, file)
     with folder.store.read() as db:
         tested = _instruments_to_test(db, groups or list(folder.config.groups))
         stances = tested[0].parts["stances"].split(", ")

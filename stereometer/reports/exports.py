@@ -26,7 +26,8 @@ def write_table(frame: pd.DataFrame, path: Path) -> None:
                 rows = chunk.where(chunk.notna(), None).to_dict("records")
                 binary.writelines(orjson.dumps(r, option=orjson.OPT_APPEND_NEWLINE) for r in rows)
     elif suffix == ".parquet":
-        frame.to_parquet(path, index=False)
+        # Given a path, pyarrow would read some names as addresses.
+        path.write_bytes(frame.to_parquet(index=False))
     else:
         raise UsageError(f"Cannot tell a format from {path}. End it in .csv, .jsonl or .parquet.")
 

@@ -2,29 +2,17 @@
 
 import base64
 import hashlib
-import html
-import re
 import secrets
 from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from stereometer.reports import wording
-
-_HEAD = re.compile(r'<meta name="stamp" content="(\w+)">.*?<title>(.*?) · Stereometer<', re.DOTALL)
-_HEAD_BYTES = 4096
-
-
-class Head(NamedTuple):
-    """What a public page says of itself. Its stamp changes with all that it was made from."""
-
-    stamp: str
-    title: str
 
 
 def render(template: str, *, generated: bool, **context: Any) -> str:
@@ -41,16 +29,6 @@ def write_page(path: Path, page: str) -> None:
         spare.replace(path)
     finally:
         spare.unlink(missing_ok=True)
-
-
-def public_pages(folder: Path) -> dict[str, Head]:
-    """The pages in a folder, by file stem. A private page has no stamp, wherever it is saved."""
-    pages = {}
-    for path in sorted(folder.glob("*.html")):
-        with path.open("rb") as stream:
-            if head := _HEAD.search(stream.read(_HEAD_BYTES).decode(errors="replace")):
-                pages[path.stem] = Head(head[1], html.unescape(head[2]))
-    return pages
 
 
 @cache

@@ -21,6 +21,12 @@ def by_source(db: Db) -> pd.DataFrame:
     ).df()
 
 
+def is_unused(db: Db) -> bool:
+    """Whether there is no trace of any post, not even of one since erased, nor of an outage."""
+    tables = ("posts", "tombstones", "revisions", "frozen", "gaps")
+    return not any(db.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchall() for table in tables)
+
+
 def funnel_by_group(db: Db) -> pd.DataFrame:
     """From mentions to counted statements, over the whole study, frozen periods included."""
     return db.execute(

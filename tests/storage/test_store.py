@@ -5,6 +5,7 @@ import sys
 import duckdb
 import pytest
 
+from stereometer import Study
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.instrumenting import adopt
@@ -19,6 +20,21 @@ for n in range(1, 21):
     with study.write() as db:
         meta.put(db, "a", str(n))
         meta.put(db, "b", str(n))
+"""
+
+INTERRUPTED = """
+import signal
+from stereometer.cli import main
+from stereometer.storage import counts
+
+def slow(db):
+    db.execute("CREATE TEMP TABLE a AS FROM range(15000)")
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_REAL, 0.05)
+    db.execute("SELECT sum(hash(a.range * b.range)) FROM a, a b").fetchall()
+
+counts.by_source = slow
+main()
 """
 
 
@@ -95,3 +111,29 @@ def test_the_period_can_change_only_while_the_study_is_empty(folder):
     assert dump(folder, "revisions") == [[("archive", "2024-01", "nurses", 1)]]
     with pytest.raises(StereometerError, match="holds data by month"):
         edit_settings(folder, 'period = "month"', 'period = "day"')
+
+
+def test_a_damaged_block_is_named_as_such(folder):
+    ingest(folder, [post(1, "Nurses are xylophonic")])
+    damaged = folder.store.path.read_bytes().replace(b"xylophonic", b"xylophonix")
+    folder.store.path.write_bytes(damaged)
+    with pytest.raises(StereometerError, match=r"is damaged.*restore a backup"):
+        Study(folder.path).table("statements")
+    assert folder.store.path.read_bytes() == damaged
+
+
+def test_the_words_of_windows_for_a_file_in_use_are_known(folder, monkeypatch):
+    def connect(*_, **__):
+        raise duckdb.IOException("IO Error: Cannot open file\nFile is already open in duckdb.exe")
+
+    monkeypatch.setattr(store, "_OUTSIDER_WAIT_SECONDS", 0)
+    monkeypatch.setattr(duckdb, "connect", connect)
+    with pytest.raises(StereometerError, match="Another program"):
+        StudyFolder.open(folder.path)
+
+
+def test_ctrl_c_during_a_query_is_an_interruption(folder):
+    command = [sys.executable, "-c", INTERRUPTED, "status", "--study", folder.path]
+    done = subprocess.run(command, capture_output=True, text=True, check=False, timeout=120)
+    assert done.returncode == 130
+    assert done.stderr.strip().startswith("Interrupted.")

@@ -8,6 +8,7 @@ from stereometer.jobs.exporting import table
 from stereometer.jobs.forgetting import forget
 from stereometer.jobs.rescoring import rescore
 from stereometer.records import Deletion
+from stereometer.reports.page import render
 from tests.studies import MONDAY, NOW, dump, edit_settings, ingest, new_folder, post
 
 SECRET = "Nurses are xylophonic"
@@ -34,7 +35,8 @@ def test_forgetting_clears_the_bytes_and_a_replay_does_not_undo_it(folder, who):
     items = [post("at://ann/1", SECRET, author="ann"), post(2, author="bob")]
     ingest(folder, items)
     folder.private_reports.mkdir(parents=True)
-    (folder.private_reports / "page.html").write_text(SECRET)
+    page = render("published.html", generated=False, private=True, links=[])
+    (folder.private_reports / "page.html").write_text(page + SECRET, "utf-8")
     assert voices(folder) == {"2024-W01": 2}
     assert b"xylophonic" in folder.store.path.read_bytes()
     assert forget(folder, now=NOW, **who) == 1
@@ -54,6 +56,43 @@ def test_words_that_forgotten_posts_shared_leave_the_aggregates_too(folder):
     ingest(folder, [post(n, SECRET, author=f"a{n}") for n in range(3)])
     assert "xylophonic" in set(table(folder, "phrases", now=NOW)["phrase"])
     forget(folder, now=NOW, post_ids=["0", "1", "2"], authors=[])
+    assert not in_files(folder, b"xylophonic")
+
+
+@pytest.mark.parametrize("then", ["finished", "undone"])
+def test_forgetting_during_an_interrupted_rescore_clears_the_bytes(folder, then):
+    def interrupt(done, total):
+        raise KeyboardInterrupt
+
+    ingest(folder, [post(n, SECRET if n < 3 else "Nurses are kind") for n in range(6)])
+    assert "xylophonic" in set(table(folder, "phrases", now=NOW)["phrase"])
+    change = ('stances = ["asserted"]', 'stances = ["asserted", "denied"]')
+    folder = edit_settings(folder, *change)
+    with pytest.raises(KeyboardInterrupt):
+        rescore(folder, progress=interrupt, batch_posts=1)
+    assert forget(folder, now=NOW, post_ids=["0", "1", "2"], authors=[]) == 3
+    assert not in_files(folder, b"xylophonic")
+    if then == "undone":
+        folder = edit_settings(folder, *reversed(change))
+    rescore(folder)
+    assert voices(folder) == {"2024-W01": 3}
+    assert set(table(folder, "phrases", now=NOW)["phrase"]) == {"kind"}
+
+
+@pytest.mark.parametrize("how", ["forget", "deletion", "retention"])
+def test_a_post_whose_term_was_taken_out_keeps_its_text_until_it_is_erased(folder, how):
+    ingest(folder, [post(1, SECRET, author="ann")])
+    folder = edit_settings(folder, '["nurses"]', '["midwives"]')
+    rescore(folder)
+    assert dump(folder, "(SELECT text FROM posts)") == [[(SECRET,)]]
+    if how == "forget":
+        assert forget(folder, now=NOW, post_ids=[], authors=["ann"]) == 1
+    else:
+        if how == "deletion":
+            ingest(folder, [Deletion("archive", "post", "1")])
+        else:
+            folder = edit_settings(folder, "# retention_days = 90", "retention_days = 7")
+        expire(folder, now=NOW)
     assert not in_files(folder, b"xylophonic")
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
@@ -38,7 +37,7 @@ def trait_changes(
     """The past is a corpus, or else the published lists. Today is the period's statements, and
     embeddings trained on the source's own posts. Both have the same comparison group.
     """
-    config, corpora = folder.config, _corpora(folder.store.path, stamp)
+    config, corpora = folder.config, _corpora(folder.store, stamp)
     named = config.history.corpus
     pasts = [each for each in corpora if each.name == named or not (named or each.source)]
     then = max(pasts, key=lambda each: each.merit).groups if pasts else {}
@@ -87,9 +86,9 @@ def _change(
 
 
 @lru_cache(maxsize=1)
-def _corpora(database: Path, _stamp: str) -> list[_Corpus]:
+def _corpora(store: Store, _stamp: str) -> list[_Corpus]:
     """Read once for all the pages of a run."""
-    with Store(database).read() as db:
+    with store.read() as db:
         stored = {name: history.read(db, name) for name in history.corpora(db)}
     corpora = []
     for name, tables in stored.items():

@@ -24,14 +24,14 @@ def published_points(folder: StudyFolder, instruments: Sequence[str]) -> dict[st
 
     They are found once for all the pages of a run, unless the study's `instruments` change.
     """
-    return _points(folder.config.scorer, folder.path, folder.store.path, tuple(instruments))
+    return _points(folder.config.scorer, folder.path, folder.store, tuple(instruments))
 
 
 @lru_cache(maxsize=1)
 def _points(
-    settings: ScorerSettings, folder: Path, database: Path, _instruments: tuple[str, ...]
+    settings: ScorerSettings, folder: Path, store: Store, _instruments: tuple[str, ...]
 ) -> dict[str, pd.DataFrame]:
-    scores = _scores(settings, folder, Store(database))
+    scores = _scores(settings, folder, store)
     table = published().by_decade.copy()
     table[list(AXES)] = [
         np.mean([scores[trait] for trait in ten], axis=0) for ten in table["traits"]

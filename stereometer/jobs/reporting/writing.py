@@ -1,8 +1,9 @@
 """Write a study's reports: a page for each period, range or comparison, and the index."""
 
+import logging
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 from operator import call
 from pathlib import Path
@@ -10,29 +11,31 @@ from typing import Any
 
 from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.outputs import check_private_output, destination, require_writable
 from stereometer.jobs.processes import in_processes
 from stereometer.jobs.reporting.comparison import Side, comparison_chapters
 from stereometer.jobs.reporting.ledger import Ledger
 from stereometer.jobs.summarising import refresh_summaries
 from stereometer.periods import Period
 from stereometer.pipeline.filter.reasons import REASONS
-from stereometer.reports import figures
+from stereometer.reports import figures, ownership
 from stereometer.reports.chapters import Chapter, comparison_page, index_page, report_page
 from stereometer.reports.charts import Chart
 from stereometer.reports.evidence import Evidence
 from stereometer.reports.methods import methods
-from stereometer.reports.page import public_pages, write_page
+from stereometer.reports.page import write_page
 from stereometer.reports.quotes import choose_quotes
 from stereometer.reports.spans import Span
 from stereometer.storage import inputs, summaries
+from stereometer.storage.files import can_write
+
+log = logging.getLogger(__name__)
 
 Progress = Callable[[int, int], None]
 
 _INDEX_LINK = ("All reports", "index")
 _RECENT_ALERTS = 10
 _PAGES_A_WORKER = 8
-# The stamp of a page that is written afresh whenever it is asked for.
-_ALWAYS = "always"
 
 
 def report(
@@ -50,9 +53,14 @@ def report(
 ) -> list[Path]:
     """Write the pages asked for, by default the latest period's. Returns them, then the index.
 
+    A page is passed over if a person's file has its name, and the index if it is read-only.
     `start` and `end` are days or periods, both included. `compare` names two sides.
     """
     _check_options(period, all, bool(start or end), compare, output)
+    if output is None:
+        require_writable(folder.private_reports if private else folder.reports)
+    elif private:
+        check_private_output(output)
     named = None if period is None else Period.parse(period)
     if named and (compare or named.kind != folder.config.period):
         named, start, end = None, period, period
@@ -75,26 +83,29 @@ def report(
         written = [writer.range(Span.between(start, end, within=ledger.span))]
     elif named:
         _require_overlap(Span.of(named), ledger)
-        written = writer.periods([named.id], progress)
+        written = writer.period(named.id)
+    elif all:
+        written = writer.periods(writer.free(ledger.periods), progress)
     else:
-        written = writer.periods(ledger.periods if all else [ledger.latest()], progress)
-    return [*written, _write_index(ledger)]
+        written = writer.period(ledger.latest())
+    return written + _write_index(ledger)
 
 
 def write_due_reports(folder: StudyFolder, *, now: datetime) -> list[Path]:
     """Write the pages of closed periods that are missing or out of date, and then the index."""
+    folder.refuse_if_emptied()
     ledger = Ledger(folder, now=now)
     writer = _Writer(ledger, private=False, output=None)
     if writer.published and not ledger.periods:
         # Every post has been deleted, so there is not even a source to write an empty page for.
         for id in writer.published:
             (folder.reports / f"{id}.html").unlink(missing_ok=True)
-        return [_write_index(ledger)]
+        return _write_index(ledger)
     # A page whose posts have all been deleted is out of date too.
-    known = sorted({*ledger.periods, *writer.published})
+    known = writer.free(sorted({*ledger.periods, *writer.published}))
     if not (due := writer.out_of_date([id for id in known if ledger.is_closed(id)])):
         return []
-    return [*writer.periods(due, None), _write_index(ledger)]
+    return writer.periods(due, None) + _write_index(ledger)
 
 
 def supplement(folder: StudyFolder, *, now: datetime) -> tuple[str, list[Chart]]:
@@ -109,10 +120,22 @@ def supplement(folder: StudyFolder, *, now: datetime) -> tuple[str, list[Chart]]
 class _Writer:
     def __init__(self, ledger: Ledger, *, private: bool, output: Path | None) -> None:
         self._ledger, self._private, self._output = ledger, private, output
-        # A private page, or one saved elsewhere, has no neighbours to link to.
-        self._alone = private or output is not None
-        pages = {} if self._alone else public_pages(ledger.folder.reports)
-        self.published = {name: head.stamp for name, head in pages.items() if name[:4].isdigit()}
+        folder = ledger.folder
+        self._home = folder.private_reports if private else folder.reports
+        pages = ownership.period_pages(folder.reports, folder.config.period)
+        self._stamps = {id: head.stamp for id, head in pages.items()}
+
+    @property
+    def published(self) -> dict[str, str | None]:
+        return {} if self._alone else self._stamps
+
+    def free(self, ids: Sequence[str]) -> list[str]:
+        """The periods whose page would not replace a person's file."""
+        return [id for id in ids if _is_free(self._path(id))]
+
+    def period(self, id: str) -> list[Path]:
+        self._claim(id)
+        return self.periods([id], None)
 
     def out_of_date(self, ids: Sequence[str]) -> list[str]:
         links = self._links(ids)
@@ -141,8 +164,8 @@ class _Writer:
 
     def range(self, span: Span) -> Path:
         _require_overlap(span, self._ledger)
+        path = self._claim(f"range-{span.id}")
         chapters = [self._chapter(each) for each in self._ledger.of_range(span)]
-        path = self._path(f"range-{span.id}")
         write_page(path, report_page(chapters, reasons=REASONS, **self._frame()))
         return path
 
@@ -154,7 +177,7 @@ class _Writer:
         chapters = comparison_chapters(ledger, first, second, private=self._private)
         whole = chapters[0].evidence.span
         title = f"{first.name} compared with {second.name}, {whole.dates}"
-        path = self._path(f"compare-{figures.slug(*texts)}-{whole.id}")
+        path = self._claim(f"compare-{figures.slug(*texts)}-{whole.id}")
         write_page(path, comparison_page(chapters, title=title, **self._frame()))
         return path
 
@@ -182,19 +205,47 @@ class _Writer:
         return links
 
     def _frame(
-        self, stamp: str = _ALWAYS, links: Sequence[tuple[str, str]] = (_INDEX_LINK,)
+        self, stamp: str = ownership.ALWAYS, links: Sequence[tuple[str, str]] = (_INDEX_LINK,)
     ) -> dict[str, Any]:
         if self._alone:
-            stamp, links = _ALWAYS, []
+            stamp, links = ownership.ALWAYS, []
         return {"private": self._private, "stamp": stamp, "links": links}
 
+    @property
+    def _alone(self) -> bool:
+        """A private page, or one saved elsewhere, has no neighbours to link to."""
+        return self._private or self._output is not None
+
+    def _claim(self, name: str) -> Path:
+        """Check the place of the one page that was asked for."""
+        usual = self._home / f"{name}.html"
+        if destination(self._ledger.folder, self._output, usual=usual) == usual:
+            self._output = None
+        return self._path(name)
+
     def _path(self, name: str) -> Path:
-        folder = self._ledger.folder
-        home = folder.private_reports if self._private else folder.reports
-        return self._output or home / f"{name}.html"
+        return self._output or self._home / f"{name}.html"
 
 
-def _write_index(ledger: Ledger) -> Path:
+def _is_free(path: Path) -> bool:
+    if taken := ownership.is_taken(path):
+        _say_once(path, path.lstat().st_mtime_ns)
+    return not taken
+
+
+@cache
+def _say_once(path: Path, _changed: int) -> None:
+    log.warning(
+        "%s is a file that this study does not manage, so it was left alone. Move it, and the "
+        "study will write its own page there.",
+        path,
+    )
+
+
+def _write_index(ledger: Ledger) -> list[Path]:
+    path = ledger.folder.reports / ownership.INDEX_NAME
+    if not can_write(path.parent) or not _is_free(path):
+        return []
     folder, periods = ledger.folder, ledger.overview()
     with folder.store.read() as db:
         read = int(inputs.inputs(db)["posts"].sum())
@@ -205,7 +256,6 @@ def _write_index(ledger: Ledger) -> Path:
         shown = max(rows, key=lambda row: (row["measured"] > 0, not row["open"]))
         evidence = ledger.of_period(shown["period"], {})
         chapters += [Chapter(each) for each in evidence if each.source == source]
-    pages = public_pages(folder.reports)
     page = index_page(
         chapters,
         study=ledger.span if periods else None,
@@ -215,12 +265,12 @@ def _write_index(ledger: Ledger) -> Path:
         recent_alerts={
             source: ledger.alerts(source)[::-1][:_RECENT_ALERTS] for source in ledger.sources
         },
-        pages=pages,
-        others={name: head for name, head in pages.items() if not name[:4].isdigit()},
-        has_history=(folder.reports / "history.html").exists(),
+        pages=ownership.period_pages(folder.reports, folder.config.period),
+        others=ownership.other_pages(folder.reports, folder.config.period),
+        has_history=ownership.is_ours(folder.reports / ownership.HISTORY_NAME),
     )
-    write_page(folder.reports / "index.html", page)
-    return folder.reports / "index.html"
+    write_page(path, page)
+    return [path]
 
 
 def _check_options(
