@@ -26,7 +26,7 @@ code by `make docs`.
 
 `--study DIR` defaults to the current folder. Data goes to standard output, and progress and
 messages to standard error. The exit code is 0 for success, 1 for failure, 2 for wrong usage, and 3
-when the work was done but some input was unreadable.
+when the work was done but some input was unreadable or, for `forget`, matched nothing.
 """
 
 

@@ -133,15 +133,23 @@ class Study:
         return result.posts
 
     def forget(self, *, posts: Iterable[str] = (), authors: Iterable[str] = ()) -> int:
-        """Erase posts, by id, and authors, for good. Returns the number of posts erased."""
+        """Erase posts and authors, by id, name or link, for good. Returns the posts erased.
+
+        Warns of each that matched nothing.
+        """
         from stereometer.jobs.forgetting import forget
 
-        return forget(
+        problems: list[str] = []
+        erased = forget(
             self._folder(),
             post_ids=arguments.texts("posts", posts),
             authors=arguments.texts("authors", authors),
             now=_now(),
+            warn=problems.append,
         )
+        for problem in problems:
+            warnings.warn(problem, stacklevel=2)
+        return erased
 
     def _folder(self, *, to_read: bool = False) -> StudyFolder:
         return StudyFolder.open(self.path, to_read=to_read)

@@ -1,38 +1,53 @@
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from stereometer.cli.app import StudyOption, app, console
+from stereometer.cli.app import EXIT_PARTIAL, StudyOption, app, console
 
 
 @app.command()
 def forget(
     post: Annotated[
         list[str] | None,
-        typer.Option(metavar="ID", help="A post's id, from its platform or an export. Repeatable."),
+        typer.Option(
+            metavar="ID",
+            help="A post's link, or its id from its platform or an export. Repeatable.",
+        ),
     ] = None,
     author: Annotated[
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="An author as the source gives it: a Bluesky DID, an X user id, a Mastodon "
-            "user@server, a Reddit name. Repeatable.",
+            help="An author's name or profile link. Bluesky needs the DID, and X the numeric user "
+            "id. Repeatable.",
         ),
     ] = None,
     study: StudyOption = Path(),
 ) -> None:
     """Erase a post or an author, also from the file's bytes, and keep them out for good.
 
+    Exits with 3 if anything named matched nothing.
+
     Example: stereometer forget --post t1_c0ffee
     """
-    from stereometer.study import Study
+    from stereometer.jobs import forgetting
+    from stereometer.jobs.folder import StudyFolder
 
-    erased = Study(study).forget(posts=post or [], authors=author or [])
+    problems: list[str] = []
+    erased = forgetting.forget(
+        StudyFolder.open(study),
+        post_ids=post or [],
+        authors=author or [],
+        now=datetime.now(UTC),
+        warn=problems.append,
+    )
     if erased:
         console.print(f"Posts erased: {erased:,}. To update the pages: stereometer report --all")
-    else:
-        console.print(
-            "No stored post matched; check the spelling if you expected one. Any that arrives "
-            "later will be kept out."
-        )
+    elif not problems:
+        console.print("All that you named was erased before, and stays out.")
+    for problem in problems:
+        console.print(problem)
+    if problems:
+        raise typer.Exit(EXIT_PARTIAL)

@@ -43,8 +43,12 @@ def author_pseudonym(author: str, key: bytes) -> str:
 
 
 def post_pseudonym(post_id: str, key: bytes) -> str:
-    """An id that is an address holds its author's name (Bluesky, Mastodon). Others are kept."""
-    return _keyed_hash(post_id, key) if "/" in post_id or "@" in post_id else _storable(post_id)
+    return _keyed_hash(post_id, key) if is_address(post_id) else _storable(post_id)
+
+
+def is_address(post_id: str) -> bool:
+    """Such an id holds its author's name (Bluesky, Mastodon), so it is hashed."""
+    return "/" in post_id or "@" in post_id
 
 
 def _without_accounts(text: str) -> str:
