@@ -27,6 +27,8 @@ GROUP_OF = {
     for term in group.split(", ")
 }
 _TERM = re.compile(rf"\b(?:{'|'.join(sorted(GROUP_OF, key=len, reverse=True))})\b", re.I | re.A)
+_FIRST_WORDS = {term.split()[0] for term in GROUP_OF}
+_WORD = re.compile(r"\w{3,}", re.A)
 _SENTENCE_END = re.compile(r"[.!?\n]")
 
 
@@ -53,8 +55,13 @@ def texts(data: Path, corpus: str) -> dict[str, str]:
 
 def mentions(data: Path, corpus: str) -> Iterator[Mention]:
     for post_id, text in texts(data, corpus).items():
-        for match in _TERM.finditer(text):
-            yield Mention(corpus, post_id, *match.span(), GROUP_OF[match[0].lower()])
+        done = 0
+        # Trying every term at every place would take ten times as long.
+        for word in _WORD.finditer(text):
+            starts_one = word[0].lower() in _FIRST_WORDS and word.start() >= done
+            if starts_one and (match := _TERM.match(text, word.start())):
+                done = match.end()
+                yield Mention(corpus, post_id, *match.span(), GROUP_OF[match[0].lower()])
 
 
 def sentence(text: str, start: int) -> str:

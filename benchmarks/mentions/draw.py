@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from corpora import EVALUATION, HERE, TRAINING, Mention, mentions, rows, sentence, texts
+from corpora import EVALUATION, HERE, LABELS, TRAINING, Mention, mentions, rows, sentence, texts
 from sheets import write_sheets
 
 SIZES = {"test": (1400, 800, 800), "dev": (900, 450, 450)}
@@ -47,9 +47,9 @@ def trainable(data: Path) -> list[Mention]:
     """Shuffled, each sentence's group once, and none from a post that holds a test case."""
     older = HERE.parent / "labels"
     held = [row for row in rows(older / "filter.csv") if row["split"] == "test"]
-    held += rows(older / "statements.csv")
+    for path in (older / "statements.csv", LABELS / "test-first.csv", LABELS / "dev.csv"):
+        held += rows(path)
     places = [(row["corpus"], row["post_id"], int(row["start"])) for row in held]
-    places += [each[:3] for part in SIZES for each in evaluation_set(data, part)]
     posts = {post_id for _, post_id, _ in places}
     sentences = {sentence(texts(data, corpus)[id], start) for corpus, id, start in places}
 
