@@ -1,10 +1,13 @@
 """Invented posts, and short ways to get them into a study."""
 
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from unittest.mock import patch
 
 from stereometer.config.writing import new_config
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.instrumenting import adopt
+from stereometer.pipeline import instruments
 from stereometer.pipeline.measuring import measurer
 from stereometer.records import Post
 from stereometer.storage import posts
@@ -41,3 +44,13 @@ def edit_settings(folder, old, new):
 def dump(folder, *tables):
     with folder.store.read() as db:
         return [db.execute(f"FROM {t} ORDER BY ALL").fetchall() for t in tables]
+
+
+@contextmanager
+def earlier_release():
+    """Posts are stored as if by other rules and another shipped scorer."""
+    with (
+        patch.object(instruments, "RULES_VERSION", 0),
+        patch.object(instruments, "scorer_identity", return_value="builtin 0123456789ab"),
+    ):
+        yield
