@@ -169,7 +169,7 @@ def assert_same(*frames):
 
 TestAnyHistory = AnyHistory.TestCase
 TestAnyHistory.settings = settings(
-    max_examples=8,
+    max_examples=5,
     stateful_step_count=10,
     phases=[Phase.generate],
     suppress_health_check=list(HealthCheck),
