@@ -54,6 +54,8 @@ def write_archive(path):
         }
         for number, (term, trait, year, day) in enumerate(said)
     ]
+    # What privacy.md forgets.
+    posts[0]["id"], posts[1]["author"] = "t1_1a2b3c", "some_name"
     path.write_bytes(gzip.compress(b"\n".join(map(orjson.dumps, posts))))
 
 
