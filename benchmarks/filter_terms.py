@@ -15,7 +15,7 @@ from itertools import islice, product
 from pathlib import Path
 
 from stereometer.config.groups import Group
-from stereometer.jobs.workers.screen import Screen
+from stereometer.jobs.ingest.workers.sieve import Sieve
 from stereometer.pipeline.filter.terms import TermMatcher
 
 SHAPES = ["{} people", "people of {}", "the {}", "{}s", "{} {} people"]
@@ -41,7 +41,7 @@ def screener(terms):
     starts = range(0, len(terms), TERMS_A_GROUP)
     groups = {f"g{n}": Group(terms=terms[n : n + TERMS_A_GROUP]) for n in starts}
     matcher = TermMatcher(groups)
-    screen = Screen(groups, matcher)
+    screen = Sieve(groups, matcher)
 
     def match(texts):
         return [mention for text in texts for mention in matcher.mentions(text)]

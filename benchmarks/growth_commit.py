@@ -17,7 +17,7 @@ from uuid import uuid4
 
 from stereometer.config.writing import new_config
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.live.intake import Intake
+from stereometer.jobs.ingest.live.intake import Intake
 from stereometer.records import Deletion, Post
 from stereometer.storage import posts, rows
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from growth_commit import LiveStudy
 
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.rescoring import rescore
+from stereometer.jobs.ingest.rescoring import rescore
 
 
 def timed_rescore(path: Path, size: int) -> tuple[float, float]:

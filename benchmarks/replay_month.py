@@ -23,8 +23,8 @@ from replay_harness import options, repeated
 from stereometer.collector.archives.archive import Archive
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.instrumenting import adopt
-from stereometer.jobs.workers.work import measure_chunk
+from stereometer.jobs.ingest.instrumenting import adopt
+from stereometer.jobs.ingest.workers.work import measure_chunk
 from stereometer.records import Batch
 from stereometer.storage import posts
 from stereometer.study import Study

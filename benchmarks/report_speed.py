@@ -21,7 +21,7 @@ import numpy as np
 import pandas as pd
 
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.instrumenting import adopt
+from stereometer.jobs.ingest.instrumenting import adopt
 from stereometer.periods import Period
 from stereometer.pipeline.fingerprints import fingerprint
 from stereometer.pipeline.scoring.lexicon import load_lexicon

@@ -60,7 +60,7 @@ class Study:
 
         Returns a row for each file: name, state, posts, reposts, deletions, bad_lines.
         """
-        from stereometer.jobs.replaying import replay
+        from stereometer.jobs.ingest.replaying import replay
 
         fields = arguments.keyed("mapping", mapping, example='{"text": "body"}') or {}
         notices: list[str] = []
@@ -125,7 +125,7 @@ class Study:
 
     def rescore(self) -> int:
         """Move to the instrument now in study.toml. Returns the number of posts rescored."""
-        from stereometer.jobs.rescoring import rescore
+        from stereometer.jobs.ingest.rescoring import rescore
 
         result = rescore(self._folder())
         for warning in result.warnings():
@@ -137,7 +137,7 @@ class Study:
 
         Warns of each that matched nothing.
         """
-        from stereometer.jobs.forgetting import forget
+        from stereometer.jobs.ingest.forgetting import forget
 
         problems: list[str] = []
         erased = forget(

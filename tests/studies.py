@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 from stereometer.config.writing import new_config
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.instrumenting import adopt
+from stereometer.jobs.ingest.instrumenting import adopt
 from stereometer.pipeline import instruments
 from stereometer.pipeline.measuring import measurer
 from stereometer.records import Post

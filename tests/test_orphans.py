@@ -7,7 +7,7 @@ import pytest
 # Each parent dies while its workers are busy. `run` returns once they have let go of its pipes.
 AS_ON_WINDOWS = """
 import multiprocessing, os, time
-from stereometer.jobs.workers.orphans import end_with_parent
+from stereometer.jobs.orphans import end_with_parent
 
 def work(parent, started):
     os.getppid = lambda: parent

@@ -32,8 +32,8 @@ def forget(
 
     Example: stereometer forget --post t1_c0ffee
     """
-    from stereometer.jobs import forgetting
     from stereometer.jobs.folder import StudyFolder
+    from stereometer.jobs.ingest import forgetting
 
     problems: list[str] = []
     erased = forgetting.forget(

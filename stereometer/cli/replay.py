@@ -6,7 +6,7 @@ import typer
 from stereometer.cli.app import EXIT_FAILURE, EXIT_PARTIAL, StudyOption, app, console
 
 if TYPE_CHECKING:
-    from stereometer.jobs.replaying import ReplayResult
+    from stereometer.jobs.ingest.replaying import ReplayResult
     from stereometer.records.archives import Tally
 
 MapOption = Annotated[
@@ -61,8 +61,8 @@ def replay(
     from rich import progress as bars
 
     from stereometer.collector.archives.options import parse_mapping
-    from stereometer.jobs import replaying
     from stereometer.jobs.folder import StudyFolder
+    from stereometer.jobs.ingest import replaying
 
     bar = bars.Progress(
         bars.BarColumn(),

@@ -10,8 +10,8 @@ def rescore(study: StudyOption = Path()) -> None:
 
     Example: stereometer rescore --study s
     """
-    from stereometer.jobs import rescoring
     from stereometer.jobs.folder import StudyFolder
+    from stereometer.jobs.ingest import rescoring
 
     with progress_bar("Rescoring") as progress:
         result = rescoring.rescore(StudyFolder.open(study), progress=progress)

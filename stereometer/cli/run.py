@@ -29,8 +29,8 @@ def run(
     """
     stop = _stop_on_signals()
     _log_to_stderr()
-    from stereometer import monitor
     from stereometer.jobs.folder import StudyFolder
+    from stereometer.jobs.ingest import monitor
 
     outcome = monitor.run(StudyFolder.open(study), once=once, stop=stop)
     if once and (failed := outcome.failed_sources + outcome.failed_jobs):
@@ -60,7 +60,7 @@ def backfill(
     """
     _log_to_stderr()
     from stereometer.jobs.folder import StudyFolder
-    from stereometer.jobs.live import backfill as job
+    from stereometer.jobs.ingest.live import backfill as job
 
     with console.status("Searching") as line:
         added = job.backfill(

@@ -15,10 +15,10 @@ from stereometer.analysis.explanations import Alert, periods_to_explain, shift_a
 from stereometer.analysis.shifts import Shift, find_shifts, significance
 from stereometer.analysis.troubles import check_alerts, source_alerts, spoiled_periods
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.live.progress import catching_up
+from stereometer.jobs.ingest.live.progress import catching_up
+from stereometer.jobs.ingest.source_status import failed_checks
 from stereometer.jobs.notifying import deliver, queue_news
 from stereometer.jobs.processes import in_processes
-from stereometer.jobs.source_status import failed_checks
 from stereometer.jobs.summarising import map_statements, refresh_estimates
 from stereometer.periods import Period
 from stereometer.storage import alerts, gaps, statements, summaries

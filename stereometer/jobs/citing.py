@@ -7,7 +7,7 @@ from pathlib import Path
 from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs.exporting import table
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.instrumenting import require_same_settings
+from stereometer.jobs.ingest.instrumenting import require_same_settings
 from stereometer.jobs.outputs import destination
 from stereometer.jobs.reporting import supplement
 from stereometer.pipeline.scoring.scorer import encoder_folder

@@ -7,8 +7,8 @@ import orjson
 from stereometer.collector.generated import SOURCE, generated_groups, generated_posts
 from stereometer.config.writing import new_config
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.replaying import replay
-from stereometer.jobs.rescoring import rescore
+from stereometer.jobs.ingest.replaying import replay
+from stereometer.jobs.ingest.rescoring import rescore
 
 ARCHIVE_NAME = "generated-posts.jsonl"
 

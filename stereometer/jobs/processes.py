@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import joblib
 
-from stereometer.jobs.workers.orphans import end_with_parent
+from stereometer.jobs.orphans import end_with_parent
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

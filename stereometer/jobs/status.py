@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.source_status import source_status
+from stereometer.jobs.ingest.source_status import source_status
 from stereometer.storage import counts, gaps, inputs, summaries
 
 

@@ -17,10 +17,10 @@ from stereometer.collector.archives.archive import UnreadableArchive, read_posts
 from stereometer.config.groups import Group
 from stereometer.config.reading import default_config
 from stereometer.errors import UsageError
-from stereometer.jobs import replaying
-from stereometer.jobs.replaying import replay
-from stereometer.jobs.workers import pool
-from stereometer.jobs.workers.screen import Screen
+from stereometer.jobs.ingest import replaying
+from stereometer.jobs.ingest.replaying import replay
+from stereometer.jobs.ingest.workers import pool
+from stereometer.jobs.ingest.workers.sieve import Sieve
 from stereometer.pipeline.filter.terms import TermMatcher
 from stereometer.storage.inputs import inputs
 from stereometer.study import Study
@@ -276,14 +276,14 @@ WORDS = [word for group in GROUPS.values() for word in group.terms] + ["old", "p
     ).map(lambda parts: "".join(gap + case(w).replace(" ", gap) for w, case, gap in parts))
 )
 def test_the_screen_passes_every_text_that_names_a_group(text):
-    assert Screen(GROUPS, MATCHER)([text])[0] or not MATCHER.groups_in(text)
+    assert Sieve(GROUPS, MATCHER)([text])[0] or not MATCHER.groups_in(text)
 
 
 def test_the_screen_loses_no_real_post_and_stops_most(shared_data):
     groups = default_config().groups
     matcher = TermMatcher(groups)
     texts = [post.text for post in read_posts([shared_data / "posts/reddit-authors.jsonl.gz"])]
-    passed = Screen(groups, matcher)(texts)
+    passed = Sieve(groups, matcher)(texts)
     naming = [bool(matcher.groups_in(text)) for text in texts]
     assert all(itertools.compress(passed, naming))
     assert 0 < sum(passed) < 1.1 * sum(naming)

@@ -11,7 +11,7 @@ import pytest
 
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.replaying import replay
+from stereometer.jobs.ingest.replaying import replay
 from stereometer.storage.inputs import inputs
 from tests.archives.samples import jsonl, plain, write
 from tests.studies import dump, new_folder
@@ -21,7 +21,7 @@ TRAITS = ["kind", "rude", "smart", "lazy", "patient"]
 SCRIPT = """
 import os, pathlib, sys
 import psutil
-from stereometer.jobs import replaying
+from stereometer.jobs.ingest import replaying
 from stereometer.jobs.folder import StudyFolder
 
 def watch(progress):

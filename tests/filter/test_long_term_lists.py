@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stereometer.config.groups import Group
-from stereometer.jobs.workers.screen import Screen
+from stereometer.jobs.ingest.workers.sieve import Sieve
 from stereometer.pipeline.filter import terms
 from stereometer.pipeline.filter.terms import TermMatcher
 
@@ -42,5 +42,5 @@ def test_a_long_list_keeps_variants_markup_and_word_edges():
 
 
 def test_a_long_list_is_still_screened():
-    screen = Screen(MANY, TermMatcher(MANY))
+    screen = Sieve(MANY, TermMatcher(MANY))
     assert screen(["x5 people are kind", "some people are kind"]) == [True, False]

@@ -5,7 +5,7 @@ import pytest
 from stereometer.collector.live import jetstream as client
 from stereometer.collector.live import mastodon_pace, x_search
 from stereometer.collector.live.jetstream import LIVE_LAG
-from stereometer.jobs.live import deletions, retries
+from stereometer.jobs.ingest.live import deletions, retries
 from tests.live.servers.jetstream import Jetstream
 from tests.live.servers.mastodon import Mastodon
 from tests.live.servers.x import TOKEN, X

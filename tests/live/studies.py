@@ -8,10 +8,10 @@ from threading import Event
 import tomlkit
 
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.live.collecting import Collection
-from stereometer.jobs.live.deletions import DeletionCheck
-from stereometer.jobs.live.intake import Intake
-from stereometer.jobs.source_status import source_status
+from stereometer.jobs.ingest.live.collecting import Collection
+from stereometer.jobs.ingest.live.deletions import DeletionCheck
+from stereometer.jobs.ingest.live.intake import Intake
+from stereometer.jobs.ingest.source_status import source_status
 from stereometer.storage import cursors, gaps
 
 

@@ -7,10 +7,11 @@ from threading import Event
 
 import pytest
 
-from stereometer import Study, monitor
+from stereometer import Study
 from stereometer.cli.run import _stop_on_signals
 from stereometer.errors import StereometerError
-from stereometer.jobs.forgetting import forget
+from stereometer.jobs.ingest import monitor
+from stereometer.jobs.ingest.forgetting import forget
 from stereometer.periods import Period
 from stereometer.pipeline.measuring import Measurer
 from stereometer.storage import cursors

@@ -11,7 +11,7 @@ from stereometer.collector.live import x_api
 from stereometer.collector.live.x_queries import pack_queries, phrases
 from stereometer.config.groups import Group, default_groups
 from stereometer.errors import StereometerError, UsageError
-from stereometer.jobs.live.backfill import backfill
+from stereometer.jobs.ingest.live.backfill import backfill
 from stereometer.storage import cursors, spend
 from tests.live.servers.web import DROP, STALL, Answer
 from tests.live.servers.x import TOKEN, invalid, problem

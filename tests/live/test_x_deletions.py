@@ -2,10 +2,10 @@ import logging
 
 import pytest
 
-from stereometer import monitor
 from stereometer.collector.live.x_api import XApi
 from stereometer.config.sources import XSettings
-from stereometer.jobs.live import deletions, x_deletions
+from stereometer.jobs.ingest import monitor
+from stereometer.jobs.ingest.live import deletions, x_deletions
 from stereometer.storage import cursors
 from tests.live.servers.web import DROP, Answer, Server
 from tests.live.servers.x import TOKEN

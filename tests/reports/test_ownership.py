@@ -9,8 +9,8 @@ import pytest
 from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs import citing
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.forgetting import forget
 from stereometer.jobs.history.page import write_history_page
+from stereometer.jobs.ingest.forgetting import forget
 from stereometer.jobs.outputs import check_output
 from stereometer.jobs.reporting import report, write_due_reports
 from stereometer.jobs.validation import draw_sample

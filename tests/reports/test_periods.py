@@ -7,7 +7,7 @@ import pytest
 
 from stereometer.errors import UsageError
 from stereometer.jobs import alerting, summarising
-from stereometer.jobs.forgetting import forget
+from stereometer.jobs.ingest.forgetting import forget
 from stereometer.jobs.reporting import report, write_due_reports, writing
 from stereometer.records import Instrument
 from stereometer.reports import chapters

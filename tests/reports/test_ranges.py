@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from stereometer import Study
-from stereometer.jobs.erasure import expire
+from stereometer.jobs.ingest.erasure import expire
 from stereometer.records.live import Gap
 from stereometer.reports.wording import signed
 from stereometer.storage import gaps

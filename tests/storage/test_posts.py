@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from stereometer.jobs.instrumenting import adopt
+from stereometer.jobs.ingest.instrumenting import adopt
 from stereometer.pipeline.measuring import measurer
 from stereometer.records import Deletion
 from stereometer.storage import posts

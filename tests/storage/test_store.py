@@ -8,7 +8,7 @@ import pytest
 from stereometer import Study
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.instrumenting import adopt
+from stereometer.jobs.ingest.instrumenting import adopt
 from stereometer.storage import meta, migrations, store
 from tests.studies import dump, edit_settings, ingest, new_folder, post
 

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from stereometer.jobs.erasure import expire
-from stereometer.jobs.instrumenting import adopt
+from stereometer.jobs.ingest.erasure import expire
+from stereometer.jobs.ingest.instrumenting import adopt
 from stereometer.pipeline.measuring import measurer
 from stereometer.records import Deletion
 from stereometer.storage import lookups, posts

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from stereometer import StereometerError, Study
 from stereometer.collector.platforms import references
-from stereometer.jobs import forgetting
 from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.ingest import forgetting
 from stereometer.pipeline.pseudonyms import post_pseudonym
 from stereometer.storage import watchlist
 from tests.studies import NOW, dump, ingest, new_folder, post

@@ -4,8 +4,8 @@ import pytest
 
 from stereometer.errors import StereometerError
 from stereometer.jobs.exporting import table
-from stereometer.jobs.instrumenting import adopt
-from stereometer.jobs.rescoring import rescore
+from stereometer.jobs.ingest.instrumenting import adopt
+from stereometer.jobs.ingest.rescoring import rescore
 from stereometer.pipeline.measuring import measurer
 from stereometer.storage import posts
 from tests.studies import NOW, dump, edit_settings, ingest, new_folder, post

@@ -16,7 +16,7 @@ from stereometer.config.writing import new_config
 from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs import citing, exporting
 from stereometer.jobs.folder import KEY_NAME, StudyFolder
-from stereometer.jobs.replaying import replay
+from stereometer.jobs.ingest.replaying import replay
 from stereometer.jobs.validation import draw_sample, read_coding
 from stereometer.reports.codebook import CODEBOOK, ROWS
 from stereometer.reports.supplement import write_supplement

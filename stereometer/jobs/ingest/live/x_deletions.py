@@ -13,8 +13,8 @@ from stereometer.collector.live.x_compliance import ACTIVE, Compliance, JobFaile
 from stereometer.collector.live.x_edits import present_versions
 from stereometer.collector.platforms.fields import Json
 from stereometer.config.sources import XSettings
-from stereometer.jobs.live.budget import StoredBudget
-from stereometer.jobs.live.deletions import EVERY, DeletionCheck
+from stereometer.jobs.ingest.live.budget import StoredBudget
+from stereometer.jobs.ingest.live.deletions import EVERY, DeletionCheck
 from stereometer.records import Deletion
 from stereometer.storage import watchlist
 

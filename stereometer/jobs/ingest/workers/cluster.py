@@ -22,7 +22,7 @@ from stereometer.collector.archives.archive import Archive
 from stereometer.collector.archives.chunks import Chunk
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.errors import StereometerError, require_extra
-from stereometer.jobs.workers.work import Input, Measured, Results, measure_chunk
+from stereometer.jobs.ingest.workers.work import Input, Measured, Results, measure_chunk
 from stereometer.pipeline.instruments import instruments_of
 from stereometer.pipeline.measuring import Recipe
 

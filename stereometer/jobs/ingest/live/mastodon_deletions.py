@@ -8,7 +8,7 @@ from stereometer.collector.live import mastodon_api
 from stereometer.collector.live.source import readable_posts, server_of
 from stereometer.collector.platforms.mastodon import status_post
 from stereometer.config.sources import MastodonSettings
-from stereometer.jobs.live.deletions import DeletionCheck
+from stereometer.jobs.ingest.live.deletions import DeletionCheck
 from stereometer.records import Deletion
 from stereometer.storage import watchlist
 

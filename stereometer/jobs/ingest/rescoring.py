@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from stereometer.config.groups import Group
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.instrumenting import Adoption, adopt
+from stereometer.jobs.ingest.instrumenting import Adoption, adopt
 from stereometer.pipeline.filter.terms import TermMatcher
 from stereometer.pipeline.measuring import measurer
 from stereometer.records import Batch, Post

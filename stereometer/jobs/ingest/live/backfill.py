@@ -10,9 +10,9 @@ from stereometer.collector.live.x_search import ArchiveSearch
 from stereometer.config.sources import XSettings
 from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.live.budget import StoredBudget
-from stereometer.jobs.live.intake import Intake
-from stereometer.jobs.live.retries import Retries
+from stereometer.jobs.ingest.live.budget import StoredBudget
+from stereometer.jobs.ingest.live.intake import Intake
+from stereometer.jobs.ingest.live.retries import Retries
 from stereometer.periods import Period
 from stereometer.records.live import Gap
 from stereometer.storage import cursors, gaps, posts, summaries

@@ -11,8 +11,8 @@ from threading import Event, Lock
 
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.instrumenting import adopt
-from stereometer.jobs.rescoring import move_posts
+from stereometer.jobs.ingest.instrumenting import adopt
+from stereometer.jobs.ingest.rescoring import move_posts
 from stereometer.pipeline.measuring import measurer
 from stereometer.pipeline.pseudonyms import post_pseudonym
 from stereometer.records import Batch, Deletion, Post

@@ -15,11 +15,11 @@ from stereometer.collector.archives.archive import Archive, UnreadableArchive, f
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.errors import UsageError
 from stereometer.jobs.folder import StudyFolder, own_files
-from stereometer.jobs.instrumenting import adopt
-from stereometer.jobs.rescoring import move_posts
-from stereometer.jobs.workers.cluster import measure_on_cluster
-from stereometer.jobs.workers.pool import measure_here
-from stereometer.jobs.workers.work import Input, Measured
+from stereometer.jobs.ingest.instrumenting import adopt
+from stereometer.jobs.ingest.rescoring import move_posts
+from stereometer.jobs.ingest.workers.cluster import measure_on_cluster
+from stereometer.jobs.ingest.workers.pool import measure_here
+from stereometer.jobs.ingest.workers.work import Input, Measured
 from stereometer.records import Batch
 from stereometer.records.archives import Reading, Tally
 from stereometer.storage import inputs, posts

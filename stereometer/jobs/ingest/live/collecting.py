@@ -10,9 +10,9 @@ from stereometer.collector.live.source import Source, Trouble, server_of
 from stereometer.config.sources import BlueskySettings, MastodonSettings
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.live.intake import Intake, describe
-from stereometer.jobs.live.progress import note_trouble
-from stereometer.jobs.live.retries import Retries
+from stereometer.jobs.ingest.live.intake import Intake, describe
+from stereometer.jobs.ingest.live.progress import note_trouble
+from stereometer.jobs.ingest.live.retries import Retries
 from stereometer.records import Post
 from stereometer.records.live import Gap, Harvest
 from stereometer.storage import cursors, gaps, posts, watchlist
@@ -196,7 +196,7 @@ def _open_source(folder: StudyFolder, name: str, *, stop: Event, once: bool) -> 
 
         return Timelines(name, settings)
     from stereometer.collector.live.x_search import RecentSearch
-    from stereometer.jobs.live.budget import StoredBudget
+    from stereometer.jobs.ingest.live.budget import StoredBudget
 
     budget = StoredBudget(folder.store, name, settings)
     return RecentSearch(name, settings, folder.config.groups, budget)

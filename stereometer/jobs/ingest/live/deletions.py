@@ -9,8 +9,8 @@ from threading import Event
 from stereometer.collector.live.source import Trouble
 from stereometer.config.sources import MastodonSettings, XSettings
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.live.intake import Intake, describe
-from stereometer.jobs.live.retries import Retries
+from stereometer.jobs.ingest.live.intake import Intake, describe
+from stereometer.jobs.ingest.live.retries import Retries
 from stereometer.records import Deletion, Post
 from stereometer.records.live import Cursor
 from stereometer.storage import cursors, posts
@@ -90,10 +90,10 @@ class DeletionCheck:
     def _check(self) -> bool:
         """Returns whether it got to the end. A client library is loaded only if it is needed."""
         if isinstance(self._settings, XSettings):
-            from stereometer.jobs.live.x_deletions import check_x
+            from stereometer.jobs.ingest.live.x_deletions import check_x
 
             return check_x(self, self._settings)
-        from stereometer.jobs.live.mastodon_deletions import check_mastodon
+        from stereometer.jobs.ingest.live.mastodon_deletions import check_mastodon
 
         return check_mastodon(self, self._settings)
 

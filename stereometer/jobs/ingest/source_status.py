@@ -6,7 +6,7 @@ from typing import Any
 
 from stereometer.config.sources import XSettings
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.monitor_lock import is_monitored
+from stereometer.jobs.ingest.monitor_lock import is_monitored
 from stereometer.records.live import FailedCheck
 from stereometer.storage import cursors, gaps, spend
 from stereometer.storage.store import Db

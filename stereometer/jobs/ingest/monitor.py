@@ -19,14 +19,14 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from stereometer.config.sources import BlueskySettings
 from stereometer.errors import StereometerError
 from stereometer.jobs.alerting import deliver, update_alerts
-from stereometer.jobs.erasure import erase_leftovers, expire
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.instrumenting import is_outdated_by_release
-from stereometer.jobs.live.collecting import Collection
-from stereometer.jobs.live.deletions import DeletionCheck
-from stereometer.jobs.live.intake import Intake, describe
-from stereometer.jobs.live.progress import would_freeze_unread
-from stereometer.jobs.monitor_lock import sole_monitor
+from stereometer.jobs.ingest.erasure import erase_leftovers, expire
+from stereometer.jobs.ingest.instrumenting import is_outdated_by_release
+from stereometer.jobs.ingest.live.collecting import Collection
+from stereometer.jobs.ingest.live.deletions import DeletionCheck
+from stereometer.jobs.ingest.live.intake import Intake, describe
+from stereometer.jobs.ingest.live.progress import would_freeze_unread
+from stereometer.jobs.ingest.monitor_lock import sole_monitor
 from stereometer.jobs.reporting import write_due_reports
 from stereometer.periods import Period
 from stereometer.reports.notifications import targets

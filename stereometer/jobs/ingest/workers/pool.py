@@ -13,8 +13,8 @@ from joblib.externals import loky
 
 from stereometer.collector.archives.chunks import CHUNK_BYTES, Chunk
 from stereometer.errors import StereometerError
-from stereometer.jobs.workers.orphans import end_with_parent
-from stereometer.jobs.workers.work import Input, Measured, Results, measure_chunk
+from stereometer.jobs.ingest.workers.work import Input, Measured, Results, measure_chunk
+from stereometer.jobs.orphans import end_with_parent
 from stereometer.pipeline.measuring import Recipe
 
 # Each process takes seconds to load its models, which less input than this would not repay.

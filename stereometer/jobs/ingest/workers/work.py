@@ -9,7 +9,7 @@ from stereometer.collector.archives.archive import Archive
 from stereometer.collector.archives.chunks import Chunk
 from stereometer.collector.archives.decoding import Decoded
 from stereometer.collector.archives.options import ReadOptions
-from stereometer.jobs.workers.screen import Screen
+from stereometer.jobs.ingest.workers.sieve import Sieve
 from stereometer.pipeline.measuring import Recipe, measurer
 from stereometer.records import Batch
 from stereometer.records.archives import Reading, Tally
@@ -40,11 +40,11 @@ Results = Generator[tuple[Input, Measured | None]]
 def measure_chunk(
     chunk: Chunk, position: int, options: ReadOptions, recipe: Recipe, threads: int = 1
 ) -> Measured:
-    decoded = Decoded(chunk, options, _screen(recipe, threads))
+    decoded = Decoded(chunk, options, _sieve(recipe, threads))
     batch = measurer(recipe, threads).measure([*decoded.posts, *decoded.deletions])
     return Measured(decoded.tally, batch, position)
 
 
 @lru_cache(maxsize=2)
-def _screen(recipe: Recipe, threads: int) -> Screen:
-    return Screen(recipe.config.groups, measurer(recipe, threads).matcher)
+def _sieve(recipe: Recipe, threads: int) -> Sieve:
+    return Sieve(recipe.config.groups, measurer(recipe, threads).matcher)

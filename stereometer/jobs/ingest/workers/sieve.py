@@ -25,7 +25,7 @@ _GAP = f"(?:{_NOT_IN_A_WORD}|nbsp)*"
 _LONGEST_PATTERN = 12_000
 
 
-class Screen:
+class Sieve:
     def __init__(self, groups: Mapping[str, Group], matcher: TermMatcher) -> None:
         terms = [term for group in groups.values() for term in group.terms]
         self._matcher = matcher

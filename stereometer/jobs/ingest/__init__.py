@@ -1,0 +1,1 @@
+"""Everything that adds posts to a study, measures them again, or takes them out."""
