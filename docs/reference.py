@@ -11,7 +11,7 @@ from stereometer.config.groups import Group, default_groups
 from stereometer.config.schema import Config
 from stereometer.config.section import Section
 from stereometer.config.sources import KINDS
-from stereometer.jobs.exporting import TABLES
+from stereometer.jobs.publish.exports import TABLES
 from stereometer.reports.codebook import CODEBOOK, ROWS
 
 PAGE = Path(__file__).with_suffix(".md")

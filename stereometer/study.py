@@ -83,7 +83,7 @@ class Study:
 
     def table(self, name: str) -> pd.DataFrame:
         """A table of `stereometer export`, brought up to date."""
-        from stereometer.jobs.exporting import table
+        from stereometer.jobs.publish.exports import table
 
         return table(self._folder(to_read=True), arguments.text("name", name), now=_now())
 
@@ -103,7 +103,7 @@ class Study:
         `start` and `end` are `--from` and `--to`: days or periods, both included. `compare` names
         two sides, like `("women", "men")` or `("women@2012", "women@2013")`.
         """
-        from stereometer.jobs.reporting import report
+        from stereometer.jobs.publish.reports import report
 
         return report(
             self._folder(to_read=True),

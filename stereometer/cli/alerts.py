@@ -42,7 +42,7 @@ def alerts(
 
 
 def _send_test(folder: "StudyFolder") -> None:
-    from stereometer.jobs.notifying import send_test_message
+    from stereometer.jobs.publish.notifications import send_test_message
 
     results = send_test_message(folder)
     for name, sent in results.items():
@@ -53,7 +53,7 @@ def _send_test(folder: "StudyFolder") -> None:
 
 
 def _list(folder: "StudyFolder") -> None:
-    from stereometer.jobs.alerting import list_alerts
+    from stereometer.jobs.refresh.alerts import list_alerts
     from stereometer.reports.exports import write_csv
 
     found, tests = list_alerts(folder, now=datetime.now(UTC))

@@ -28,15 +28,15 @@ def export(
 
     Example: stereometer export estimates -o estimates.parquet
     """
-    from stereometer.jobs import exporting
     from stereometer.jobs.folder import StudyFolder
-    from stereometer.jobs.outputs import check_output
+    from stereometer.jobs.publish import exports
+    from stereometer.jobs.publish.outputs import check_output
     from stereometer.reports.exports import write_csv, write_table
 
     folder = StudyFolder.open(study, to_read=True)
     if output is not None:
         check_output(folder, output)
-    frame = exporting.table(folder, table, now=datetime.now(UTC))
+    frame = exports.table(folder, table, now=datetime.now(UTC))
     if output is None:
         write_csv(frame, sys.stdout)
     else:

@@ -42,11 +42,11 @@ def report(
     from datetime import UTC, datetime
 
     from stereometer.cli.progress import progress_bar
-    from stereometer.jobs import reporting
     from stereometer.jobs.folder import StudyFolder
+    from stereometer.jobs.publish import reports
 
     with progress_bar("Writing reports") as progress:
-        paths = reporting.report(
+        paths = reports.report(
             StudyFolder.open(study, to_read=True),
             period=period,
             all=all,

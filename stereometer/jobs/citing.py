@@ -5,11 +5,11 @@ from datetime import datetime
 from pathlib import Path
 
 from stereometer.errors import StereometerError, UsageError
-from stereometer.jobs.exporting import table
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.instrumenting import require_same_settings
-from stereometer.jobs.outputs import destination
-from stereometer.jobs.reporting import supplement
+from stereometer.jobs.publish.exports import table
+from stereometer.jobs.publish.outputs import destination
+from stereometer.jobs.publish.reports import supplement
 from stereometer.pipeline.scoring.scorer import encoder_folder
 from stereometer.reports.ownership import SUPPLEMENT_NAME
 from stereometer.reports.supplement import write_supplement

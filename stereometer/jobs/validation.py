@@ -12,8 +12,8 @@ from stereometer.analysis.validation import MIN_SENTENCES, compare
 from stereometer.collector.coded_sheets import read_answers
 from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.outputs import check_output
-from stereometer.jobs.summarising import refuse_if_rescoring
+from stereometer.jobs.publish.outputs import check_output
+from stereometer.jobs.refresh.summaries import refuse_if_rescoring
 from stereometer.records import Instrument
 from stereometer.reports.coding_sheet import sheet_files, write_sheet
 from stereometer.reports.wording import listed

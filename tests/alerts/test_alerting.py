@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from stereometer.jobs.alerting import list_alerts, update_alerts
+from stereometer.jobs.refresh.alerts import list_alerts, update_alerts
 from stereometer.records import Deletion, Instrument
 from stereometer.records.live import Gap
 from stereometer.storage import gaps, instruments, posts, summaries

@@ -11,8 +11,8 @@ import pytest
 from aiosmtpd.controller import Controller
 
 from stereometer.errors import StereometerError
-from stereometer.jobs.alerting import deliver, update_alerts
 from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.refresh.alerts import deliver, update_alerts
 from stereometer.records import Deletion
 from stereometer.records.live import Gap
 from stereometer.reports.notifications import VARIABLE, targets

@@ -16,9 +16,9 @@ import orjson
 
 from stereometer import Study
 from stereometer.collector.generated import SOURCE, START, WEEKS, generated_groups, generated_posts
-from stereometer.jobs.exporting import TABLES
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.erasure import expire
+from stereometer.jobs.publish.exports import TABLES
 from stereometer.records.live import Gap
 from stereometer.storage import gaps
 from stereometer.storage.migrations import latest_version

@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 
 from stereometer.collector.live import jetstream as client
-from stereometer.jobs.alerting import update_alerts
 from stereometer.jobs.ingest import monitor
+from stereometer.jobs.refresh.alerts import update_alerts
 from stereometer.periods import Period
 from tests.live.servers.jetstream import Fault
 from tests.live.servers.web import Answer

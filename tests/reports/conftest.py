@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.reporting import report
+from stereometer.jobs.publish.reports import report
 from stereometer.records.live import Gap
 from stereometer.storage import gaps
 from tests.reports.talk import HOSTILE, USUAL, Said, study_of, week_of

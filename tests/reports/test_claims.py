@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from stereometer.jobs.exporting import table
-from stereometer.jobs.reporting import report
+from stereometer.jobs.publish.exports import table
+from stereometer.jobs.publish.reports import report
 from stereometer.reports.charts import FAINT
 from stereometer.reports.evidence import GroupResult
 from stereometer.reports.maps import theme_colours

@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from stereometer.jobs.exporting import table
-from stereometer.jobs.reporting import report
+from stereometer.jobs.publish.exports import table
+from stereometer.jobs.publish.reports import report
 from tests.reports.talk import Said, study_of, week_of
 from tests.studies import NOW
 

@@ -11,8 +11,8 @@ from stereometer.jobs import citing
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.history.page import write_history_page
 from stereometer.jobs.ingest.forgetting import forget
-from stereometer.jobs.outputs import check_output
-from stereometer.jobs.reporting import report, write_due_reports
+from stereometer.jobs.publish.outputs import check_output
+from stereometer.jobs.publish.reports import report, write_due_reports
 from stereometer.jobs.validation import draw_sample
 from stereometer.reports import ownership
 from tests.reports.talk import study_of, week_of

@@ -6,9 +6,10 @@ import pandas as pd
 import pytest
 
 from stereometer.errors import UsageError
-from stereometer.jobs import alerting, summarising
 from stereometer.jobs.ingest.forgetting import forget
-from stereometer.jobs.reporting import report, write_due_reports, writing
+from stereometer.jobs.publish import reports
+from stereometer.jobs.publish.reports import report, write_due_reports
+from stereometer.jobs.refresh import alerts, summaries
 from stereometer.records import Instrument
 from stereometer.reports import chapters
 from stereometer.reports.wording import signed
@@ -134,9 +135,9 @@ def test_results_are_the_same_in_any_batches_and_processes(reported, folder, mon
     with folder.store.write() as db:
         for name in (*tables, "summarised"):
             db.execute(f"DELETE FROM {name}")
-    monkeypatch.setattr(summarising, "_BATCH_STATEMENTS", 1)
-    monkeypatch.setattr(writing, "_PAGES_A_WORKER", 0.5)
-    monkeypatch.setattr(alerting, "_PERIODS_A_WORKER", 1)
+    monkeypatch.setattr(summaries, "_BATCH_STATEMENTS", 1)
+    monkeypatch.setattr(reports, "_PAGES_A_WORKER", 0.5)
+    monkeypatch.setattr(alerts, "_PERIODS_A_WORKER", 1)
     monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
     shutil.rmtree(folder.reports)
     path = report(folder, now=NOW)[0]

@@ -15,12 +15,12 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from stereometer.errors import StereometerError
-from stereometer.jobs.exporting import table
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.erasure import expire
 from stereometer.jobs.ingest.forgetting import forget
 from stereometer.jobs.ingest.replaying import replay
 from stereometer.jobs.ingest.rescoring import rescore
+from stereometer.jobs.publish.exports import table
 from stereometer.pipeline import instruments
 from stereometer.storage.instruments import are_mixed
 from tests.studies import MONDAY, NOW, dump

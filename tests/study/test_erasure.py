@@ -2,11 +2,11 @@ from datetime import timedelta
 
 import pytest
 
-from stereometer.jobs.exporting import table
 from stereometer.jobs.ingest import erasure
 from stereometer.jobs.ingest.erasure import expire
 from stereometer.jobs.ingest.forgetting import forget
 from stereometer.jobs.ingest.rescoring import rescore
+from stereometer.jobs.publish.exports import table
 from stereometer.records import Deletion
 from stereometer.reports.page import render
 from tests.studies import MONDAY, NOW, dump, edit_settings, ingest, new_folder, post

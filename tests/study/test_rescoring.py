@@ -3,9 +3,9 @@ import shutil
 import pytest
 
 from stereometer.errors import StereometerError
-from stereometer.jobs.exporting import table
 from stereometer.jobs.ingest.instrumenting import adopt
 from stereometer.jobs.ingest.rescoring import rescore
+from stereometer.jobs.publish.exports import table
 from stereometer.pipeline.measuring import measurer
 from stereometer.storage import posts
 from tests.studies import NOW, dump, edit_settings, ingest, new_folder, post

@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 
 from stereometer.errors import StereometerError
-from stereometer.jobs.exporting import table
 from stereometer.jobs.ingest.instrumenting import adopt
 from stereometer.jobs.ingest.rescoring import rescore
+from stereometer.jobs.publish.exports import table
 from tests.studies import MONDAY, NOW, dump, edit_settings, ingest, new_folder, post
 
 POSTS = [

@@ -11,9 +11,9 @@ import pytest
 
 from stereometer import StereometerError, Study
 from stereometer.jobs.citing import cite
-from stereometer.jobs.exporting import table
 from stereometer.jobs.ingest.instrumenting import adopt
 from stereometer.jobs.ingest.rescoring import move_posts
+from stereometer.jobs.publish.exports import table
 from stereometer.pipeline import instruments
 from stereometer.pipeline.scoring.scorer import SHIPPED_MODEL
 from tests.studies import NOW, dump, earlier_release, edit_settings, ingest, new_folder, post

@@ -14,9 +14,10 @@ import pytest
 from stereometer.config.reading import check_config
 from stereometer.config.writing import new_config
 from stereometer.errors import StereometerError, UsageError
-from stereometer.jobs import citing, exporting
+from stereometer.jobs import citing
 from stereometer.jobs.folder import KEY_NAME, StudyFolder
 from stereometer.jobs.ingest.replaying import replay
+from stereometer.jobs.publish import exports
 from stereometer.jobs.validation import draw_sample, read_coding
 from stereometer.reports.codebook import CODEBOOK, ROWS
 from stereometer.reports.supplement import write_supplement
@@ -77,14 +78,14 @@ def frame(text):
 
 
 def test_the_codebook_describes_every_column_of_every_table(study):
-    assert set(CODEBOOK) == set(ROWS) == set(exporting.TABLES)
-    for name in exporting.TABLES:
-        assert list(exporting.table(study, name, now=NOW)) == list(CODEBOOK[name]), name
-    assert set(exporting.TABLES) - set(citing.TABLES) == {"statements", "phrases"}
+    assert set(CODEBOOK) == set(ROWS) == set(exports.TABLES)
+    for name in exports.TABLES:
+        assert list(exports.table(study, name, now=NOW)) == list(CODEBOOK[name]), name
+    assert set(exports.TABLES) - set(citing.TABLES) == {"statements", "phrases"}
 
 
 def test_the_bundle_holds_the_studys_own_results(study, bundle):
-    estimates = exporting.table(study, "estimates", now=NOW)
+    estimates = exports.table(study, "estimates", now=NOW)
     assert frame(bundle["tables/estimates.csv"])["mean"].tolist() == pytest.approx(
         list(estimates["mean"]), rel=1e-12
     )

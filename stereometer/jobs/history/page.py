@@ -5,7 +5,7 @@ from pathlib import Path
 from stereometer.analysis.history.published import published
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.history.corpora import read_corpus
-from stereometer.jobs.outputs import destination
+from stereometer.jobs.publish.outputs import destination
 from stereometer.reports.history_page import render_history
 from stereometer.reports.ownership import HISTORY_NAME, INDEX_NAME, is_ours
 from stereometer.reports.page import write_page

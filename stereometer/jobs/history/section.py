@@ -14,7 +14,7 @@ from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.history.analysing import comparison_group
 from stereometer.jobs.history.changes import trait_changes
 from stereometer.jobs.history.points import published_points
-from stereometer.jobs.summarising import map_statements
+from stereometer.jobs.refresh.summaries import map_statements
 from stereometer.records.history import ThenAndNow
 from stereometer.reports.history_section import render_section
 from stereometer.storage import history, instruments

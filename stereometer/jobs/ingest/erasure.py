@@ -2,9 +2,9 @@
 
 from datetime import datetime, timedelta
 
-from stereometer.jobs.alerting import update_alerts
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.summarising import refresh_summaries
+from stereometer.jobs.refresh.alerts import update_alerts
+from stereometer.jobs.refresh.summaries import refresh_summaries
 from stereometer.periods import Period
 from stereometer.reports.ownership import remove_private_pages
 from stereometer.storage import instruments, meta, posts, summaries, tombstones, watchlist

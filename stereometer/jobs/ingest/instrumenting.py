@@ -109,7 +109,7 @@ def _refuse_users_changes(moves: list[tuple[Instrument, Instrument]]) -> None:
 
 def _save_figures(folder: StudyFolder) -> Path:
     """The folder appears whole or not at all, and none is ever overwritten."""
-    from stereometer.jobs.exporting import table
+    from stereometer.jobs.publish.exports import table
     from stereometer.reports.exports import write_table
 
     now = datetime.now(UTC)

@@ -18,7 +18,6 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from stereometer.config.sources import BlueskySettings
 from stereometer.errors import StereometerError
-from stereometer.jobs.alerting import deliver, update_alerts
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.erasure import erase_leftovers, expire
 from stereometer.jobs.ingest.instrumenting import is_outdated_by_release
@@ -27,7 +26,8 @@ from stereometer.jobs.ingest.live.deletions import DeletionCheck
 from stereometer.jobs.ingest.live.intake import Intake, describe
 from stereometer.jobs.ingest.live.progress import would_freeze_unread
 from stereometer.jobs.ingest.monitor_lock import sole_monitor
-from stereometer.jobs.reporting import write_due_reports
+from stereometer.jobs.publish.reports import write_due_reports
+from stereometer.jobs.refresh.alerts import deliver, update_alerts
 from stereometer.periods import Period
 from stereometer.reports.notifications import targets
 from stereometer.storage import gaps

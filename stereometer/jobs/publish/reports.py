@@ -11,11 +11,11 @@ from typing import Any
 
 from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.outputs import check_private_output, destination, require_writable
 from stereometer.jobs.processes import in_processes
-from stereometer.jobs.reporting.comparison import Side, comparison_chapters
-from stereometer.jobs.reporting.ledger import Ledger
-from stereometer.jobs.summarising import refresh_summaries
+from stereometer.jobs.publish.comparison import Side, comparison_chapters
+from stereometer.jobs.publish.outputs import check_private_output, destination, require_writable
+from stereometer.jobs.publish.results import Ledger
+from stereometer.jobs.refresh.summaries import refresh_summaries
 from stereometer.periods import Period
 from stereometer.pipeline.filter.reasons import REASONS
 from stereometer.reports import figures, ownership

@@ -17,9 +17,9 @@ from stereometer.analysis.troubles import check_alerts, source_alerts, spoiled_p
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.live.progress import catching_up
 from stereometer.jobs.ingest.source_status import failed_checks
-from stereometer.jobs.notifying import deliver, queue_news
 from stereometer.jobs.processes import in_processes
-from stereometer.jobs.summarising import map_statements, refresh_estimates
+from stereometer.jobs.publish.notifications import deliver, queue_news
+from stereometer.jobs.refresh.summaries import map_statements, refresh_estimates
 from stereometer.periods import Period
 from stereometer.storage import alerts, gaps, statements, summaries
 from stereometer.storage.store import Db

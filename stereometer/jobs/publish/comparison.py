@@ -11,7 +11,7 @@ from stereometer.analysis.voices import voices
 from stereometer.analysis.words import WordUse, pmi_words
 from stereometer.config.schema import Config
 from stereometer.errors import UsageError
-from stereometer.jobs.reporting.ledger import Ledger, summarise_span
+from stereometer.jobs.publish.results import Ledger, summarise_span
 from stereometer.reports.chapters import Chapter
 from stereometer.reports.quotes import choose_quotes
 from stereometer.reports.spans import Span

@@ -7,9 +7,13 @@ import pandas as pd
 
 from stereometer.analysis.themes import follow_themes
 from stereometer.errors import UsageError
-from stereometer.jobs.alerting import update_alerts
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.summarising import refresh_estimates, refresh_summaries, refuse_if_rescoring
+from stereometer.jobs.refresh.alerts import update_alerts
+from stereometer.jobs.refresh.summaries import (
+    refresh_estimates,
+    refresh_summaries,
+    refuse_if_rescoring,
+)
 from stereometer.storage import (
     alerts,
     gaps,

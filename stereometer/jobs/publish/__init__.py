@@ -1,0 +1,1 @@
+"""What a study gives out: reports, tables and notifications."""

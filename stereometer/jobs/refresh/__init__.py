@@ -1,0 +1,1 @@
+"""What is derived from what, and the recomputing of whatever is stale."""
