@@ -42,7 +42,8 @@ def make_study(tmp_path):
             measured.append(MeasuredPost(post, (group,), (finding,), None))
         with folder.store.write() as db:
             meta.put(db, "period", "week")
-            instruments.register(db, [Instrument(id, group, parts) for group, id in ids.items()])
+            made = [Instrument(id, group, parts | {"terms": group}) for group, id in ids.items()]
+            instruments.register(db, made)
             posts.add(db, Batch(measured, [], ids))
         return folder
 
