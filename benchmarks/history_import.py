@@ -21,9 +21,9 @@ from string import ascii_lowercase
 import numpy as np
 import psutil
 
+from stereometer.history.analysing import labelled_groups
+from stereometer.history.word_lists import word_lists
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.history.analysing import labelled_groups
-from stereometer.jobs.history.word_lists import word_lists
 from stereometer.study import Study
 
 DIMENSIONS = 300

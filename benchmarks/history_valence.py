@@ -10,10 +10,10 @@ import tempfile
 from pathlib import Path
 from statistics import correlation, mean
 
-from stereometer.analysis.history.published import published
-from stereometer.collector.embeddings.word_lists import read_norms, read_traits
+from stereometer.history.analysis.published import published
+from stereometer.history.readers.word_lists import read_norms, read_traits
+from stereometer.history.word_lists import word_lists
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.history.word_lists import word_lists
 from stereometer.study import Study
 
 

@@ -12,7 +12,7 @@ from stereometer.config.schema import Config
 from stereometer.config.section import Section
 from stereometer.config.sources import KINDS
 from stereometer.jobs.publish.exports import TABLES
-from stereometer.reports.codebook import CODEBOOK, ROWS
+from stereometer.validation.codebook import CODEBOOK, ROWS
 
 PAGE = Path(__file__).with_suffix(".md")
 

@@ -26,8 +26,8 @@ def cite(
 
     Example: stereometer cite -o supplement.zip
     """
-    from stereometer.jobs import citing
     from stereometer.jobs.folder import StudyFolder
+    from stereometer.validation import citing
 
     path = citing.cite(StudyFolder.open(study, to_read=True), output, now=datetime.now(UTC))
     console.print(f"Wrote {path}. Its README.md lists what is in it.")

@@ -11,8 +11,8 @@ from stereometer.cli.progress import progress_bar
 from stereometer.cli.replay import DateOrderOption, MapOption, show_problems
 
 if TYPE_CHECKING:
-    from stereometer.jobs.history.analysing import Progress
-    from stereometer.jobs.history.corpora import StoredCorpus
+    from stereometer.history.analysing import Progress
+    from stereometer.history.corpora import StoredCorpus
 
 history = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(history, name="history", help="Historical embeddings and the MAC analyses.")
@@ -55,8 +55,8 @@ def import_(
 
     Example: stereometer history import eng-all_sgns.zip --norms warriner.csv
     """
+    from stereometer.history.importing import DOWNLOADS, import_embeddings
     from stereometer.jobs.folder import StudyFolder
-    from stereometer.jobs.history.importing import DOWNLOADS, import_embeddings
 
     folder = StudyFolder.open(study)
     with _steps() as progress:
@@ -101,8 +101,8 @@ def train(
     Example: stereometer history train speeches.jsonl --period decade
     """
     from stereometer.collector.archives.options import parse_mapping
+    from stereometer.history.training import train_embeddings
     from stereometer.jobs.folder import StudyFolder
-    from stereometer.jobs.history.training import train_embeddings
 
     folder = StudyFolder.open(study)
     with _steps() as progress:
@@ -142,8 +142,8 @@ def report(
 
     Example: stereometer history report
     """
+    from stereometer.history.page import write_history_page
     from stereometer.jobs.folder import StudyFolder
-    from stereometer.jobs.history.page import write_history_page
 
     folder = StudyFolder.open(study, to_read=True)
     console.print(f"Wrote {write_history_page(folder, name=name, output=output)}")
@@ -155,9 +155,9 @@ def compare(name: CorpusArgument, study: StudyOption = Path()) -> None:
 
     Example: stereometer history compare eng-all
     """
-    from stereometer.analysis.history.published import agreement
+    from stereometer.history.analysis.published import agreement
+    from stereometer.history.corpora import compare_with_published
     from stereometer.jobs.folder import StudyFolder
-    from stereometer.jobs.history.corpora import compare_with_published
     from stereometer.reports.exports import write_csv
 
     figures = compare_with_published(StudyFolder.open(study, to_read=True), name=name)
@@ -173,8 +173,8 @@ def remove(name: CorpusArgument, study: StudyOption = Path()) -> None:
 
     Example: stereometer history remove speeches
     """
+    from stereometer.history.corpora import remove_corpus
     from stereometer.jobs.folder import StudyFolder
-    from stereometer.jobs.history.corpora import remove_corpus
 
     remove_corpus(StudyFolder.open(study), name=name)
     console.print(f"Removed {name}. Refresh its page with: stereometer history report")
@@ -197,7 +197,7 @@ def _steps() -> Iterator["Progress"]:
 
 
 def _describe(corpus: "StoredCorpus") -> None:
-    from stereometer.records.history import CHOICE, MIN_TOKENS, TOP
+    from stereometer.history.records import CHOICE, MIN_TOKENS, TOP
     from stereometer.reports.wording import counted, listed
 
     periods = corpus.periods

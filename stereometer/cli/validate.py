@@ -33,8 +33,8 @@ def draw(
     Example: stereometer validate draw -o sheet.xlsx --size 200
     """
     from stereometer.jobs.folder import StudyFolder
-    from stereometer.jobs.validation import draw_sample
     from stereometer.reports.wording import counted, listed
+    from stereometer.validation.samples import draw_sample
 
     sample = draw_sample(StudyFolder.open(study), output, size=size, seed=seed, groups=group or ())
     all_there = ", all that there are" if sample.sentences < size else ""
@@ -57,9 +57,9 @@ def read(
     Example: stereometer validate read first-coder.xlsx second-coder.csv
     """
     from stereometer.jobs.folder import StudyFolder
-    from stereometer.jobs.validation import read_coding
     from stereometer.reports.exports import write_csv
     from stereometer.reports.wording import counted
+    from stereometer.validation.samples import read_coding
 
     validation = read_coding(StudyFolder.open(study), files)
     write_csv(validation.results, sys.stdout)

@@ -9,15 +9,18 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from stereometer.reports import wording
 
 
-def render(template: str, *, generated: bool, **context: Any) -> str:
-    """Fill a template that extends base.html. `generated` marks the page as the demo's."""
-    return _environment().get_template(template).render(generated=generated, **context)
+def render(template: str, *, generated: bool, package: str = __package__, **context: Any) -> str:
+    """Fill a template that extends base.html, from the `templates` folder of `package`.
+
+    `generated` marks the page as the demo's.
+    """
+    return _environment(package).get_template(template).render(generated=generated, **context)
 
 
 def write_page(path: Path, page: str) -> None:
@@ -32,9 +35,9 @@ def write_page(path: Path, page: str) -> None:
 
 
 @cache
-def _environment() -> Environment:
+def _environment(package: str) -> Environment:
     environment = Environment(
-        loader=PackageLoader(__package__),
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader(__package__)]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from stereometer.analysis.history.mac import Profile
-from stereometer.jobs.history.corpora import read_corpus
-from stereometer.jobs.history.importing import import_embeddings
-from stereometer.jobs.history.page import write_history_page
+from stereometer.history.analysis.mac import Profile
+from stereometer.history.corpora import read_corpus
+from stereometer.history.importing import import_embeddings
+from stereometer.history.page import write_history_page
 from stereometer.storage import history
 from tests.history.series import (
     DECADES,

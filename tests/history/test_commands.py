@@ -1,9 +1,9 @@
 import csv
 import io
 
-from stereometer.analysis.history.today import corpus_past
-from stereometer.jobs.history.corpora import compare_with_published, read_corpus
-from stereometer.jobs.history.page import write_history_page
+from stereometer.history.analysis.today import corpus_past
+from stereometer.history.corpora import compare_with_published, read_corpus
+from stereometer.history.page import write_history_page
 from tests.history.series import DECADES, members, new_study, planted, save, save_lists
 from tests.history.test_training import archive
 

@@ -5,9 +5,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from stereometer.collector.embeddings.download import download
 from stereometer.errors import StereometerError
-from stereometer.jobs.history.importing import import_embeddings
+from stereometer.history.importing import import_embeddings
+from stereometer.history.readers.download import download
 from tests.history.series import members, new_study, planted, save, save_lists
 
 

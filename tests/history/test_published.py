@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from stereometer.analysis.history.published import agreement, compare, published
-from stereometer.collector.embeddings.histwords import read_vocabulary
-from stereometer.collector.embeddings.word_lists import read_norms, read_traits
 from stereometer.config.groups import BASELINES, baselines, default_groups
-from stereometer.jobs.history.corpora import read_corpus
-from stereometer.jobs.history.importing import import_embeddings
+from stereometer.history.analysis.published import agreement, compare, published
+from stereometer.history.corpora import read_corpus
+from stereometer.history.importing import import_embeddings
+from stereometer.history.readers.histwords import read_vocabulary
+from stereometer.history.readers.word_lists import read_norms, read_traits
 from tests.history.series import new_study, npy, save
 
 # The real 1800 has vectors for this many words, which come first.

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stereometer.collector.embeddings.histwords import read_rows, read_vocabulary
-from stereometer.collector.embeddings.selection import BadEmbedding, Selection
-from stereometer.collector.embeddings.series import open_series
-from stereometer.collector.embeddings.word2vec import read_word2vec
 from stereometer.errors import StereometerError
+from stereometer.history.readers.histwords import read_rows, read_vocabulary
+from stereometer.history.readers.selection import BadEmbedding, Selection
+from stereometer.history.readers.series import open_series
+from stereometer.history.readers.word2vec import read_word2vec
 from tests.history.series import members, npy, save
 
 VECTORS = {"the": [1.0, 2.0, 3.0], "kind": [0.5, -0.25, 0.0], "naïve": [-1.5, 0.125, 8.0]}

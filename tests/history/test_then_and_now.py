@@ -2,11 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from stereometer.analysis.history import places, today
-from stereometer.jobs.history.importing import import_embeddings
-from stereometer.jobs.history.section import compare_groups, history_stamp, then_and_now
-from stereometer.jobs.history.training import train_embeddings
-from stereometer.records.history import Difference, Place, Survivor
+from stereometer.history.analysis import places, today
+from stereometer.history.importing import import_embeddings
+from stereometer.history.records import Difference, Place, Survivor
+from stereometer.history.section import compare_groups, history_stamp, then_and_now
+from stereometer.history.training import train_embeddings
 from tests.history.series import LABELS, members, new_study, save
 from tests.studies import ingest, post
 

@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from stereometer.analysis.history.corpus import Corpus
 from stereometer.errors import StereometerError
-from stereometer.jobs.history.corpora import read_corpus
-from stereometer.jobs.history.training import train_embeddings
+from stereometer.history.analysis.corpus import Corpus
+from stereometer.history.corpora import read_corpus
+from stereometer.history.training import train_embeddings
 from stereometer.records import Post
 from stereometer.storage import history
 from tests.history.series import LABELS, NOUNS, TRAITS, new_study, save_lists

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stereometer.collector.embeddings.word_lists import read_norms, read_traits
 from stereometer.errors import StereometerError
-from stereometer.jobs.history.word_lists import word_lists
+from stereometer.history.readers.word_lists import read_norms, read_traits
+from stereometer.history.word_lists import word_lists
 from tests.history.series import new_study
 
 

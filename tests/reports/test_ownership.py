@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 
 from stereometer.errors import StereometerError, UsageError
-from stereometer.jobs import citing
+from stereometer.history.page import write_history_page
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.history.page import write_history_page
 from stereometer.jobs.ingest.forgetting import forget
 from stereometer.jobs.publish.outputs import check_output
 from stereometer.jobs.publish.reports import report, write_due_reports
-from stereometer.jobs.validation import draw_sample
 from stereometer.reports import ownership
+from stereometer.validation import citing
+from stereometer.validation.samples import draw_sample
 from tests.reports.talk import study_of, week_of
 from tests.studies import NOW, new_folder
 

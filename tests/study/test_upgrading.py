@@ -10,12 +10,12 @@ import pandas as pd
 import pytest
 
 from stereometer import StereometerError, Study
-from stereometer.jobs.citing import cite
 from stereometer.jobs.ingest.instrumenting import adopt
 from stereometer.jobs.ingest.rescoring import move_posts
 from stereometer.jobs.publish.exports import table
 from stereometer.pipeline import instruments
 from stereometer.pipeline.scoring.scorer import SHIPPED_MODEL
+from stereometer.validation.citing import cite
 from tests.studies import NOW, dump, earlier_release, edit_settings, ingest, new_folder, post
 
 POSTS = [post(1), post(2, "Nurses are brave"), post(3, "Teachers are wise")]

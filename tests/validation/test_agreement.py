@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from stereometer.analysis.validation import alpha, compare
+from stereometer.validation.agreement import alpha, compare
 
 PRECISION, RECALL = "Filter precision", "Filter recall, among candidates"
 

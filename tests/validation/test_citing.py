@@ -14,13 +14,13 @@ import pytest
 from stereometer.config.reading import check_config
 from stereometer.config.writing import new_config
 from stereometer.errors import StereometerError, UsageError
-from stereometer.jobs import citing
 from stereometer.jobs.folder import KEY_NAME, StudyFolder
 from stereometer.jobs.ingest.replaying import replay
 from stereometer.jobs.publish import exports
-from stereometer.jobs.validation import draw_sample, read_coding
-from stereometer.reports.codebook import CODEBOOK, ROWS
-from stereometer.reports.supplement import write_supplement
+from stereometer.validation import citing
+from stereometer.validation.codebook import CODEBOOK, ROWS
+from stereometer.validation.samples import draw_sample, read_coding
+from stereometer.validation.supplement import write_supplement
 
 NOW = datetime(2025, 1, 1, tzinfo=UTC)
 TRAITS = ["kind", "warm", "clever", "rude", "lazy", "honest", "cruel"]

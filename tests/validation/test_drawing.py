@@ -6,9 +6,9 @@ import pytest
 from scipy import stats
 
 from stereometer.errors import StereometerError, UsageError
-from stereometer.jobs.validation import draw_sample
 from stereometer.records import Score
 from stereometer.storage import validations
+from stereometer.validation.samples import draw_sample
 
 KIND = Score(0.5, 0.1, "trait")
 

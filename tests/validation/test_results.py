@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from stereometer.errors import StereometerError, UsageError
-from stereometer.jobs.validation import draw_sample, read_coding
 from stereometer.records import Instrument
 from stereometer.storage import instruments, validations
+from stereometer.validation.samples import draw_sample, read_coding
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stereometer.collector import coded_sheets
 from stereometer.errors import StereometerError
+from stereometer.validation import coded_sheets
 
 ITEMS = {"bb-cc", "dd-ff", "gg-hh"}
 HEADER = "item,keep,warmth,competence,aspect\n"

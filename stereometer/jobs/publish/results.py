@@ -13,8 +13,8 @@ from markupsafe import Markup
 from stereometer.analysis.summary import summarise_range
 from stereometer.analysis.themes import follow_themes
 from stereometer.config.schema import AnalysisSettings
+from stereometer.history.section import history_stamp, then_and_now
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.history.section import history_stamp, then_and_now
 from stereometer.jobs.refresh.alerts import update_alerts
 from stereometer.jobs.refresh.summaries import map_statements, refresh_estimates, refresh_summaries
 from stereometer.periods import Period

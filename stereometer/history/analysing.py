@@ -1,0 +1,160 @@
+"""Take a series of embeddings through the four analyses, a period at a time."""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from itertools import compress, islice
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from stereometer.config.groups import baselines
+from stereometer.config.schema import Config
+from stereometer.errors import StereometerError
+from stereometer.history.analysis import analyses
+from stereometer.history.analysis.mac import Flags, Floats, Profile, Space, is_covered
+from stereometer.history.analysis.published import published
+from stereometer.history.records import MIN_TOKENS, Embedding, Tables, WordLists, is_plain
+
+# The name of a step, the work done in it, and the total if that is known.
+Progress = Callable[[str, int, int | None], None]
+
+
+def silent(step: str, done: int, total: int | None) -> None:
+    """The progress callback that shows nothing."""
+
+
+def labelled_groups(config: Config) -> dict[str, list[str]]:
+    labels = {
+        name: sorted(g.history_labels) for name, g in config.groups.items() if g.history_labels
+    }
+    if not labels:
+        raise StereometerError(
+            "No group in study.toml has history labels. Add some under a group, like: "
+            'history_labels = ["nurse", "nurses", "midwife"]'
+        )
+    return labels
+
+
+def comparison_group(config: Config, group: str) -> str | None:
+    """Its `versus`, or else the study's group that stands for the one in the paper's Table 1."""
+    if versus := config.groups[group].versus:
+        return versus
+    named = baselines(config.groups)
+    wanted = published().top.set_index("group")["versus"].get(named.get(group, ""))
+    return next((name for name, baseline in named.items() if baseline == wanted), None)
+
+
+def analyse_series(
+    series: Sequence[Embedding], lists: WordLists, config: Config, *, progress: Progress = silent
+) -> Tables:
+    """The tables of a corpus, and its `unknown` labels. `series` is in time order."""
+    labels = labelled_groups(config)
+    method = "imported" if series[0].tokens is None else "trained"
+    with tempfile.TemporaryDirectory(prefix="stereometer-") as scratch:
+        measures = _Measures(Path(scratch), labels, lists)
+        # The latest period comes first, since it says which words are the most frequent.
+        for done, embedding in enumerate(reversed(series)):
+            progress("Reading" if method == "imported" else "Training", done, len(series))
+            measures.add(embedding)
+        pieces = defaultdict(list)
+        for done, group in enumerate(labels):
+            progress("Analysing", done, len(labels))
+            for table, frame in _analyse_group(group, measures, lists, config).items():
+                pieces[table].append(frame.assign(group=group))
+    about = {
+        "method": method,
+        "traits_from": lists.traits_from,
+        "valence_from": lists.valence_from,
+        "traits": len(lists.traits),
+        "words": measures.words,
+    }
+    tables = {table: pd.concat(frames, ignore_index=True) for table, frames in pieces.items()}
+    return tables | {"corpora": pd.DataFrame([about]), "periods": pd.DataFrame(measures.periods)}
+
+
+class _Measures:
+    """Each group's MACs and cosines. They wait on disk, so that many periods fit in memory."""
+
+    def __init__(self, scratch: Path, labels: Mapping[str, list[str]], lists: WordLists) -> None:
+        self.labels = labels
+        self.words = lists.words
+        self.periods: list[dict[str, object]] = []
+        self._paths = {group: scratch / str(number) for number, group in enumerate(labels)}
+        self._lists = lists
+        self._frequent: set[str] = set()
+
+    def add(self, embedding: Embedding) -> None:
+        """Each period comes before those already added."""
+        # There is room left only if the later periods had no more words to give.
+        room = self._lists.frequent - len(self._frequent)
+        wanted = set(self.words).union(*self.labels.values())
+        vectors = embedding.read(wanted, self._lists.frequent if room else 0)
+        fresh = (word for word in vectors.words if is_plain(word) and word not in self._frequent)
+        self._frequent |= set(islice(fresh, room))
+        self.words += sorted(self._frequent.difference(self.words))
+        space = Space(vectors, self.words)
+        measured = space.measure(list(self.labels.values()))
+        for path, arrays in zip(self._paths.values(), measured, strict=True):
+            with path.open("ab") as file:
+                for array in arrays:
+                    np.save(file, array)
+        coverage = {
+            "period": embedding.period,
+            "traits": space.present[: len(self._lists.traits)].sum(),
+            "words": space.present.sum(),
+            "tokens": embedding.tokens,
+            "small": embedding.tokens is not None and embedding.tokens < MIN_TOKENS,
+        }
+        self.periods.insert(0, coverage)
+
+    def of(self, group: str) -> tuple[Flags, Floats, Floats]:
+        """What `Space.measure` gave, with the periods in time order."""
+        periods, labels, words = len(self.periods), len(self.labels[group]), len(self.words)
+        found = np.empty((periods, labels), dtype=np.bool_)
+        mac = np.full((periods, words), np.nan)
+        cosines = np.zeros((periods, labels, words), dtype=np.float32)
+        with self._paths[group].open("rb") as file:
+            for row in reversed(range(periods)):
+                found[row], macs = np.load(file), np.load(file)
+                # Words that an earlier period added are missing from this one.
+                mac[row, : len(macs)], cosines[row, :, : len(macs)] = macs, np.load(file)
+        return found, mac, cosines
+
+
+def _analyse_group(group: str, measures: _Measures, lists: WordLists, config: Config) -> Tables:
+    settings, labels = config.history, measures.labels
+    periods = [str(each["period"]) for each in measures.periods]
+    found, mac, cosines = measures.of(group)
+    profile = Profile.of(labels[group], found, mac, cosines, min_labels=settings.min_labels)
+    versus, other = comparison_group(config, group), None
+    if versus and versus in labels:
+        other = Profile.of(labels[versus], *measures.of(versus), min_labels=settings.min_labels)
+    rows = analyses.analyse(
+        profile,
+        other,
+        periods=periods,
+        words=measures.words,
+        lists=lists,
+        labels={*labels[group], *labels.get(versus or "", [])},
+        min_words=settings.min_words,
+    )
+    profiles = {
+        "period": periods,
+        "labels": found.sum(axis=1),
+        "covered": is_covered(found, settings.min_labels),
+        "macs": list(mac),
+    }
+    return {
+        "groups": pd.DataFrame({"versus": [versus if other else ""], "labels": [labels[group]]}),
+        "profiles": pd.DataFrame(profiles),
+        "unknown": pd.DataFrame(
+            {"labels": [list(compress(labels[group], found.sum(axis=0) == 0))]}
+        ),
+        **{
+            name: pd.DataFrame(rows[name], columns=analyses.COLUMNS[name])
+            for name in rows
+            if rows[name]
+        },
+    }

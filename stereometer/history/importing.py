@@ -1,0 +1,68 @@
+"""Bring in embeddings that were trained elsewhere."""
+
+import os
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from stereometer.errors import StereometerError, UsageError
+from stereometer.history.analysing import Progress, labelled_groups, silent
+from stereometer.history.corpora import StoredCorpus, store_corpus
+from stereometer.history.readers.download import CORPORA, download
+from stereometer.history.readers.series import open_series
+from stereometer.history.word_lists import word_lists
+from stereometer.jobs.folder import StudyFolder
+
+DOWNLOADS = "downloads"
+_ENDINGS = re.compile(r"(?:_sgns)?(?:\.[a-z][a-z0-9]*)*$", re.IGNORECASE)
+
+
+def import_embeddings(
+    folder: StudyFolder,
+    paths: Sequence[str | Path],
+    *,
+    name: str | None = None,
+    year: int | None = None,
+    traits: str | Path | None = None,
+    norms: str | Path | None = None,
+    progress: Progress = silent,
+) -> StoredCorpus:
+    """Each path is a zip, a folder, a word2vec file, or the name of a corpus to download."""
+    if not paths:
+        raise UsageError(f"Name a path to import, or one of {', '.join(CORPORA)}.")
+    # Mistakes in the settings are found before a long download, not after it.
+    labelled_groups(folder.config)
+    lists = word_lists(folder, traits=traits, norms=norms)
+    local = [_fetched(folder, Path(path), progress) for path in paths]
+    with open_series(local, year=year) as series:
+        name = corpus_name(name, local)
+        return store_corpus(folder, series, lists, name=name, progress=progress)
+
+
+def corpus_name(given: str | None, paths: Sequence[Path]) -> str:
+    """By default, that of the path or of the folder that holds them all, without its endings."""
+    if given is not None:
+        if not (given.strip() and given.isprintable()):
+            raise UsageError(f"--name {given!r}: give a name, such as --name books.")
+        return given.strip()
+    path = paths[0].resolve().parent if len(paths) > 1 else paths[0].resolve()
+    # Every HistWords archive unpacks to a folder of this name.
+    path = path.parent if path.name == "sgns" else path
+    return _ENDINGS.sub("", os.fsencode(path.name).decode(errors="replace")) or "corpus"
+
+
+def _fetched(folder: StudyFolder, path: Path, progress: Progress) -> Path:
+    if path.exists():
+        return path
+    if str(path).lower() not in CORPORA:
+        raise StereometerError(
+            f"There is no file or folder {path}. Check the path, or name a corpus to download: "
+            f"{', '.join(CORPORA)}."
+        )
+    return download(
+        str(path).lower(),
+        base_url=folder.config.history.url,
+        folder=folder.path / DOWNLOADS,
+        progress=partial(progress, "Downloading"),
+    )

@@ -1,0 +1,1 @@
+"""The history page, and the "Then and now" section of a report."""

@@ -1,0 +1,145 @@
+"""Check the instrument against a user's own coding: draw a blind sample, and read it back."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+
+import pandas as pd
+
+from stereometer.errors import StereometerError, UsageError
+from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.publish.outputs import check_output
+from stereometer.jobs.refresh.summaries import refuse_if_rescoring
+from stereometer.records import Instrument
+from stereometer.reports.wording import listed
+from stereometer.storage import instruments, validations
+from stereometer.storage.store import Db
+from stereometer.validation.agreement import MIN_SENTENCES, compare
+from stereometer.validation.coded_sheets import read_answers
+from stereometer.validation.coding_sheet import sheet_files, write_sheet
+
+MAX_SIZE = 5_000
+MAX_SEED = 2**31
+
+# With no digit and no vowel, an id is never taken for a number, a date or a misspelt word.
+_ID_LETTERS = "bcdfghjkmnpqrstv"
+
+
+@dataclass(frozen=True)
+class Sample:
+    # The sheet first. Instructions follow, if it cannot hold them.
+    files: tuple[Path, ...]
+    sentences: int
+
+
+@dataclass(frozen=True)
+class Validation:
+    # A row a measure: measure, value, low, high, n.
+    results: pd.DataFrame
+    coders: int
+    # False if the study has since moved to another instrument, so that reports leave it out.
+    current: bool
+    notes: tuple[str, ...]
+
+
+def draw_sample(
+    folder: StudyFolder, path: Path, *, size: int = 300, seed: int = 0, groups: Sequence[str] = ()
+) -> Sample:
+    """Write a coding sheet, and remember what the instrument made of each of its sentences."""
+    if not 2 <= size <= MAX_SIZE:
+        raise UsageError(f"--size {size}: Choose from 2 to {MAX_SIZE:,} sentences.")
+    if not 0 <= seed < MAX_SEED:
+        raise UsageError(f"--seed {seed}: Choose a whole number from 0 to {MAX_SEED - 1}.")
+    if unknown := [name for name in groups if name not in folder.config.groups]:
+        known = ", ".join(folder.config.groups)
+        raise UsageError(f"--group {unknown[0]}: This study has no such group. It has: {known}.")
+    check_output(folder, path)
+    for file in sheet_files(path)[1:]:
+        check_output(folder, file)
+    with folder.store.read() as db:
+        tested = _instruments_to_test(db, groups or list(folder.config.groups))
+        stances = tested[0].parts["stances"].split(", ")
+        ids = [each.id for each in tested]
+        sample = validations.draw(db, ids, stances=stances, size=size, seed=seed)
+    name = _digest(f"{seed} {ids} {sample.drop(columns='text').to_csv(lineterminator=' ')}")
+    sample["item"] = [_item_id(name, row) for row in range(len(sample))]
+    sample["pattern"] = sample["group"].map({each.group: each.parts["pattern"] for each in tested})
+    with folder.store.write() as db:
+        validations.add_sample(db, name, sample, seed=seed, instruments=tested)
+    return Sample(tuple(write_sheet(sample, path, stances=stances)), len(sample))
+
+
+def read_coding(folder: StudyFolder, paths: Sequence[Path]) -> Validation:
+    """Compare all coders' copies of one sheet with the instrument, and store the result."""
+    if not paths:
+        raise UsageError("Name the coders' files.")
+    for first, second in combinations(paths, 2):
+        if first.samefile(second):
+            raise UsageError(f"{second} is named twice. Name each coder's file once.")
+    with folder.store.read() as db:
+        items = validations.items(db)
+    if items.empty:
+        raise StereometerError(
+            f"No sample was drawn from {folder.path}. Name the sheet's study with --study DIR, "
+            "or draw one with: stereometer validate draw"
+        )
+    answers = read_answers(paths, items=set(items.index))
+    sample = _only_sample(answers, items)
+    items = items[items["sample"] == sample]
+    figures = compare(items, answers)
+    results = figures.dropna(ignore_index=True)
+    if results.empty:
+        raise StereometerError("Too few rows are coded to give any figure. Code more of them.")
+    coders = answers["coder"].nunique()
+    with folder.store.write() as db:
+        validations.add_results(db, sample, results, coders=coders)
+        current = sample in validations.current_samples(db)
+    return Validation(results, coders, current, tuple(_notes(items, answers, figures)))
+
+
+def _instruments_to_test(db: Db, groups: Sequence[str]) -> list[Instrument]:
+    refuse_if_rescoring(db)
+    used = validations.instruments_with_candidates(db)
+    tested = [each for each in instruments.read(db) if each.group in groups and each.id in used]
+    if not tested:
+        raise StereometerError(
+            f"There are no stored sentences about {listed(groups, most=3)} to draw from. Add "
+            "posts with `stereometer replay` or `stereometer run`."
+        )
+    return sorted(tested, key=lambda each: each.group)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def _item_id(sample: str, row: int) -> str:
+    letters = "".join(_ID_LETTERS[int(digit, 16)] for digit in _digest(f"{sample} {row}"))
+    return f"{letters[:6]}-{letters[6:]}"
+
+
+def _only_sample(answers: pd.DataFrame, items: pd.DataFrame) -> str:
+    coders = answers.groupby(answers["item"].map(items["sample"]))["coder"].first()
+    if len(coders) > 1:
+        raise StereometerError(
+            f"The rows of {listed(sorted(set(coders)))} come from {len(coders)} different "
+            "samples, which cannot be weighted together. Read one sample at a time."
+        )
+    return str(coders.index[0])
+
+
+def _notes(items: pd.DataFrame, answers: pd.DataFrame, figures: pd.DataFrame) -> Iterator[str]:
+    """What a user should know before citing the figures."""
+    first_with: dict[str, object] = {}
+    for coder, own in answers.groupby("coder", sort=False):
+        if (coded := own["keep"].count()) < len(items):
+            yield f"{coder} answers `keep` in {coded:,} of {len(items):,} rows."
+        content = own.drop(columns="coder").sort_values("item").to_csv(index=False)
+        if (twin := first_with.setdefault(content, coder)) != coder and len(own) >= MIN_SENTENCES:
+            yield f"{coder} has the very same answers as {twin}. Is it a copy?"
+    if answers["coder"].nunique() == 1:
+        yield "Agreement between coders needs a second coder's copy of the sheet."
+    if missing := list(figures.loc[figures["value"].isna(), "measure"]):
+        yield f"Too few answers, or all alike, for: {'; '.join(missing)}."
