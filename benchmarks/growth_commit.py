@@ -17,7 +17,7 @@ from uuid import uuid4
 
 from stereometer.config.writing import new_config
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.ingest.live.intake import Intake
+from stereometer.jobs.ingest.live.measuring import SharedMeasurer
 from stereometer.records import Deletion, Post
 from stereometer.storage import posts, rows
 
@@ -50,7 +50,7 @@ class LiveStudy:
             period="week", pattern="adjective", groups={"nurses": ["nurses"]}, sources=[]
         )
         self.folder = StudyFolder.create(path, config)
-        self.intake = Intake(self.folder)
+        self.measurer = SharedMeasurer(self.folder)
         with self.folder.store.write() as db:
             db.execute("SET memory_limit = '8GB'")
             db.create_function("digest", digest, ["VARCHAR", "VARCHAR"], "UBIGINT")
@@ -66,10 +66,10 @@ class LiveStudy:
         items = [Post(SOURCE, name(), now, "Nurses are kind", name()) for _ in range(5)]
         items += [Deletion(SOURCE, "post", name()) for _ in range(10)]
         items += [Deletion(SOURCE, kind, name(), now) for kind in ("author", "return")]
-        batch, _ = self.intake.measure([*items, Deletion(SOURCE, "post", self.stored.pop())])
+        batch, _ = self.measurer.measure([*items, Deletion(SOURCE, "post", self.stored.pop())])
         wall, cpu = time.perf_counter(), time.process_time()
         with self.folder.store.write() as db:
-            added = posts.add(db, batch, index=self.intake.index, heard_at=now)
+            added = posts.add(db, batch, index=self.measurer.index, heard_at=now)
         assert (added.posts, added.removed) == (5, 1)
         return time.perf_counter() - wall, time.process_time() - cpu
 

@@ -10,7 +10,7 @@ import tomlkit
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.live.collecting import Collection
 from stereometer.jobs.ingest.live.deletions import DeletionCheck
-from stereometer.jobs.ingest.live.intake import Intake
+from stereometer.jobs.ingest.live.measuring import SharedMeasurer
 from stereometer.jobs.ingest.source_status import source_status
 from stereometer.storage import cursors, gaps
 
@@ -46,7 +46,7 @@ class LiveStudy:
     def save(self):
         self.path.mkdir(exist_ok=True)
         (self.path / "study.toml").write_text(tomlkit.dumps(self.settings), encoding="utf-8")
-        for name in ("folder", "intake"):
+        for name in ("folder", "measurer"):
             vars(self).pop(name, None)
         return self
 
@@ -55,8 +55,8 @@ class LiveStudy:
         return StudyFolder.open(self.path)
 
     @cached_property
-    def intake(self):
-        return Intake(self.folder)
+    def measurer(self):
+        return SharedMeasurer(self.folder)
 
     @property
     def name(self):
@@ -64,13 +64,13 @@ class LiveStudy:
 
     def collect(self):
         """What `run --once` does for the first source, without the upkeep."""
-        collection = Collection(self.folder, self.name, self.intake, stop=Event(), once=True)
+        collection = Collection(self.folder, self.name, self.measurer, stop=Event(), once=True)
         collection.collect()
         return collection
 
     def check_deletions(self):
         settings = self.folder.config.sources[self.name]
-        DeletionCheck(self.folder, self.name, settings, self.intake, stop=Event()).run()
+        DeletionCheck(self.folder, self.name, settings, self.measurer, stop=Event()).run()
 
     def rows(self, query):
         with self.folder.store.read() as db:

@@ -21,10 +21,10 @@ from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.erasure import erase_leftovers, expire
 from stereometer.jobs.ingest.instrumenting import is_outdated_by_release
+from stereometer.jobs.ingest.live.backlog import would_freeze_unread
 from stereometer.jobs.ingest.live.collecting import Collection
 from stereometer.jobs.ingest.live.deletions import DeletionCheck
-from stereometer.jobs.ingest.live.intake import Intake, describe
-from stereometer.jobs.ingest.live.progress import would_freeze_unread
+from stereometer.jobs.ingest.live.measuring import SharedMeasurer, describe
 from stereometer.jobs.ingest.monitor_lock import sole_monitor
 from stereometer.jobs.publish.reports import write_due_reports
 from stereometer.jobs.refresh.alerts import deliver, update_alerts
@@ -90,7 +90,7 @@ class _Monitor:
             self._chore("retention", _RETENTION_SECONDS, self._apply_retention),
         ]
         if folder.config.sources or is_outdated_by_release(folder):
-            self._add_sources(Intake(folder))
+            self._add_sources(SharedMeasurer(folder))
 
     def run(self) -> Outcome:
         with self._folder.store.write() as db:
@@ -108,17 +108,17 @@ class _Monitor:
             raise self._fatal
         return self._outcome()
 
-    def _add_sources(self, intake: Intake) -> None:
-        intake.load_models()
+    def _add_sources(self, measurer: SharedMeasurer) -> None:
+        measurer.load_models()
         # The sources are read meanwhile. The upkeep needs figures, so it waits its turn.
-        moving = partial(intake.move_forward, self._stop)
+        moving = partial(measurer.move_forward, self._stop)
         self._upkeep.insert(0, _Job("measuring again", _REPORTS_SECONDS, moving))
         for name, settings in self._folder.config.sources.items():
-            collection = Collection(self._folder, name, intake, stop=self._stop, once=self._once)
+            collection = Collection(self._folder, name, measurer, stop=self._stop, once=self._once)
             self._collections.append(collection)
             self._reading.append(_Job(name, settings.interval, partial(self._collect, collection)))
             if not isinstance(settings, BlueskySettings) and settings.check_deletions:
-                check = DeletionCheck(self._folder, name, settings, intake, stop=self._stop)
+                check = DeletionCheck(self._folder, name, settings, measurer, stop=self._stop)
                 self._reading.append(_Job(f"{name} deletions", _DELETIONS_SECONDS, check.run))
 
     def _run_once(self) -> None:

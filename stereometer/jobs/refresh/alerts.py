@@ -15,7 +15,7 @@ from stereometer.analysis.explanations import Alert, periods_to_explain, shift_a
 from stereometer.analysis.shifts import Shift, find_shifts, significance
 from stereometer.analysis.troubles import check_alerts, source_alerts, spoiled_periods
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.ingest.live.progress import catching_up
+from stereometer.jobs.ingest.live.backlog import catching_up
 from stereometer.jobs.ingest.source_status import failed_checks
 from stereometer.jobs.processes import in_processes
 from stereometer.jobs.publish.notifications import deliver, queue_news

@@ -11,7 +11,7 @@ from stereometer.config.sources import XSettings
 from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.live.budget import StoredBudget
-from stereometer.jobs.ingest.live.intake import Intake
+from stereometer.jobs.ingest.live.measuring import SharedMeasurer
 from stereometer.jobs.ingest.live.retries import Retries
 from stereometer.periods import Period
 from stereometer.records.live import Gap
@@ -46,17 +46,17 @@ def backfill(
     )
     again = f"stereometer backfill {first_day} {last_day}"
     unfinished = Gap("missed", start, end, f"A backfill is not finished. To go on: {again}")
-    intake, total = Intake(folder), posts.Added()
-    intake.move_forward(stop)
+    measurer, total = SharedMeasurer(folder), posts.Added()
+    measurer.move_forward(stop)
     retries = Retries(stop, patient=False, longest_wait=_LONGEST_WAIT_SECONDS)
     while True:
         with folder.store.read() as db:
             cursor = cursors.get(db, name, task)
         try:
             for harvest in search.read(cursor):
-                batch, _ = intake.measure(harvest.items)
+                batch, _ = measurer.measure(harvest.items)
                 with folder.store.write() as db:
-                    total += posts.add(db, batch, index=intake.index)
+                    total += posts.add(db, batch, index=measurer.index)
                     cursors.put(db, name, task, harvest.cursor)
                     if harvest.caught_up:
                         gaps.remove(db, name, unfinished)

@@ -10,8 +10,8 @@ from stereometer.collector.live.source import Source, Trouble, server_of
 from stereometer.config.sources import BlueskySettings, MastodonSettings
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.ingest.live.intake import Intake, describe
-from stereometer.jobs.ingest.live.progress import note_trouble
+from stereometer.jobs.ingest.live.backlog import note_trouble
+from stereometer.jobs.ingest.live.measuring import SharedMeasurer, describe
 from stereometer.jobs.ingest.live.retries import Retries
 from stereometer.records import Post
 from stereometer.records.live import Gap, Harvest
@@ -25,7 +25,7 @@ _PROGRESS_SECONDS = 600
 
 class Collection:
     def __init__(
-        self, folder: StudyFolder, name: str, intake: Intake, *, stop: Event, once: bool
+        self, folder: StudyFolder, name: str, measurer: SharedMeasurer, *, stop: Event, once: bool
     ) -> None:
         self.name = name
         self.settings = folder.config.sources[name]
@@ -36,7 +36,7 @@ class Collection:
         # Why the source was given up on, in a single run.
         self.trouble: Trouble | None = None
         self._folder = folder
-        self._intake = intake
+        self._measurer = measurer
         self._stop = stop
         self._once = once
         self._silence = timedelta(seconds=self.settings.silence_seconds)
@@ -94,15 +94,15 @@ class Collection:
                     return
 
     def _commit(self, harvest: Harvest) -> None:
-        batch, broken = self._intake.measure(harvest.items)
+        batch, broken = self._measurer.measure(harvest.items)
         now = datetime.now(UTC)
         if harvest.seen:
             dates = [item.created_at for item in harvest.items if isinstance(item, Post)]
             self._backlog_from = min([self._backlog_from or now, *dates])
         with self._folder.store.write() as db:
-            added = posts.add(db, batch, index=self._intake.index, heard_at=now)
+            added = posts.add(db, batch, index=self._measurer.index, heard_at=now)
             self._has_holes |= harvest.skipped or added.expired > 0
-            if watched := self._intake.watched(harvest, batch):
+            if watched := self._measurer.watched(harvest, batch):
                 watchlist.add_local_ids(db, self.name, server_of(self.settings.url), watched)
             cursors.put(db, self.name, cursors.COLLECTION, harvest.cursor)
             cursors.note_contact(

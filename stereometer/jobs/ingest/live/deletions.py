@@ -9,7 +9,7 @@ from threading import Event
 from stereometer.collector.live.source import Trouble
 from stereometer.config.sources import MastodonSettings, XSettings
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.ingest.live.intake import Intake, describe
+from stereometer.jobs.ingest.live.measuring import SharedMeasurer, describe
 from stereometer.jobs.ingest.live.retries import Retries
 from stereometer.records import Deletion, Post
 from stereometer.records.live import Cursor
@@ -34,7 +34,7 @@ class DeletionCheck:
         folder: StudyFolder,
         name: str,
         settings: XSettings | MastodonSettings,
-        intake: Intake,
+        measurer: SharedMeasurer,
         *,
         stop: Event,
     ) -> None:
@@ -42,7 +42,7 @@ class DeletionCheck:
         self.name = name
         self.cursor: Cursor = {}
         self._settings = settings
-        self._intake = intake
+        self._measurer = measurer
         self._stop = stop
         self._deadline = 0.0
 
@@ -76,9 +76,9 @@ class DeletionCheck:
         return time.monotonic() < self._deadline and not self._stop.wait(PAUSE_SECONDS)
 
     def commit(self, moved: Cursor, changes: Sequence[Post | Deletion] = ()) -> None:
-        batch, _ = self._intake.measure(list(changes))
+        batch, _ = self._measurer.measure(list(changes))
         with self.store.write() as db:
-            removed = posts.add(db, batch, index=self._intake.index).removed
+            removed = posts.add(db, batch, index=self._measurer.index).removed
             cursors.put(db, self.name, cursors.DELETIONS, self.cursor | moved)
         self.cursor |= moved
         if removed:

@@ -22,7 +22,7 @@ from stereometer.storage.lookups import Index
 log = logging.getLogger(__name__)
 
 
-class Intake:
+class SharedMeasurer:
     def __init__(self, folder: StudyFolder) -> None:
         self.adoption = adopt(folder)
         self.index = Index()
