@@ -8,7 +8,7 @@ import typer
 
 from stereometer.cli.app import EXIT_PARTIAL, StudyOption, app, console
 from stereometer.cli.progress import progress_bar
-from stereometer.cli.replay import DateOrderOption, MapOption, show_problems
+from stereometer.cli.replay import DateOrderOption, MapOption
 
 if TYPE_CHECKING:
     from stereometer.history.analysing import Progress
@@ -55,7 +55,7 @@ def import_(
 
     Example: stereometer history import eng-all_sgns.zip --norms warriner.csv
     """
-    from stereometer.history.importing import DOWNLOADS, import_embeddings
+    from stereometer.history.importing import import_embeddings
     from stereometer.jobs.folder import StudyFolder
 
     folder = StudyFolder.open(study)
@@ -64,8 +64,6 @@ def import_(
             folder, paths, name=name, year=year, traits=traits, norms=norms, progress=progress
         )
     _describe(stored)
-    if not all(path.exists() for path in paths):
-        console.print(f"The download is in {folder.path / DOWNLOADS}, and can be deleted.")
 
 
 @history.command()
@@ -106,7 +104,7 @@ def train(
 
     folder = StudyFolder.open(study)
     with _steps() as progress:
-        trained = train_embeddings(
+        stored = train_embeddings(
             folder,
             files or [],
             name=name,
@@ -119,12 +117,7 @@ def train(
             norms=norms,
             progress=progress,
         )
-    show_problems(trained.corpus.name, trained.tally)
-    _describe(trained.corpus)
-    if len(trained.sources) > 1:
-        console.print(f"Warning: it pools texts from {', '.join(trained.sources)}.")
-    if not trained.tally.clean:
-        raise typer.Exit(EXIT_PARTIAL)
+    _describe(stored)
 
 
 @history.command()
@@ -142,7 +135,7 @@ def report(
 
     Example: stereometer history report
     """
-    from stereometer.history.page import write_history_page
+    from stereometer.history.pages.page import write_history_page
     from stereometer.jobs.folder import StudyFolder
 
     folder = StudyFolder.open(study, to_read=True)
@@ -155,16 +148,13 @@ def compare(name: CorpusArgument, study: StudyOption = Path()) -> None:
 
     Example: stereometer history compare eng-all
     """
-    from stereometer.history.analysis.published import agreement
     from stereometer.history.corpora import compare_with_published
     from stereometer.jobs.folder import StudyFolder
     from stereometer.reports.exports import write_csv
 
-    figures = compare_with_published(StudyFolder.open(study, to_read=True), name=name)
-    write_csv(figures, sys.stdout)
-    for line in agreement(figures):
-        console.print(line)
-    console.print("The paper used other labels, so even its own archive will not match exactly.")
+    replication = compare_with_published(StudyFolder.open(study, to_read=True), name=name)
+    write_csv(replication.figures, sys.stdout)
+    console.print(replication.summary())
 
 
 @history.command()
@@ -197,35 +187,10 @@ def _steps() -> Iterator["Progress"]:
 
 
 def _describe(corpus: "StoredCorpus") -> None:
-    from stereometer.history.records import CHOICE, MIN_TOKENS, TOP
-    from stereometer.reports.wording import counted, listed
-
-    periods = corpus.periods
-    ids = periods["period"].tolist()
-    traits = [f"{count:,}" for count in periods["traits"].agg(["min", "max"])]
-    console.print(
-        f"{'Replaced' if corpus.replaced else 'Stored'} {corpus.name}: "
-        f"{counted(len(ids), 'period')} ({' to '.join(dict.fromkeys([ids[0], ids[-1]]))}), with "
-        f"vectors for {' to '.join(dict.fromkeys(traits))} of "
-        f"{counted(corpus.traits, 'trait')}. Next: stereometer history report"
-    )
-    never = [group for group, thin in corpus.withheld.items() if thin == ids]
-    some = [
-        f"{g} ({len(thin)} of {len(ids)})" for g, thin in corpus.withheld.items() if g not in never
-    ]
-    for when, groups in (("every period", never), ("some periods", some)):
-        if groups:
-            console.print(f"Withheld in {when}, for too few labels: {', '.join(groups)}.")
-    if corpus.unknown:
-        console.print(f"Labels with no vector in any period: {listed(corpus.unknown, 20)}.")
-    if corpus.sparse:
-        console.print(
-            f"A top ten and its valence need {CHOICE * TOP} traits with vectors, so they are "
-            f"withheld for {listed(corpus.sparse, 5)}."
-        )
-    if small := periods["small"].sum():
-        console.print(
-            f"Warning: this corpus is too small to support findings. {small} of "
-            f"{counted(len(ids), 'period')} had under {MIN_TOKENS:,} words; the largest had "
-            f"{periods['tokens'].max():,}."
-        )
+    console.print(f"{corpus.summary()} Next: stereometer history report")
+    for warning in corpus.warnings():
+        console.print(warning)
+    if corpus.downloads:
+        console.print(f"The download is in {corpus.downloads}, and can be deleted.")
+    if not corpus.tally.clean:
+        raise typer.Exit(EXIT_PARTIAL)

@@ -33,14 +33,11 @@ def draw(
     Example: stereometer validate draw -o sheet.xlsx --size 200
     """
     from stereometer.jobs.folder import StudyFolder
-    from stereometer.reports.wording import counted, listed
     from stereometer.validation.samples import draw_sample
 
     sample = draw_sample(StudyFolder.open(study), output, size=size, seed=seed, groups=group or ())
-    all_there = ", all that there are" if sample.sentences < size else ""
     console.print(
-        f"Wrote {listed(map(str, sample.files))}: {counted(sample.sentences, 'sentence')}"
-        f"{all_there}. The sheet quotes posts, so keep it private. Give each coder a copy, then "
+        f"{sample.summary()} Give each coder a copy, then "
         f"run: stereometer validate read FILE... --study {shlex.quote(study.as_posix())}"
     )
 
@@ -58,7 +55,6 @@ def read(
     """
     from stereometer.jobs.folder import StudyFolder
     from stereometer.reports.exports import write_csv
-    from stereometer.reports.wording import counted
     from stereometer.validation.samples import read_coding
 
     validation = read_coding(StudyFolder.open(study), files)
@@ -66,10 +62,4 @@ def read(
     sys.stdout.flush()
     for note in validation.notes:
         console.print(note)
-    outcome = (
-        "The next `stereometer report` and `stereometer cite` include these results."
-        if validation.current
-        else "The sample tested an instrument that this study no longer uses, so reports leave "
-        "these results out. To test the present one, run: stereometer validate draw"
-    )
-    console.print(f"Read {counted(validation.coders, 'coder')}. {outcome}")
+    console.print(validation.summary())

@@ -1,22 +1,32 @@
 """A study's corpora: the stored results of each series of embeddings."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 
 import pandas as pd
 
 from stereometer.config.groups import baselines
 from stereometer.errors import StereometerError, UsageError
-from stereometer.history.analysing import Progress, analyse_series, silent
+from stereometer.history.analysing import Progress, analyse_series
 from stereometer.history.analysis.published import compare
-from stereometer.history.records import CHOICE, TOP, Embedding, Tables, WordLists
+from stereometer.history.records import CHOICE, MIN_TOKENS, TOP, Embedding, Tables, WordLists
 from stereometer.jobs.folder import StudyFolder
+from stereometer.records.archives import Tally
+from stereometer.reports.wording import counted, listed
 from stereometer.storage import history
+
+_ENDINGS = re.compile(r"(?:_sgns)?(?:\.[a-z][a-z0-9]*)*$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class StoredCorpus:
+    """What an import or a training stored."""
+
     name: str
+    replaced: bool
     # How many were looked for.
     traits: int
     # A row a period: its `traits` and `words` with vectors, its `tokens`, and if it is `small`.
@@ -25,9 +35,71 @@ class StoredCorpus:
     withheld: dict[str, list[str]]
     # The labels that have a vector in no period, of the groups that are not always withheld.
     unknown: list[str]
-    # The periods with too few traits for a top ten.
-    sparse: list[str]
-    replaced: bool
+    # The folder that an import downloaded to, if it did.
+    downloads: Path | None = None
+    # Of a training: the sources whose texts it pools, and what its archives held.
+    sources: Sequence[str] = ()
+    tally: Tally = field(default_factory=Tally)
+
+    def summary(self) -> str:
+        ids, traits = self.periods["period"].tolist(), self.periods["traits"]
+        return (
+            f"{'Replaced' if self.replaced else 'Stored'} {self.name}: "
+            f"{counted(len(ids), 'period')} ({_from_to(ids[0], ids[-1])}), with vectors for "
+            f"{_from_to(f'{traits.min():,}', f'{traits.max():,}')} of "
+            f"{counted(self.traits, 'trait')}."
+        )
+
+    def warnings(self) -> list[str]:
+        periods, lines = self.periods, self.tally.warnings(self.name)
+        total = len(periods)
+        thin = {group: len(ids) for group, ids in self.withheld.items()}
+        always = [group for group, count in thin.items() if count == total]
+        some = [f"{group} ({count} of {total})" for group, count in thin.items() if count < total]
+        for when, groups in (("every period", always), ("some periods", some)):
+            if groups:
+                lines.append(f"Withheld in {when}, for too few labels: {', '.join(groups)}.")
+        if self.unknown:
+            lines.append(f"Labels with no vector in any period: {listed(self.unknown, 20)}.")
+        if sparse := periods["period"][periods["traits"] < CHOICE * TOP].tolist():
+            lines.append(
+                f"A top ten and its valence need {CHOICE * TOP} traits with vectors, so they are "
+                f"withheld for {listed(sparse, 5)}."
+            )
+        if small := periods["small"].sum():
+            lines.append(
+                f"This corpus is too small to support findings. {small} of "
+                f"{counted(total, 'period')} had under {MIN_TOKENS:,} words; the largest had "
+                f"{periods['tokens'].max():,}."
+            )
+        if len(self.sources) > 1:
+            lines.append(f"This corpus pools texts from {', '.join(self.sources)}.")
+        return lines
+
+
+@dataclass(frozen=True)
+class Replication:
+    """A corpus beside the paper's Tables 1 to 4."""
+
+    # A row a published figure: table, group, baseline, versus, figure, published and found.
+    figures: pd.DataFrame
+
+    def summary(self) -> str:
+        """A line for each table and kind of figure."""
+        caveat = "The paper used other labels, so even its own archive will not match exactly."
+        return "\n".join([*_agreement(self.figures), caveat])
+
+
+def corpus_name(given: str | None, paths: Sequence[Path]) -> str:
+    """By default, that of the path or of the folder that holds them all, without its endings."""
+    if given is not None:
+        if not (given.strip() and given.isprintable()):
+            raise UsageError(f"--name {given!r}: give a name, such as --name books.")
+        return given.strip()
+    path = paths[0].resolve().parent if len(paths) > 1 else paths[0].resolve()
+    # Every HistWords archive unpacks to a folder of this name.
+    path = path.parent if path.name == "sgns" else path
+    return _ENDINGS.sub("", os.fsencode(path.name).decode(errors="replace")) or "corpus"
 
 
 def store_corpus(
@@ -37,7 +109,7 @@ def store_corpus(
     *,
     name: str,
     source: str | None = None,
-    progress: Progress = silent,
+    progress: Progress,
 ) -> StoredCorpus:
     """Replace any corpus of that name, once the whole series has been read."""
     tables = analyse_series(series, lists, folder.config, progress=progress)
@@ -59,10 +131,7 @@ def store_corpus(
         if len(withheld.get(group, [])) < len(series)
     }
     periods = tables["periods"]
-    sparse = periods["period"][periods["traits"] < CHOICE * TOP].tolist()
-    return StoredCorpus(
-        name, len(lists.traits), periods, withheld, sorted(unknown), sparse, replaced
-    )
+    return StoredCorpus(name, replaced, len(lists.traits), periods, withheld, sorted(unknown))
 
 
 def read_corpus(folder: StudyFolder, name: str) -> Tables:
@@ -77,15 +146,14 @@ def remove_corpus(folder: StudyFolder, *, name: str) -> None:
         history.replace(db, name, {})
 
 
-def compare_with_published(folder: StudyFolder, *, name: str) -> pd.DataFrame:
-    """Each figure of the paper's Tables 1 to 4, beside the corpus's."""
+def compare_with_published(folder: StudyFolder, *, name: str) -> Replication:
     figures = compare(read_corpus(folder, name), baselines(folder.config.groups))
     if figures.empty:
         raise StereometerError(
             f"No group of {name} is one of the paper's, with the paper's comparison group. Set "
             "`history_baseline` and `versus` in study.toml, and import it again."
         )
-    return figures
+    return Replication(figures)
 
 
 def _require(name: str, names: Sequence[str]) -> None:
@@ -94,3 +162,20 @@ def _require(name: str, names: Sequence[str]) -> None:
             f"It has: {', '.join(names)}." if names else "Add one with: stereometer history import"
         )
         raise UsageError(f"The study has no corpus {name!r}. {fix}")
+
+
+def _from_to(first: str, last: str) -> str:
+    return first if first == last else f"{first} to {last}"
+
+
+def _agreement(figures: pd.DataFrame) -> Iterator[str]:
+    kinds = figures["figure"].str.extract("^(traits|valence)", expand=False).fillna("correlations")
+    for (number, kind), rows in figures.groupby(["table", kinds]):
+        gaps = (rows["found"] - rows["published"]).abs().dropna()
+        if gaps.empty:
+            said = "nothing to compare"
+        elif kind == "traits":
+            said = f"on average {rows['found'].mean():.1f} of the ten are shared"
+        else:
+            said = f"the mean gap is {gaps.mean():.2f} and the widest {gaps.max():.2f}"
+        yield f"Table {number}, {kind}: {said} ({len(gaps)} of {len(rows)} figures)."

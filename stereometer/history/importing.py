@@ -1,21 +1,20 @@
 """Bring in embeddings that were trained elsewhere."""
 
 import os
-import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from stereometer.errors import StereometerError, UsageError
 from stereometer.history.analysing import Progress, labelled_groups, silent
-from stereometer.history.corpora import StoredCorpus, store_corpus
+from stereometer.history.corpora import StoredCorpus, corpus_name, store_corpus
 from stereometer.history.readers.download import CORPORA, download
 from stereometer.history.readers.series import open_series
 from stereometer.history.word_lists import word_lists
 from stereometer.jobs.folder import StudyFolder
 
 DOWNLOADS = "downloads"
-_ENDINGS = re.compile(r"(?:_sgns)?(?:\.[a-z][a-z0-9]*)*$", re.IGNORECASE)
 
 
 def import_embeddings(
@@ -37,19 +36,9 @@ def import_embeddings(
     local = [_fetched(folder, Path(path), progress) for path in paths]
     with open_series(local, year=year) as series:
         name = corpus_name(name, local)
-        return store_corpus(folder, series, lists, name=name, progress=progress)
-
-
-def corpus_name(given: str | None, paths: Sequence[Path]) -> str:
-    """By default, that of the path or of the folder that holds them all, without its endings."""
-    if given is not None:
-        if not (given.strip() and given.isprintable()):
-            raise UsageError(f"--name {given!r}: give a name, such as --name books.")
-        return given.strip()
-    path = paths[0].resolve().parent if len(paths) > 1 else paths[0].resolve()
-    # Every HistWords archive unpacks to a folder of this name.
-    path = path.parent if path.name == "sgns" else path
-    return _ENDINGS.sub("", os.fsencode(path.name).decode(errors="replace")) or "corpus"
+        stored = store_corpus(folder, series, lists, name=name, progress=progress)
+    downloaded = not all(map(os.path.exists, paths))
+    return replace(stored, downloads=folder.path / DOWNLOADS if downloaded else None)
 
 
 def _fetched(folder: StudyFolder, path: Path, progress: Progress) -> Path:

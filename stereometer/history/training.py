@@ -1,7 +1,7 @@
 """Train embeddings for each period of an archive, or of the study's own posts."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import get_args
@@ -12,8 +12,7 @@ from stereometer.errors import StereometerError, UsageError
 from stereometer.history.analysing import Progress, labelled_groups, silent
 from stereometer.history.analysis import ppmi
 from stereometer.history.analysis.corpus import Corpus, Span, Texts
-from stereometer.history.corpora import StoredCorpus, store_corpus
-from stereometer.history.importing import corpus_name
+from stereometer.history.corpora import StoredCorpus, corpus_name, store_corpus
 from stereometer.history.records import Embedding, Vectors
 from stereometer.history.word_lists import word_lists
 from stereometer.jobs.folder import StudyFolder
@@ -24,15 +23,6 @@ from stereometer.storage import history
 
 MAX_PERIODS = 250
 _SPANS: tuple[Span, ...] = ("decade", *get_args(PeriodKind))
-
-
-@dataclass(frozen=True)
-class Training:
-    corpus: StoredCorpus
-    # The sources whose texts it pools.
-    sources: list[str]
-    # What the archives held, with any bad lines.
-    tally: Tally
 
 
 def train_embeddings(
@@ -48,7 +38,7 @@ def train_embeddings(
     traits: str | Path | None = None,
     norms: str | Path | None = None,
     progress: Progress = silent,
-) -> Training:
+) -> StoredCorpus:
     """With no paths, on the study's posts from one `source`.
 
     Only listed traits, rated words and labels get vectors, so no name in a text can be stored.
@@ -64,7 +54,7 @@ def train_embeddings(
             )
         name = corpus_name(name, [Path(path) for path in paths])
         options = ReadOptions.checked(mapping=mapping, date_order=date_order)
-        posts = read_posts(paths, options, tally=tally)
+        posts = read_posts(paths, replace(options, historical=True), tally=tally)
     else:
         source, posts = _own_posts(folder, source)
         name = corpus_name(f"posts-{source}" if name is None else name, [])
@@ -86,7 +76,7 @@ def train_embeddings(
 
     series = [Embedding(id, partial(read, texts), texts.size) for id, texts in periods.items()]
     stored = store_corpus(folder, series, lists, name=name, source=source, progress=progress)
-    return Training(stored, sources, tally)
+    return replace(stored, sources=sources, tally=tally)
 
 
 def _span(period: str | None) -> Span | None:

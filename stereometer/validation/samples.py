@@ -13,7 +13,7 @@ from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.publish.outputs import check_output
 from stereometer.jobs.refresh.summaries import refuse_if_rescoring
 from stereometer.records import Instrument
-from stereometer.reports.wording import listed
+from stereometer.reports.wording import counted, listed
 from stereometer.storage import instruments, validations
 from stereometer.storage.store import Db
 from stereometer.validation.agreement import MIN_SENTENCES, compare
@@ -31,7 +31,16 @@ _ID_LETTERS = "bcdfghjkmnpqrstv"
 class Sample:
     # The sheet first. Instructions follow, if it cannot hold them.
     files: tuple[Path, ...]
+    # Fewer than were asked for, if the study has no more.
     sentences: int
+    asked: int
+
+    def summary(self) -> str:
+        return (
+            f"Wrote {listed(map(str, self.files))}: {counted(self.sentences, 'sentence')}"
+            f"{', all that there are' if self.sentences < self.asked else ''}. The sheet quotes "
+            "posts, so keep it private."
+        )
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,15 @@ class Validation:
     # False if the study has since moved to another instrument, so that reports leave it out.
     current: bool
     notes: tuple[str, ...]
+
+    def summary(self) -> str:
+        outcome = (
+            "The next `stereometer report` and `stereometer cite` include these results."
+            if self.current
+            else "The sample tested an instrument that this study no longer uses, so reports leave "
+            "these results out. To test the present one, run: stereometer validate draw"
+        )
+        return f"Read {counted(self.coders, 'coder')}. {outcome}"
 
 
 def draw_sample(
@@ -68,7 +86,7 @@ def draw_sample(
     sample["pattern"] = sample["group"].map({each.group: each.parts["pattern"] for each in tested})
     with folder.store.write() as db:
         validations.add_sample(db, name, sample, seed=seed, instruments=tested)
-    return Sample(tuple(write_sheet(sample, path, stances=stances)), len(sample))
+    return Sample(tuple(write_sheet(sample, path, stances=stances)), len(sample), size)
 
 
 def read_coding(folder: StudyFolder, paths: Sequence[Path]) -> Validation:

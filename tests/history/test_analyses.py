@@ -12,7 +12,7 @@ from scipy import stats
 from stereometer.history.analysis.mac import Profile
 from stereometer.history.corpora import read_corpus
 from stereometer.history.importing import import_embeddings
-from stereometer.history.page import write_history_page
+from stereometer.history.pages.page import write_history_page
 from stereometer.storage import history
 from tests.history.series import (
     DECADES,

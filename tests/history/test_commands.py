@@ -3,7 +3,7 @@ import io
 
 from stereometer.history.analysis.today import corpus_past
 from stereometer.history.corpora import compare_with_published, read_corpus
-from stereometer.history.page import write_history_page
+from stereometer.history.pages.page import write_history_page
 from tests.history.series import DECADES, members, new_study, planted, save, save_lists
 from tests.history.test_training import archive
 
@@ -57,7 +57,7 @@ def test_a_small_vocabulary_lists_its_top_half_and_says_what_is_missing(cli, tmp
     tables = read_corpus(folder, "books")
     assert tables["valence"].empty
     assert corpus_past(tables, "women") is None
-    assert compare_with_published(folder, name="books")["found"].isna().all()
+    assert compare_with_published(folder, name="books").figures["found"].isna().all()
 
 
 def test_train_warns_of_a_small_corpus_and_of_bad_lines(cli, tmp_path):

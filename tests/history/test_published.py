@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from stereometer.config.groups import BASELINES, baselines, default_groups
-from stereometer.history.analysis.published import agreement, compare, published
-from stereometer.history.corpora import read_corpus
+from stereometer.history.analysis.published import compare, published
+from stereometer.history.corpora import Replication, read_corpus
 from stereometer.history.importing import import_embeddings
 from stereometer.history.readers.histwords import read_vocabulary
 from stereometer.history.readers.word_lists import read_norms, read_traits
@@ -92,5 +92,5 @@ def test_a_corpus_is_compared_figure_by_figure():
         [3, "max", 0.96, 0.9],
         [4, "r_1900", 0.84, 0.8],
     ]
-    assert next(agreement(figures)).startswith("Table 1, traits: on average 7.0 of the ten")
+    assert Replication(figures).summary().startswith("Table 1, traits: on average 7.0 of the ten")
     assert compare(tables, {"she": "Women", "he": "Old"}).empty

@@ -50,8 +50,16 @@ def test_training_finds_traits_that_changed_hands(tmp_path, fields):
     folder, path = new_study(tmp_path / "study"), archive(tmp_path / "novels.jsonl", **fields)
     trained = train_embeddings(folder, [path], **save_lists(tmp_path))
     assert top_traits(folder, "novels") == {"1900": FIRST, "1950": SECOND}
-    assert trained.corpus.periods["tokens"].tolist() == [2400, 2400]
-    assert trained.corpus.periods["small"].all()
+    assert trained.periods["tokens"].tolist() == [2400, 2400]
+    assert trained.periods["small"].all()
+
+
+def test_the_first_days_of_1900_and_1970_are_dates_like_any_other(tmp_path):
+    folder, path = new_study(tmp_path / "study"), archive(tmp_path / "novels.jsonl")
+    lines = path.read_text().replace("1901-05-01", "1900-01-01").replace("1955-05-01", "1970-01-01")
+    path.write_text(lines)
+    assert train_embeddings(folder, [path], **save_lists(tmp_path)).tally.clean
+    assert top_traits(folder, "novels") == {"1900": FIRST, "1970": SECOND}
 
 
 def test_order_and_duplicates_change_nothing(tmp_path):
@@ -92,7 +100,7 @@ def test_copies_count_once_and_a_loud_author_as_ten():
 
 def test_the_state_of_the_union_texts(shared_data, tmp_path):
     folder, path = new_study(tmp_path / "study"), shared_data / "history" / "sotu.jsonl.gz"
-    periods = train_embeddings(folder, [path]).corpus.periods
+    periods = train_embeddings(folder, [path]).periods
     assert periods["period"].tolist() == [str(year) for year in range(1790, 2030, 10)]
     assert 1.9e6 < periods["tokens"].sum() < 2.1e6
     assert periods["small"].all()

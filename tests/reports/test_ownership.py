@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from stereometer.errors import StereometerError, UsageError
-from stereometer.history.page import write_history_page
+from stereometer.history.pages.page import write_history_page
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.forgetting import forget
 from stereometer.jobs.publish.outputs import check_output

@@ -48,20 +48,6 @@ def compare(tables: Mapping[str, pd.DataFrame], baselines: Mapping[str, str]) ->
     return frame.sort_values("table", kind="stable", ignore_index=True)
 
 
-def agreement(figures: pd.DataFrame) -> Iterator[str]:
-    """A sentence for each table and kind of figure that `compare` gave."""
-    kinds = figures["figure"].str.extract("^(traits|valence)", expand=False).fillna("correlations")
-    for (number, kind), rows in figures.groupby(["table", kinds]):
-        gaps = (rows["found"] - rows["published"]).abs().dropna()
-        if gaps.empty:
-            said = "nothing to compare"
-        elif kind == "traits":
-            said = f"on average {rows['found'].mean():.1f} of the ten are shared"
-        else:
-            said = f"the mean gap is {gaps.mean():.2f} and the widest {gaps.max():.2f}"
-        yield f"Table {number}, {kind}: {said} ({len(gaps)} of {len(rows)} figures)."
-
-
 def _figures(
     group: str, versus: str, ours: Mapping[str, pd.DataFrame]
 ) -> Iterator[tuple[int, str, float, float | None]]:

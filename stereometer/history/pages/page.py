@@ -1,12 +1,14 @@
 """The history page: the paper's tables and figures for each corpus, and its published tables."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from stereometer.history.analysis.published import published
+from stereometer.history.corpora import read_corpus
 from stereometer.history.pages.figures import matrix_figure, series_figure
 from stereometer.history.records import (
     ALL_TIME,
@@ -19,10 +21,14 @@ from stereometer.history.records import (
     Published,
     Tables,
 )
+from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.publish.outputs import destination
 from stereometer.reports.charts import Chart
 from stereometer.reports.evidence import GENERATED
-from stereometer.reports.page import render
+from stereometer.reports.ownership import HISTORY_NAME, INDEX_NAME, is_ours
+from stereometer.reports.page import render, write_page
 from stereometer.reports.wording import label
+from stereometer.storage import history
 
 # As in the paper's tables.
 _SHOWN_PERIODS = 5
@@ -58,9 +64,16 @@ class _Findings:
         return bool(self.associates or self.stability or self.similarity)
 
 
-def render_history(corpora: Mapping[str, Tables], paper: Published, *, has_index: bool) -> str:
-    views = [_corpus(tables, f"corpus-{at}") for at, tables in enumerate(corpora.values(), 1)]
-    return render(
+def write_history_page(
+    folder: StudyFolder, *, name: str | None = None, output: Path | None = None
+) -> Path:
+    """For one corpus or for all, followed by the published tables."""
+    path = destination(folder, output, usual=folder.reports / HISTORY_NAME)
+    with folder.store.read() as db:
+        names = history.corpora(db) if name is None else [name]
+    paper = published()
+    views = [_corpus(read_corpus(folder, each), f"corpus-{at}") for at, each in enumerate(names, 1)]
+    page = render(
         "history.html",
         package=__package__,
         generated=any(view["source"] == GENERATED for view in views),
@@ -68,7 +81,7 @@ def render_history(corpora: Mapping[str, Tables], paper: Published, *, has_index
         paper={name: table.to_dict("records") for name, table in vars(paper).items()},
         paper_charts=_paper_charts(paper),
         paper_decades=_PAPER_DECADES,
-        has_index=has_index,
+        has_index=is_ours(path.parent / INDEX_NAME),
         citation=CITATION,
         min_tokens=MIN_TOKENS,
         ALL_TIME=ALL_TIME,
@@ -76,6 +89,8 @@ def render_history(corpora: Mapping[str, Tables], paper: Published, *, has_index
         TOP=TOP,
         LONG_TOP=LONG_TOP,
     )
+    write_page(path, page)
+    return path
 
 
 def _paper_charts(paper: Published) -> dict[str, list[Chart]]:
