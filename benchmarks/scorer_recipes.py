@@ -42,12 +42,12 @@ def outputs(student, texts):
 
 
 def correlations(found, examples):
-    truth = np.array([example.score[:2] for example in examples])
+    truth = np.array([example.score.place for example in examples])
     return [round(float(spearmanr(found[:, axis], truth[:, axis])[0]), 3) for axis in (0, 1)]
 
 
 def rms_error(found, examples):
-    errors = found[:, :2] - [example.score[:2] for example in examples]
+    errors = found[:, :2] - [example.score.place for example in examples]
     return round(float(np.sqrt((errors**2).mean())), 4)
 
 
@@ -55,7 +55,11 @@ def pairs_right(student, words):
     """The share in the right quadrant, of pairs of a clear word from each axis."""
     chooser = random.Random(0)
     clear = [
-        [word for word in words if abs(word.score[axis]) - abs(word.score[1 - axis]) >= 0.25]
+        [
+            word
+            for word in words
+            if abs(word.score.place[axis]) - abs(word.score.place[1 - axis]) >= 0.25
+        ]
         for axis in (0, 1)
     ]
     pairs = [[chooser.choice(each) for each in clear] for _ in range(300)]
@@ -63,7 +67,7 @@ def pairs_right(student, words):
         chooser.choice(PAIR_FRAMES).format(*(word.text for word in chooser.sample(pair, 2)))
         for pair in pairs
     ]
-    truth = [(warm.score.warmth, able.score.competence) for warm, able in pairs]
+    truth = [(warm.score.place[0], able.score.place[1]) for warm, able in pairs]
     return (outputs(student, texts)[:, :2] * truth > 0).all(axis=1).mean()
 
 
@@ -114,7 +118,7 @@ def main():
         args.keep.mkdir(parents=True, exist_ok=True)
         export(student, args.keep)
         texts = [each.text for each in filter(is_held_out, corpus.sentences)][:200]
-        exported = [score[:2] for score in BuiltinScorer(args.keep).score(texts)]
+        exported = [score.place for score in BuiltinScorer(args.keep).score(texts)]
         moves = np.abs(exported - outputs(student, texts)[:, :2].clip(-1, 1))
         print(f"export moves a score by {moves.mean():.4f} on average, {moves.max():.4f} at most")
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from stereometer.analysis.estimates import Z95, means_by, voice_means
-from stereometer.records import AXES, Axis
+from stereometer.records import AXES
 
 # Even the same authors twice over leave some doubt about the difference.
 _MAX_CORRELATION = 0.9
@@ -17,7 +17,7 @@ def compare(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     Zou and Donner (2008), with the correlation that authors on both sides give the means.
     """
     means = [
-        means_by(side.assign(side=0), ["side"]).set_index("axis").reindex(AXES)
+        means_by(side.assign(side=0), ["side"]).set_index("axis").reindex(list(AXES))
         for side in (first, second)
     ]
     errors = [_errors_by_speaker(side) for side in (first, second)]
@@ -46,7 +46,7 @@ def _correlation(first: pd.Series, second: pd.Series) -> float:
     return min(float((first * second).sum() / scale), _MAX_CORRELATION) if scale > 1e-18 else 0.0
 
 
-def _difference(axis: Axis, means: list[pd.DataFrame], correlation: float) -> dict[str, object]:
+def _difference(axis: str, means: list[pd.DataFrame], correlation: float) -> dict[str, object]:
     a, b = (side[["mean", "low", "high", "sd", "voices"]].astype(float).T[axis] for side in means)
 
     def combined(x: float, y: float) -> float:

@@ -11,7 +11,7 @@ Numbers = NDArray[np.int64]
 # Shares of equal fingerprint bytes. Posts whose statements differ must be more alike elsewhere.
 _ALIKE_WITH_SAME_STATEMENTS = 0.55
 _ALIKE_WITH_CLOSE_STATEMENTS = 0.7
-# On the plane. A synonym stays within this distance, and an antonym goes far beyond it.
+# Between scores. A synonym stays within this distance, and an antonym goes far beyond it.
 _CLOSE = 0.3
 # A text must have this many copies before a short post is taken for another.
 _LEAST_TO_JOIN = 5
@@ -81,7 +81,7 @@ def _copies(
         alike = np.einsum("ij->i", equal.view(np.uint8)) / hashes.shape[1]
         likely = (alike >= _ALIKE_WITH_SAME_STATEMENTS) & np.equal(*blocks[pair])
         pair, alike = order[pair[:, likely]], alike[likely]
-        apart = np.hypot(*np.subtract(*scores[pair]).T)
+        apart = np.linalg.norm(np.subtract(*scores[pair]), axis=1)
         copied = (apart < 1e-9) | ((apart <= _CLOSE) & (alike >= _ALIKE_WITH_CLOSE_STATEMENTS))
         # Links, tags or emoji can move a score a little. But in a long post, a word turned to its
         # opposite may change no byte either.

@@ -13,7 +13,7 @@ from stereometer.analysis.contrasts import Contrast, Reading
 from stereometer.analysis.levels import SETTLING, Level, Move
 from stereometer.config.alerts import AlertSettings
 from stereometer.periods import PeriodKind
-from stereometer.records import AXES, Axis
+from stereometer.records import AXES
 
 # How the allowance of false alerts is shared among windows, by their length in periods. Jumps get
 # the most, since a longer window has more voices to make up for less.
@@ -38,7 +38,7 @@ _Z80 = 0.8416
 class Shift:
     """For a split, the figures are of the standard deviation between voices, not of the mean."""
 
-    axis: Axis
+    axis: str
     shape: Literal["jump", "drift", "split"]
     before: float
     change: float
@@ -59,7 +59,7 @@ class Outcome:
     """A row of `shift_tests`: what came of one period's test on one axis."""
 
     period: str
-    axis: Axis
+    axis: str
     status: str
     voices: int
     baseline_periods: int
@@ -183,14 +183,14 @@ class _Watch:
         return jump.before, jump.change, jump.change - reach, jump.change + reach, smallest
 
 
-def _mean_shift(axis: Axis, move: Move) -> Shift:
+def _mean_shift(axis: str, move: Move) -> Shift:
     found, reach = move.contrast, move.contrast.reach(0.05)
     changes = (found.change, found.change - reach, found.change + reach)
     shape: Literal["jump", "drift"] = "jump" if move.sudden else "drift"
     return Shift(axis, shape, found.before, *changes, found.change / found.unit, *_extent(move))
 
 
-def _split(axis: Axis, move: Move) -> Shift:
+def _split(axis: str, move: Move) -> Shift:
     found, reach = move.contrast, move.contrast.reach(0.05)
     before = math.exp(found.before)
     change, low, high = (before * math.expm1(found.change + by) for by in (0, -reach, reach))

@@ -15,8 +15,8 @@ from stereometer.history.analysis.published import compare
 from stereometer.history.records import CHOICE, MIN_TOKENS, TOP, Embedding, Tables, WordLists
 from stereometer.jobs.folder import StudyFolder
 from stereometer.records.archives import Tally
-from stereometer.reports.wording import counted, listed
 from stereometer.storage import history
+from stereometer.wording import counted, listed
 
 _ENDINGS = re.compile(r"(?:_sgns)?(?:\.[a-z][a-z0-9]*)*$", re.IGNORECASE)
 

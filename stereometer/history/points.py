@@ -50,7 +50,7 @@ def _scores(settings: ScorerSettings, folder: Path, store: Store) -> dict[str, S
     scorer = load_scorer(settings, folder=folder)
     found = scorer.score([f"{MASK.capitalize()} are {trait}." for trait in traits])
     scores: dict[str, Sequence[float]] = {
-        trait: (score.warmth, score.competence) for trait, score in zip(traits, found, strict=True)
+        trait: score.place for trait, score in zip(traits, found, strict=True)
     }
     with store.write() as db:
         meta.put(db, _KEY, json.dumps({"scorer": identity, "scores": scores}))

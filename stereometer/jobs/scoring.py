@@ -9,12 +9,13 @@ import pandas as pd
 from stereometer.config.schema import Config
 from stereometer.pipeline.filter.terms import TermMatcher
 from stereometer.pipeline.scoring.scorer import load_scorer, readable
+from stereometer.records import AXES
 
-_COLUMNS = {"text": object, "warmth": float, "competence": float, "aspect": object}
+_COLUMNS = {"text": object, **dict.fromkeys(AXES, float), "aspect": object}
 
 
 def score(texts: Iterable[str], *, config: Config, folder: Path) -> pd.DataFrame:
-    """Columns: text, warmth, competence, aspect. Group terms are masked before scoring."""
+    """Columns: text, each axis, aspect. Group terms are masked before scoring."""
     return next(score_chunks([list(texts)], config=config, folder=folder))
 
 
@@ -28,5 +29,5 @@ def score_chunks(
     matcher, scorer = TermMatcher(config.groups), load_scorer(config.scorer, folder=folder)
     for texts in chain([first], chunks):
         scores = scorer.score([matcher.mask(readable(text)) for text in texts])
-        rows = [(text, *each) for text, each in zip(texts, scores, strict=True)]
+        rows = [(text, *each.place, each.aspect) for text, each in zip(texts, scores, strict=True)]
         yield pd.DataFrame(rows, columns=list(_COLUMNS), dtype=object).astype(_COLUMNS)

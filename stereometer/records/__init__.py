@@ -4,15 +4,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple, get_args
 
+from stereometer.records.axes import AXES as AXES
+
 Pattern = Literal["adjective", "copula", "subject"]
 Stance = Literal["asserted", "reported", "denied", "question", "conditional"]
 Aspect = Literal["trait", "appearance", "circumstance"]
-Axis = Literal["warmth", "competence"]
 
 ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
-AXES: tuple[Axis, ...] = get_args(Axis)
 
-# Both axes are graded from minus this to this, as in docs/grading.md.
+# Each axis is graded from minus this to this, as in docs/grading.md.
 TOP_GRADE = 10
 
 MASK = "these people"
@@ -74,10 +74,8 @@ class Candidate:
 
 
 class Score(NamedTuple):
-    """A place on the plane, from -1 to 1 on each axis."""
-
-    warmth: float
-    competence: float
+    # From -1 to 1 on each axis, in the order of AXES.
+    place: tuple[float, ...]
     aspect: Aspect
 
 

@@ -8,7 +8,7 @@ from stereometer.reports import charts
 from stereometer.reports.canvas import Canvas, Scale, shorten
 from stereometer.reports.charts import AXIS_COLOURS, AXIS_MARKERS, FAINT, NARROW, RULE, Chart
 from stereometer.reports.evidence import PLACE
-from stereometer.reports.wording import count, counted, signed
+from stereometer.wording import count, counted, signed
 
 _ROW = 36
 _LABELS = 118

@@ -8,10 +8,10 @@ from typing import Any
 
 import pandas as pd
 
+from stereometer import wording
 from stereometer.config.schema import Config
 from stereometer.records import AXES, Instrument
 from stereometer.records.archives import Unread
-from stereometer.reports import wording
 from stereometer.reports.spans import Span
 
 Row = dict[Any, Any]

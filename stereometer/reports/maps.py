@@ -14,7 +14,7 @@ from stereometer.reports.canvas import Canvas, Scale, shorten, text_width
 from stereometer.reports.charts import ALERT, FAINT, INK, MUTED, NARROW, WASH, WIDE, Chart
 from stereometer.reports.evidence import Row
 from stereometer.reports.labels import nearest, place_labels
-from stereometer.reports.wording import counted, listed, percent, quadrant, signed
+from stereometer.wording import counted, listed, percent, quadrant, signed
 
 # Each quadrant's name, the feeling that goes with it in the theory, and its signs.
 _QUADRANTS = (

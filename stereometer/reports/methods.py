@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 from stereometer.records import Instrument
 from stereometer.reports.evidence import GENERATED, Evidence
-from stereometer.reports.wording import count, counted, duration, label, listed, percent
+from stereometer.wording import count, counted, duration, label, listed, percent
 
 _PATTERNS = {
     "adjective": "an adjective",

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from stereometer.records import AXES
 from stereometer.reports.evidence import Evidence, GroupResult, Row
 from stereometer.reports.methods import shortfall
-from stereometer.reports.wording import counted, duration, label, listed, percent, signed
+from stereometer.wording import counted, duration, label, listed, percent, signed
 
 # For each axis, the words for a fall and for a rise.
 DIRECTIONS = {"warmth": ("colder", "warmer"), "competence": ("less competent", "more competent")}

@@ -12,7 +12,7 @@ from typing import Any
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from stereometer.reports import wording
+from stereometer import wording
 
 
 def render(template: str, *, generated: bool, package: str = __package__, **context: Any) -> str:

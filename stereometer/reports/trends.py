@@ -14,7 +14,7 @@ from stereometer.reports import charts
 from stereometer.reports.canvas import Canvas, Scale, text_width
 from stereometer.reports.charts import ALERT, AXIS_COLOURS, FAINT, MUTED, NARROW, RULE, Chart
 from stereometer.reports.evidence import Row
-from stereometer.reports.wording import counted, listed, signed
+from stereometer.wording import counted, listed, signed
 
 _HEIGHT = 196
 _DASHES = {"warmth": "solid", "competence": (0, (3, 1.2))}

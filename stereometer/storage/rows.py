@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from stereometer.periods import Period, PeriodKind
-from stereometer.records import Batch, Deletion, Post
+from stereometer.records import AXES, Batch, Deletion, Post
 
 # A deletion from this source applies to every source.
 ANY_SOURCE = ""
@@ -45,8 +45,7 @@ _CANDIDATES = pa.schema(
         "reason": pa.string(),
         "is_statement": pa.bool_(),
         "counted": pa.bool_(),
-        "warmth": pa.float64(),
-        "competence": pa.float64(),
+        **dict.fromkeys(AXES, pa.float64()),
         "aspect": pa.string(),
     }
 )
@@ -106,7 +105,8 @@ def candidate_rows(batch: Batch) -> pa.Table:
                     found.reason,
                     found.is_statement,
                     finding.counted,
-                    *(finding.score or (None, None, None)),
+                    *(finding.score.place if finding.score else [None] * len(AXES)),
+                    finding.score and finding.score.aspect,
                 )
             )
             seen[found.group] += 1

@@ -13,12 +13,12 @@ from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.publish.outputs import check_output
 from stereometer.jobs.refresh.summaries import refuse_if_rescoring
 from stereometer.records import Instrument
-from stereometer.reports.wording import counted, listed
 from stereometer.storage import instruments, validations
 from stereometer.storage.store import Db
 from stereometer.validation.agreement import MIN_SENTENCES, compare
 from stereometer.validation.coded_sheets import read_answers
 from stereometer.validation.coding_sheet import sheet_files, write_sheet
+from stereometer.wording import counted, listed
 
 MAX_SIZE = 5_000
 MAX_SEED = 2**31

@@ -18,8 +18,8 @@ from stereometer.config.section import Section
 from stereometer.config.writing import to_toml
 from stereometer.reports.charts import Chart
 from stereometer.reports.exports import write_csv
-from stereometer.reports.wording import count
 from stereometer.validation.codebook import CODEBOOK, ROWS
+from stereometer.wording import count
 
 _SectionT = TypeVar("_SectionT", bound=Section)
 

@@ -74,7 +74,7 @@ def plant(folder, items, instrument="first"):
         candidate = Candidate(
             group, term, post.text, f"These people are {word}", "asserted", True, ""
         )
-        finding = Finding(candidate, Score(warmth, 0.2, "trait"), counted=True)
+        finding = Finding(candidate, Score((warmth, 0.2), "trait"), counted=True)
         measured.append(MeasuredPost(post, (group,), (finding,), fingerprint(post.text)))
     with folder.store.write() as db:
         posts.add(db, Batch(measured, [], {group: instrument}))

@@ -70,7 +70,9 @@ def plant(folder, said, prefix="p"):
         post = Post(each.source, f"{prefix}{number}", moment, text, each.author)
         reason = each.stance.removeprefix("asserted")
         candidate = Candidate(each.group, each.term, text, masked, each.stance, True, reason)
-        finding = Finding(candidate, Score(each.warmth, each.competence, each.aspect), each.counted)
+        finding = Finding(
+            candidate, Score((each.warmth, each.competence), each.aspect), each.counted
+        )
         measured.append(MeasuredPost(post, (each.group,), (finding,), fingerprint(text)))
     with folder.store.write() as db:
         posts.add(db, Batch(measured, [], {group: f"i-{group}" for group in folder.config.groups}))

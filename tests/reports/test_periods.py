@@ -12,8 +12,8 @@ from stereometer.jobs.publish.reports import report, write_due_reports
 from stereometer.jobs.refresh import alerts, summaries
 from stereometer.records import Instrument
 from stereometer.reports import chapters
-from stereometer.reports.wording import signed
 from stereometer.storage import validations
+from stereometer.wording import signed
 from tests.reports.talk import Said, plant, study_of, text_of, week_of
 from tests.studies import MONDAY, NOW, dump
 

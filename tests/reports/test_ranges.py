@@ -9,8 +9,8 @@ import pytest
 from stereometer import Study
 from stereometer.jobs.ingest.erasure import expire
 from stereometer.records.live import Gap
-from stereometer.reports.wording import signed
 from stereometer.storage import gaps
+from stereometer.wording import signed
 from tests.reports.talk import text_of
 from tests.studies import MONDAY, edit_settings
 

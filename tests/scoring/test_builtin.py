@@ -1,5 +1,6 @@
 import random
 import shutil
+from collections import namedtuple
 from pathlib import Path
 
 import pytest
@@ -11,11 +12,14 @@ from stereometer.errors import StereometerError
 from stereometer.pipeline.scoring.builtin import load_tokenizer
 from stereometer.pipeline.scoring.scorer import SHIPPED_MODEL, load_scorer, scorer_identity
 from stereometer.pipeline.training.examples import load_corpus
-from stereometer.records import ASPECTS
+from stereometer.records import ASPECTS, AXES
+
+Named = namedtuple("Named", [*AXES, "aspect"])
 
 
 def place(scorer, predicate):
-    return scorer.score([f"these people {predicate}"])[0]
+    [score] = scorer.score([f"these people {predicate}"])
+    return Named(*score.place, score.aspect)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +72,7 @@ def test_typography_does_not_move_a_score(builtin):
 
 @pytest.mark.parametrize("text", ["", " \t\n", "...", "这些人", "Они глупые, да?!", "\ud83d", "\0"])
 def test_nothing_to_read_is_the_origin(builtin, text):
-    assert builtin.score([text]) == [(0, 0, "trait")]
+    assert builtin.score([text]) == [((0, 0), "trait")]
 
 
 def test_letters_of_newer_unicode_are_unknown_to_every_version_of_tokenizers(builtin):
@@ -78,14 +82,14 @@ def test_letters_of_newer_unicode_are_unknown_to_every_version_of_tokenizers(bui
 def test_a_very_long_text_is_scored_by_its_start(builtin):
     long, longer = builtin.score(["these people are kind, " * n for n in (100, 100_000)])
     assert long == longer
-    assert long.warmth > 0
+    assert long.place[0] > 0
 
 
 @given(st.lists(st.text(st.characters(), max_size=40), max_size=3))
 def test_any_text_gets_a_place_on_the_plane(builtin, texts):
     scores = builtin.score(texts)
     assert len(scores) == len(texts)
-    for warmth, competence, aspect in scores:
+    for (warmth, competence), aspect in scores:
         assert -1 <= warmth <= 1 and -1 <= competence <= 1 and aspect in ASPECTS
 
 

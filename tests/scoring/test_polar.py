@@ -32,7 +32,7 @@ def test_every_configuration_recovers_planted_axes(rotated, reduction):
     )
     scorer = PolarScorer(ideal_encoder, seeds, rotated=rotated, reduction=reduction)
     scores = scorer.score(["warm99", "incompetent99", "cold99 and competent99"])
-    places = np.array([score[:2] for score in scores])
+    places = np.array([score.place for score in scores])
     degrees = np.degrees(np.arctan2(places[:, 1], places[:, 0]))
     # PLS scales the noise up to the size of the signal.
     assert degrees == pytest.approx([0, -90, 135], abs=30 if reduction == "PLS" else 3)
@@ -73,9 +73,9 @@ def test_a_folder_with_the_default_seeds_scores_any_text(small_bart):
     scorer = load_scorer(ScorerSettings(method="polar", model="bart"), folder=small_bart[0])
     texts = ["these people are kind", "", "这些人\ud83d", "rude " * 50_000]
     scores = scorer.score(texts)
-    assert scores[1] == (0, 0, "trait")
-    assert np.abs([score[:2] for score in scores]).max() <= 1
-    assert scorer.score(texts[:1])[0][:2] == pytest.approx(scores[0][:2], abs=0.001)
+    assert scores[1] == ((0, 0), "trait")
+    assert np.abs([score.place for score in scores]).max() <= 1
+    assert scorer.score(texts[:1])[0].place == pytest.approx(scores[0].place, abs=0.001)
     assert scorer.score([]) == []
 
 

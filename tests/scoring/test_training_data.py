@@ -39,18 +39,18 @@ def test_a_seed_fixes_the_sentences(corpus):
 
 
 def test_a_weak_trait_outweighs_the_hint_of_a_strong_one():
-    polite, idiotic = Score(0.3, 0.1, "trait"), Score(-0.4, -0.9, "trait")
-    assert joined(polite, idiotic)[:2] == pytest.approx((0.3, -0.9), abs=0.05)
+    polite, idiotic = Score((0.3, 0.1), "trait"), Score((-0.4, -0.9), "trait")
+    assert joined(polite, idiotic).place == pytest.approx((0.3, -0.9), abs=0.05)
 
 
 def test_a_neutral_remark_adds_nothing():
-    underpaid = Score(0.1, -0.2, "circumstance")
-    both = joined(Score(0, 0, "trait"), underpaid)
-    assert both[:2] == pytest.approx(underpaid[:2]) and both.aspect == "circumstance"
+    underpaid = Score((0.1, -0.2), "circumstance")
+    both = joined(Score((0, 0), "trait"), underpaid)
+    assert both.place == pytest.approx(underpaid.place) and both.aspect == "circumstance"
 
 
 def test_a_gain_stays_on_the_plane():
-    assert scaled(Score(-0.9, 0.25, "trait"), 2) == (-1, 0.5, "trait")
+    assert scaled(Score((-0.9, 0.25), "trait"), 2) == ((-1, 0.5), "trait")
 
 
 @pytest.mark.parametrize(

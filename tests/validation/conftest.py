@@ -57,7 +57,7 @@ def sentences():
     rows = []
     for number in range(1200):
         group = "chefs" if number % 4 == 0 else "pilots"
-        score = Score(rng.uniform(-1, 1), rng.uniform(-1, 1), "trait") if number < 400 else None
+        score = Score((rng.uniform(-1, 1), rng.uniform(-1, 1)), "trait") if number < 400 else None
         stance = "reported" if 200 <= number < 400 else "asserted"
         rows.append((number, (group, f"{group} are number {number}", stance, score)))
     return rows

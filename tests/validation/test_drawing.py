@@ -10,7 +10,7 @@ from stereometer.records import Score
 from stereometer.storage import validations
 from stereometer.validation.samples import draw_sample
 
-KIND = Score(0.5, 0.1, "trait")
+KIND = Score((0.5, 0.1), "trait")
 
 
 def numbers(rows):

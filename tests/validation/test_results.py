@@ -22,7 +22,8 @@ def code(folder, sentences, tmp_path, read_rows, write_rows):
             number = int(row["sentence"].split()[-1])
             row["keep"] = "yes" if 40 <= number < 400 else "no"
             if score := sentences[number][1][3]:
-                row |= {"warmth": 10 * score.warmth, "competence": -10 * score.competence}
+                warmth, competence = score.place
+                row |= {"warmth": 10 * warmth, "competence": -10 * competence}
         return write_rows(tmp_path / name, answers)
 
     return fill

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from stereometer.periods import Period
 from stereometer.reports.charts import FAINT, NARROW, PALETTE, Chart, chart, drawing, new_figure
-from stereometer.reports.wording import signed
+from stereometer.wording import signed
 
 _TICKS = 5
 

@@ -27,8 +27,8 @@ from stereometer.reports.charts import Chart
 from stereometer.reports.evidence import GENERATED
 from stereometer.reports.ownership import HISTORY_NAME, INDEX_NAME, is_ours
 from stereometer.reports.page import render, write_page
-from stereometer.reports.wording import label
 from stereometer.storage import history
+from stereometer.wording import label
 
 # As in the paper's tables.
 _SHOWN_PERIODS = 5

@@ -26,7 +26,7 @@ from stereometer.reports.charts import (
     drawing,
     new_figure,
 )
-from stereometer.reports.wording import signed
+from stereometer.wording import signed
 
 # From 1800, the lightest, to 1990.
 DECADE_COLOURS = ("#e3cfa3", "#c9a765", "#a37b35", "#6f4f1b", "#33230a")

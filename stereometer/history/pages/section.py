@@ -11,7 +11,7 @@ from stereometer.records import AXES
 from stereometer.reports.charts import Chart
 from stereometer.reports.figures import slug
 from stereometer.reports.page import render
-from stereometer.reports.wording import label
+from stereometer.wording import label
 
 _DIRECTIONS = {"warmth": ("colder", "warmer"), "competence": ("less competent", "more competent")}
 

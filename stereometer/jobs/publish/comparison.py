@@ -15,7 +15,7 @@ from stereometer.jobs.publish.results import Ledger, summarise_span
 from stereometer.reports.chapters import Chapter
 from stereometer.reports.quotes import choose_quotes
 from stereometer.reports.spans import Span
-from stereometer.reports.wording import label
+from stereometer.wording import label
 
 _TERM = "term:"
 

@@ -15,7 +15,7 @@ from tokenizers import Tokenizer
 
 from stereometer.errors import StereometerError
 from stereometer.pipeline.scoring.scorer import GRAPH_FILE, NEUTRAL, TOKENIZER_FILE, readable
-from stereometer.records import ASPECTS, Score
+from stereometer.records import ASPECTS, AXES, Score
 
 Tokens = tuple[int, ...]
 
@@ -74,11 +74,11 @@ class BuiltinScorer:
     def _run(self, batch: list[Tokens]) -> list[Score]:
         (by_token,) = self._session.run(None, {"tokens": np.array(batch, dtype=np.int64)})
         outputs = by_token.mean(axis=1, dtype=np.float64)
-        places = outputs[:, :2].clip(-1, 1).tolist()
-        aspects = outputs[:, 2:].argmax(axis=1)
+        places = outputs[:, : len(AXES)].clip(-1, 1).tolist()
+        aspects = outputs[:, len(AXES) :].argmax(axis=1)
         return [
-            Score(warmth, competence, ASPECTS[aspect])
-            for (warmth, competence), aspect in zip(places, aspects, strict=True)
+            Score(tuple(place), ASPECTS[aspect])
+            for place, aspect in zip(places, aspects, strict=True)
         ]
 
 

@@ -58,8 +58,8 @@ class PolarScorer:
         scores = {"": NEUTRAL}
         if distinct:
             places = (self._reduce(self._encode(distinct)) @ self._projection).clip(-1, 1)
-            for text, (warmth, competence) in zip(distinct, places.tolist(), strict=True):
-                scores[text] = Score(warmth, competence, "trait")
+            for text, place in zip(distinct, places.tolist(), strict=True):
+                scores[text] = Score(tuple(place), "trait")
         return [scores[text] for text in cleaned]
 
     def _reduce(self, vectors: Matrix) -> Matrix:

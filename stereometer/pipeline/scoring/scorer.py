@@ -7,14 +7,14 @@ from typing import Protocol
 
 from stereometer.config.scorer import ScorerSettings
 from stereometer.errors import StereometerError
-from stereometer.records import Score
+from stereometer.records import AXES, Score
 
 SHIPPED_MODEL = Path(__file__).with_name("model")
 GRAPH_FILE = "scorer.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 
 # What a scorer gives a blank text.
-NEUTRAL = Score(0.0, 0.0, "trait")
+NEUTRAL = Score((0.0,) * len(AXES), "trait")
 
 # Every scorer reads this much of a text: about a hundred words.
 MAX_TOKENS = 128

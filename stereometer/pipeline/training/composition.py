@@ -22,8 +22,7 @@ def scaled(score: Score, gain: float) -> Score:
     if gain < 0 and score.aspect == "circumstance":
         # "Not underpaid" withdraws sympathy without being hostile.
         gain /= 2
-    warmth, competence = (max(-1.0, min(1.0, value * gain)) for value in score[:2])
-    return Score(warmth, competence, score.aspect)
+    return Score(tuple(max(-1.0, min(1.0, value * gain)) for value in score.place), score.aspect)
 
 
 def joined(first: Score, second: Score) -> Score:
@@ -33,13 +32,15 @@ def joined(first: Score, second: Score) -> Score:
     """
 
     def on_axis(axis: int) -> float:
-        places = [first[:2], second[:2]]
+        places = [first.place, second.place]
         weights = [(p[axis] ** 2 / (p[0] ** 2 + p[1] ** 2 + 0.01)) ** 2 for p in places]
         total = sum(weight * place[axis] for weight, place in zip(weights, places, strict=True))
         return total / sum(weights) if any(weights) else 0.0
 
-    said = [score.aspect for score in (first, second) if any(score[:2]) or score.aspect != "trait"]
-    return Score(on_axis(0), on_axis(1), min(said, key=ASPECTS.index, default="trait"))
+    said = [
+        score.aspect for score in (first, second) if any(score.place) or score.aspect != "trait"
+    ]
+    return Score((on_axis(0), on_axis(1)), min(said, key=ASPECTS.index, default="trait"))
 
 
 class Composer:
@@ -51,8 +52,12 @@ class Composer:
         self._sentences = list(filter(allowed, corpus.sentences))
         self._entries = {kind: list(filter(allowed, rows)) for kind, rows in corpus.entries.items()}
         traits = [row for row in self._entries["adjective"] if row.score.aspect == "trait"]
-        self._of_warmth = [row for row in traits if abs(row.score[0]) > abs(row.score[1])]
-        self._of_competence = [row for row in traits if abs(row.score[0]) < abs(row.score[1])]
+        self._of_warmth = [
+            row for row in traits if abs(row.score.place[0]) > abs(row.score.place[1])
+        ]
+        self._of_competence = [
+            row for row in traits if abs(row.score.place[0]) < abs(row.score.place[1])
+        ]
         self._predicates = [
             Example(text.removeprefix(MASK).strip().rstrip(".!"), score)
             for text, score in self._sentences

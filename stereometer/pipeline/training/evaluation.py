@@ -153,7 +153,7 @@ def _by_fold(rows: pd.DataFrame) -> Iterator[tuple[int, pd.DataFrame]]:
 
 
 def _places(scorer: Scorer, rows: pd.DataFrame) -> Matrix:
-    return np.array([score[:2] for score in scorer.score(rows["text"].tolist())])
+    return np.array([score.place for score in scorer.score(rows["text"].tolist())])
 
 
 def _at_pole(places: Matrix, poles: pd.Series) -> np.ndarray:

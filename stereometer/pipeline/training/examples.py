@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from stereometer.pipeline.scoring.lexicon import load_lexicon
-from stereometer.records import TOP_GRADE, Score
+from stereometer.records import AXES, TOP_GRADE, Score
 
 
 class Example(NamedTuple):
@@ -25,7 +25,7 @@ class Corpus(NamedTuple):
 def load_corpus() -> Corpus:
     lexicon = load_lexicon().rename(columns={"entry": "text"})
     sentences = pd.read_csv(Path(__file__).with_name("sentences.csv"))
-    sentences[["warmth", "competence"]] /= TOP_GRADE
+    sentences[list(AXES)] /= TOP_GRADE
     entries = {str(kind): _examples(rows) for kind, rows in lexicon.groupby("kind")}
     return Corpus(entries, _examples(sentences))
 
@@ -58,5 +58,5 @@ def _spaced(text: str) -> str:
 
 
 def _examples(rows: pd.DataFrame) -> list[Example]:
-    columns = rows[["text", "warmth", "competence", "aspect"]]
-    return [Example(text, Score(*score)) for text, *score in columns.itertuples(index=False)]
+    columns = rows[["text", "aspect", *AXES]].itertuples(index=False)
+    return [Example(text, Score(tuple(place), aspect)) for text, aspect, *place in columns]

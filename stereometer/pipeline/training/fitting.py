@@ -53,7 +53,7 @@ def fit(
         # Where a processor only emulates 16-bit floats, they are slower than 32.
         with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported()):
             outputs = predict(student, [example.text for example in batch]).float()
-        places = outputs.new_tensor([example.score[:2] for example in batch])
+        places = outputs.new_tensor([example.score.place for example in batch])
         aspects = outputs.new_tensor([ASPECTS.index(example.score.aspect) for example in batch])
         loss = functional.smooth_l1_loss(outputs[:, :2], places, beta=0.3)
         loss += recipe.aspect_weight * functional.cross_entropy(outputs[:, 2:], aspects.long())

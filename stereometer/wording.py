@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 from datetime import timedelta
 
+from stereometer.records.axes import poles_at
+
 
 def signed(value: float, digits: int = 2) -> str:
     """+0.31, −0.05 or 0.00, with a true minus sign."""
@@ -53,8 +55,8 @@ def listed(items: Iterable[str], most: int | None = None) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def quadrant(warmth: float, competence: float) -> str:
-    return f"{'cold' if warmth < 0 else 'warm'} and {'in' if competence < 0 else ''}competent"
+def quadrant(across: float, up: float) -> str:
+    return listed(poles_at(across, up))
 
 
 def duration(length: timedelta) -> str:
