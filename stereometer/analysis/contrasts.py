@@ -23,7 +23,7 @@ LOG_PRIOR = np.log(_VARIATION) - 2.5 * np.log1p((_VARIATION / _PRIOR_SCALE) ** 2
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Observation:
     """One period's value, whose sampling variance is `noise / voices`."""
 
     period: str
@@ -34,7 +34,7 @@ class Reading:
 
 @dataclass(frozen=True, slots=True)
 class Contrast:
-    """The last `window` readings against the rest."""
+    """The last `window` observations against the rest."""
 
     window: int
     before: float
@@ -42,7 +42,7 @@ class Contrast:
     # The root of the baseline's pooled noise. For means, the standard deviation between voices.
     unit: float
     # For each size of ordinary variation: its log likelihood, its weight, the change and its error.
-    evidence: Floats
+    log_likelihood: Floats
     weights: Floats
     changes: Floats
     errors: Floats
@@ -61,11 +61,13 @@ class Contrast:
         return 2 * float(self.weights @ special.ndtr(-sizes / self.errors))
 
 
-def contrasts(readings: Sequence[Reading], windows: Sequence[int], prior: Floats) -> list[Contrast]:
-    """A contrast for each window. Each must leave at least one reading as its baseline."""
-    values, noise, voices = np.array([(r.value, r.noise, r.voices) for r in readings]).T
-    # Axes: window, size of ordinary variation, reading.
-    recent = np.arange(len(readings)) >= len(readings) - np.array(windows)[:, None]
+def contrasts(
+    observations: Sequence[Observation], windows: Sequence[int], prior: Floats
+) -> list[Contrast]:
+    """A contrast for each window. Each must leave at least one observation as its baseline."""
+    values, noise, voices = np.array([(r.value, r.noise, r.voices) for r in observations]).T
+    # Axes: window, size of ordinary variation, observation.
+    recent = np.arange(len(observations)) >= len(observations) - np.array(windows)[:, None]
     earlier = ~recent
     pooled = earlier @ (noise * (voices - 1)) / (earlier @ (voices - 1))
     # Voices that have spread out make a noisier mean, but a few that agree earn no confidence.
@@ -77,8 +79,10 @@ def contrasts(readings: Sequence[Reading], windows: Sequence[int], prior: Floats
     old_total, new_total = old.sum(axis=2), new.sum(axis=2)
     before, after = old @ values / old_total, new @ values / new_total
     misfit = (old * (values - before[..., None]) ** 2).sum(axis=2)
-    evidence = ((np.log(precision) * earlier[:, None]).sum(axis=2) - np.log(old_total) - misfit) / 2
-    weights = special.softmax(prior + evidence, axis=1)
+    log_likelihood = (
+        (np.log(precision) * earlier[:, None]).sum(axis=2) - np.log(old_total) - misfit
+    ) / 2
+    weights = special.softmax(prior + log_likelihood, axis=1)
     changes, errors = after - before, np.sqrt(1 / old_total + 1 / new_total)
     return [
         Contrast(
@@ -86,7 +90,7 @@ def contrasts(readings: Sequence[Reading], windows: Sequence[int], prior: Floats
             before=float(weights[at] @ before[at]),
             change=float(weights[at] @ changes[at]),
             unit=float(np.sqrt(pooled[at])),
-            evidence=evidence[at],
+            log_likelihood=log_likelihood[at],
             weights=weights[at],
             changes=changes[at],
             errors=errors[at],

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from stereometer.analysis.contrasts import Contrast, Reading
+from stereometer.analysis.contrasts import Contrast, Observation
 from stereometer.analysis.levels import SETTLING, Level, Move
 from stereometer.config.alerts import AlertSettings
 from stereometer.periods import PeriodKind
@@ -134,12 +134,12 @@ class _Watch:
 
     def mean(self, row: Any, *, spoiled: bool) -> tuple[Outcome, Move | None]:
         known = (row.period, row.axis)
-        past = len(self._means.readings)
+        past = len(self._means.observations)
         if spoiled or row.voices < 2:
             return Outcome(*known, "gap" if spoiled else "few_voices", row.voices, past), None
         noise = max(row.sd, _LEAST_SD) ** 2
-        found = self._means.add(Reading(row.period, row.mean, noise, row.voices))
-        past = len(self._means.readings) - 1
+        found = self._means.add(Observation(row.period, row.mean, noise, row.voices))
+        past = len(self._means.observations) - 1
         status, move = "steady" if found else "short_baseline", None
         if row.voices < self._settings.min_voices:
             status = "few_voices"
@@ -154,16 +154,16 @@ class _Watch:
         kurtosis = row.kurtosis if row.kurtosis > _LEAST_KURTOSIS else _LEAST_KURTOSIS
         # The sampling variance of a log standard deviation, by the delta method.
         noise = (kurtosis - (row.voices - 3) / (row.voices - 1)) / 4
-        reading = Reading(row.period, math.log(max(row.sd, _LEAST_SD)), noise, row.voices)
-        move = self._spreads.test(self._spreads.add(reading))
+        observation = Observation(row.period, math.log(max(row.sd, _LEAST_SD)), noise, row.voices)
+        move = self._spreads.test(self._spreads.add(observation))
         return move if move and move.status == "shift" and move.contrast.change > 0 else None
 
     def _spread_matters(self, found: Contrast) -> bool:
         if found.change < math.log(_LEAST_SPLIT):
             return found.change <= -math.log(_LEAST_SPLIT)
-        window = self._spreads.readings[-found.window :]
+        window = self._spreads.observations[-found.window :]
         squares = sum(each.voices * math.exp(2 * each.value) for each in window)
-        # A reading's kurtosis is about 4 * noise + 1.
+        # An observation's kurtosis is about 4 * noise + 1.
         fourths = sum(
             each.voices * (4 * each.noise + 1) * math.exp(4 * each.value) for each in window
         )
@@ -171,10 +171,10 @@ class _Watch:
         carrying = squares**2 / fourths
         return carrying >= min(_LEAST_CAMP, _LEAST_CAMP_SHARE * sum(each.voices for each in window))
 
-    def _is_baseline(self, readings: list[Reading]) -> bool:
+    def _is_baseline(self, observations: list[Observation]) -> bool:
         periods = self._settings.min_baseline
-        voices = sum(each.voices for each in readings)
-        return len(readings) >= periods and voices >= periods * self._settings.min_voices
+        voices = sum(each.voices for each in observations)
+        return len(observations) >= periods and voices >= periods * self._settings.min_voices
 
     def _figures(self, jump: Contrast) -> tuple[float, float, float, float, float]:
         reach = jump.reach(0.05)

@@ -25,7 +25,7 @@ _CLUSTERING_COLUMNS = [*_CLUSTER_KEYS, "since", "voices", "unclustered"]
 _CLUSTER_COLUMNS = [*_CLUSTER_KEYS, "since", "cluster", "size", "share", *AXES, "radius", "words"]
 
 
-class Voiced:
+class StatementsWithVoices:
     """Statements of one source, whose voices are found once for all of its tables.
 
     It takes any number of groups and periods, since a call into pandas costs about as much for
@@ -53,7 +53,7 @@ class Voiced:
 def summarise_range(statements: pd.DataFrame, settings: AnalysisSettings, label: str) -> Tables:
     """Every table, for statements from any range of time, as one period `label`."""
     window = {label: [label]}
-    voiced = Voiced(statements.assign(period=label), window)
+    voiced = StatementsWithVoices(statements.assign(period=label), window)
     whole, terms = (cluster_tables(voiced, window, settings, terms=each) for each in (False, True))
     themes = {
         name: pd.concat([each for each in (table, terms[name]) if len(each)] or [table])
@@ -62,7 +62,7 @@ def summarise_range(statements: pd.DataFrame, settings: AnalysisSettings, label:
     return estimate_tables(voiced, window) | phrase_tables(voiced, window, settings) | themes
 
 
-def estimate_tables(voiced: Voiced, periods: Collection[str]) -> Tables:
+def estimate_tables(voiced: StatementsWithVoices, periods: Collection[str]) -> Tables:
     rows = voiced.facets(periods)
     counted = rows[rows["facet"] == "counted"]
     facets = means_by(rows[rows["facet"] != "counted"], [*_KEYS, "facet"])
@@ -77,7 +77,9 @@ def estimate_tables(voiced: Voiced, periods: Collection[str]) -> Tables:
     }
 
 
-def phrase_tables(voiced: Voiced, periods: Collection[str], settings: AnalysisSettings) -> Tables:
+def phrase_tables(
+    voiced: StatementsWithVoices, periods: Collection[str], settings: AnalysisSettings
+) -> Tables:
     rows, least = voiced.facets(periods), settings.min_word_voices
     use = voiced.words(rows.index.to_numpy(), pairs=True)
     voice, scores = rows["voice"].to_numpy(), _scores(rows)
@@ -100,7 +102,11 @@ def cluster_windows(periods: Iterable[str], settings: AnalysisSettings) -> dict[
 
 
 def cluster_tables(
-    voiced: Voiced, windows: Mapping[str, Sequence[str]], settings: AnalysisSettings, *, terms: bool
+    voiced: StatementsWithVoices,
+    windows: Mapping[str, Sequence[str]],
+    settings: AnalysisSettings,
+    *,
+    terms: bool,
 ) -> Tables:
     """Cluster whole groups, or each term, over as little of each window as has enough voices."""
     least, facets = settings.min_cluster_voices, voiced.facets(windows)

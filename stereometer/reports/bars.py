@@ -7,7 +7,7 @@ from stereometer.records import AXES
 from stereometer.reports import charts
 from stereometer.reports.canvas import Canvas, Scale, shorten
 from stereometer.reports.charts import AXIS_COLOURS, AXIS_MARKERS, FAINT, NARROW, RULE, Chart
-from stereometer.reports.evidence import PLACE
+from stereometer.reports.results import PLACE
 from stereometer.wording import count, counted, signed
 
 _ROW = 36

@@ -10,18 +10,18 @@ from markupsafe import Markup
 
 from stereometer.reports import figures, opening
 from stereometer.reports.charts import Chart, csv_link
-from stereometer.reports.evidence import GENERATED, Evidence, GroupResult, Row
 from stereometer.reports.maps import FEW, theme_colours
 from stereometer.reports.methods import methods
 from stereometer.reports.page import render
 from stereometer.reports.quotes import Quotes
+from stereometer.reports.results import GENERATED, GroupResult, Row, SourceResults
 
 MAX_PAGE_BYTES = 2_900_000
 
 
 @dataclass
 class Chapter:
-    evidence: Evidence
+    results: SourceResults
     # By group, in a private report.
     quotes: Mapping[str, Quotes] = field(default_factory=dict)
     history: Markup | None = None
@@ -34,25 +34,25 @@ class Chapter:
     def detailed(self) -> list[GroupResult]:
         """The groups that have a section of their own, those with a shift first."""
         quoted = {name for name, quotes in self.quotes.items() if quotes.counted}
-        groups = self.evidence.by_importance
+        groups = self.results.by_importance
         return [group for group in groups if group.has_detail or group.name in quoted]
 
     def anchor(self, *names: str) -> str:
-        return figures.slug(self.evidence.source, *names)
+        return figures.slug(self.results.source, *names)
 
 
 def report_page(chapters: Sequence[Chapter], *, reasons: Mapping[str, str], **context: Any) -> str:
     """The page of a period or a range. `reasons` puts the filter's reasons into words."""
 
-    def plans(evidence: Evidence) -> list[figures.Plan]:
-        return [*figures.main_plans(evidence), figures.detail_plan(evidence)]
+    def plans(results: SourceResults) -> list[figures.Plan]:
+        return [*figures.main_plans(results), figures.detail_plan(results)]
 
     return _page("report.html", chapters, plans, reasons=reasons, **context)
 
 
 def comparison_page(chapters: Sequence[Chapter], **context: Any) -> str:
-    def plans(evidence: Evidence) -> list[figures.Plan]:
-        return [figures.map_plan(evidence, "The two sides"), figures.detail_plan(evidence)]
+    def plans(results: SourceResults) -> list[figures.Plan]:
+        return [figures.map_plan(results, "The two sides"), figures.detail_plan(results)]
 
     def saved(rows: Sequence[Row]) -> str:
         return csv_link(pd.DataFrame(rows))
@@ -63,8 +63,8 @@ def comparison_page(chapters: Sequence[Chapter], **context: Any) -> str:
 def index_page(chapters: Sequence[Chapter], **context: Any) -> str:
     """The page that one opens first. Each chapter is a source's latest period."""
 
-    def plans(evidence: Evidence) -> list[figures.Plan]:
-        return [figures.map_plan(evidence), figures.trend_plan(evidence, whole=True)]
+    def plans(results: SourceResults) -> list[figures.Plan]:
+        return [figures.map_plan(results), figures.trend_plan(results, whole=True)]
 
     return _page("index.html", chapters, plans, **context)
 
@@ -72,12 +72,12 @@ def index_page(chapters: Sequence[Chapter], **context: Any) -> str:
 def _page(
     template: str,
     chapters: Sequence[Chapter],
-    plans: Callable[[Evidence], list[figures.Plan]],
+    plans: Callable[[SourceResults], list[figures.Plan]],
     **context: Any,
 ) -> str:
     context |= {
         "chapters": chapters,
-        "generated": any(chapter.evidence.source == GENERATED for chapter in chapters),
+        "generated": any(chapter.results.source == GENERATED for chapter in chapters),
         "opening": opening,
         "methods": methods,
         "totals": _totals,
@@ -88,10 +88,10 @@ def _page(
     # The words and tables come first. Figures share what they leave, the smallest source's first,
     # so that a larger one has what it does not need.
     room: float = MAX_PAGE_BYTES - len(render(template, **context).encode(errors="replace"))
-    by_size = sorted(chapters, key=lambda chapter: len(chapter.evidence.measured))
+    by_size = sorted(chapters, key=lambda chapter: len(chapter.results.measured))
     for done, chapter in enumerate(by_size):
         share = room / (len(chapters) - done)
-        chapter.charts = figures.draw(chapter.evidence, *plans(chapter.evidence), room=share)
+        chapter.charts = figures.draw(chapter.results, *plans(chapter.results), room=share)
         room -= sum(chart.size for chart in chapter.charts.values() if chart)
     return render(template, **context)
 

@@ -12,7 +12,7 @@ from stereometer.periods import Period
 from stereometer.records import AXES
 from stereometer.reports import bars, maps, trends
 from stereometer.reports.charts import Chart, drawing
-from stereometer.reports.evidence import PLACE, Evidence, GroupResult, Row
+from stereometer.reports.results import PLACE, GroupResult, Row, SourceResults
 
 # A kind of figure, then the group and the term that it shows, if it has them.
 Key = tuple[str, ...]
@@ -33,42 +33,42 @@ def slug(*names: str) -> str:
 
 
 @drawing()
-def draw(evidence: Evidence, *plans: Plan, room: float = np.inf) -> dict[Key, Chart | None]:
+def draw(results: SourceResults, *plans: Plan, room: float = np.inf) -> dict[Key, Chart | None]:
     """Each figure that there is data for. Once `room` bytes are used, the rest are None."""
     drawn: dict[Key, Chart | None] = {}
     for plan in plans:
         for key, make, title in plan:
             drawn[key] = None
             if room > 0:
-                chart = make(name=f"{evidence.span.id}-{slug(evidence.source, *key)}", title=title)
+                chart = make(name=f"{results.span.id}-{slug(results.source, *key)}", title=title)
                 room -= chart.size
                 drawn[key] = chart if room > 0 else None
     return drawn
 
 
-def main_plans(evidence: Evidence) -> list[Plan]:
-    return [map_plan(evidence), _funnel_plan(evidence), trend_plan(evidence)]
+def main_plans(results: SourceResults) -> list[Plan]:
+    return [map_plan(results), _funnel_plan(results), trend_plan(results)]
 
 
-def map_plan(evidence: Evidence, title: str = "") -> Plan:
-    shown = [group for group in evidence.by_importance if group.measured][:MAX_MAPPED]
+def map_plan(results: SourceResults, title: str = "") -> Plan:
+    shown = [group for group in results.by_importance if group.measured][:MAX_MAPPED]
     if not shown:
         return
     before = {}
-    if period := evidence.span.period:
-        earlier = _enough(evidence, evidence.series["period"] == period.shifted(-1).id)
+    if period := results.span.period:
+        earlier = _enough(results, results.series["period"] == period.shifted(-1).id)
         before = {row["instrument"]: row for row in earlier.to_dict("records")}
     rows = [
         {"name": group.label, "voices": group.voices, "alert": group.alerted}
         | {column: group.place[column] for column in PLACE}
-        | {f"{axis}_before": value for axis, value in _origin(evidence, group, before).items()}
+        | {f"{axis}_before": value for axis, value in _origin(results, group, before).items()}
         for group in sorted(shown, key=lambda group: (group.label, group.name))
     ]
-    title = title or f"How each group was described, {evidence.span.dates}"
+    title = title or f"How each group was described, {results.span.dates}"
     yield ("map",), partial(maps.group_map, pd.DataFrame(rows)), title
 
 
-def _origin(evidence: Evidence, group: GroupResult, before: dict[str, Row]) -> dict[str, float]:
+def _origin(results: SourceResults, group: GroupResult, before: dict[str, Row]) -> dict[str, float]:
     """Where a point's tail starts: the period before, or the baseline that a shift has left.
 
     A drift's last step can go either way, and a split is no movement, so it has no tail.
@@ -78,7 +78,7 @@ def _origin(evidence: Evidence, group: GroupResult, before: dict[str, Row]) -> d
         return {axis: place[axis] if place else np.nan for axis in AXES}
     moved = {
         alert["axis"]: alert["before"]
-        for alert in evidence.alerts_in_span("shift")
+        for alert in results.alerts_in_span("shift")
         if alert["group"] == group.name and alert["shape"] != "split"
     }
     if not moved:
@@ -86,14 +86,14 @@ def _origin(evidence: Evidence, group: GroupResult, before: dict[str, Row]) -> d
     return {axis: moved[axis] if axis in moved else group.tests[axis]["baseline"] for axis in AXES}
 
 
-def trend_plan(evidence: Evidence, *, whole: bool = False) -> Plan:
+def trend_plan(results: SourceResults, *, whole: bool = False) -> Plan:
     """A period's trends look back a fixed way; those of a range or the `whole` study, all of it."""
-    config, span = evidence.config, evidence.span
+    config, span = results.config, results.span
     last = span.last_period(config.period)
-    most = max(12, _TREND_POINTS // max(evidence.series["group"].nunique(), 1))
+    most = max(12, _TREND_POINTS // max(results.series["group"].nunique(), 1))
     if span.period and not whole:
         most = min(most, _TREND_PERIODS)
-    recent = sorted(set(_enough(evidence)["period"]))
+    recent = sorted(set(_enough(results)["period"]))
     if span.period is None:
         recent = [id for id in recent if span.overlaps(Period.parse(id))]
     if not recent:
@@ -103,7 +103,7 @@ def trend_plan(evidence: Evidence, *, whole: bool = False) -> Plan:
     periods = [last]
     while len(periods) < most and periods[0].id > recent[0]:
         periods.insert(0, periods[0].shifted(-1))
-    series = _enough(evidence, evidence.series["period"] >= periods[0].id).sort_values("period")
+    series = _enough(results, results.series["period"] >= periods[0].id).sort_values("period")
     series = series[series.duplicated("group", keep=False)]
     if series.empty:
         return
@@ -111,26 +111,26 @@ def trend_plan(evidence: Evidence, *, whole: bool = False) -> Plan:
     timeline = trends.Timeline(
         periods,
         open=frozenset(
-            p.id for p in periods if not p.is_closed(now=evidence.now, grace=config.grace)
+            p.id for p in periods if not p.is_closed(now=results.now, grace=config.grace)
         ),
-        gaps=evidence.gaps,
+        gaps=results.gaps,
         low=min(values.min(), -0.2) - 0.03,
         high=max(values.max(), 0.2) + 0.03,
     )
     by_name = dict(iter(series.groupby("group")))
-    for group in evidence.by_importance:
+    for group in results.by_importance:
         if (rows := by_name.get(group.name)) is not None:
-            alerts = [alert for alert in evidence.alerts if alert["group"] == group.name]
+            alerts = [alert for alert in results.alerts if alert["group"] == group.name]
             rows = rows[["period", "instrument", "voices", *PLACE]]
             yield ("trend", group.name), partial(trends.trend, rows, alerts, timeline), group.label
 
 
-def _funnel_plan(evidence: Evidence) -> Plan:
-    if (funnel := evidence.funnel) is None:
+def _funnel_plan(results: SourceResults) -> Plan:
+    if (funnel := results.funnel) is None:
         return
     candidates, is_statement = funnel["candidates"], funnel["is_statement"]
     steps = {
-        "Posts that mention a group": evidence.posts,
+        "Posts that mention a group": results.posts,
         "Candidate clauses in them": int(candidates.sum()),
         "Statements about a whole group": int(candidates[is_statement].sum()),
         "Kept: asserted": int(candidates[is_statement & (funnel["stance"] == "asserted")].sum()),
@@ -139,16 +139,16 @@ def _funnel_plan(evidence: Evidence) -> Plan:
     yield ("funnel",), partial(bars.funnel, steps), "From posts to counted statements"
 
 
-def detail_plan(evidence: Evidence) -> Plan:
-    groups = evidence.by_importance
+def detail_plan(results: SourceResults) -> Plan:
+    groups = results.by_importance
     for group in groups:
         yield from _theme_plan(group, terms=False)
-    least = evidence.config.analysis.min_voices
+    least = results.config.analysis.min_voices
     for group in groups:
         rows = [row | {"name": f"“{row['term']}”"} for row in group.terms if row["voices"] >= least]
         rows = rows if len(group.terms) > 1 else []
-        settings = evidence.config.groups.get(group.name)
-        versus = [g for g in evidence.measured if settings and g.name == settings.versus]
+        settings = results.config.groups.get(group.name)
+        versus = [g for g in results.measured if settings and g.name == settings.versus]
         rows += [other.place | {"name": f"vs {other.label}"} for other in versus]
         if group.measured and rows:
             table = pd.DataFrame([group.place | {"name": "Whole group"}, *rows])
@@ -160,13 +160,13 @@ def detail_plan(evidence: Evidence) -> Plan:
 
 
 def _theme_plan(group: GroupResult, *, terms: bool) -> Plan:
-    for each in group.themings:
+    for each in group.theme_searches:
         if bool(each.term) == terms and each.cells is not None:
             key = ("themes", group.name, each.term) if terms else ("themes", group.name)
             title = f"Themes of “{each.term}”" if terms else f"{group.label}: themes"
             yield key, partial(maps.theme_map, each.themes, each.cells), title
 
 
-def _enough(evidence: Evidence, chosen: "pd.Series[bool] | bool" = True) -> pd.DataFrame:
-    series = evidence.series
-    return series[(series["voices"] >= evidence.config.analysis.min_voices) & chosen]
+def _enough(results: SourceResults, chosen: "pd.Series[bool] | bool" = True) -> pd.DataFrame:
+    series = results.series
+    return series[(series["voices"] >= results.config.analysis.min_voices) & chosen]

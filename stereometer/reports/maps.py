@@ -12,8 +12,8 @@ from stereometer.records import AXES
 from stereometer.reports import charts
 from stereometer.reports.canvas import Canvas, Scale, shorten, text_width
 from stereometer.reports.charts import ALERT, FAINT, INK, MUTED, NARROW, WASH, WIDE, Chart
-from stereometer.reports.evidence import Row
 from stereometer.reports.labels import nearest, place_labels
+from stereometer.reports.results import Row
 from stereometer.wording import counted, listed, percent, quadrant, signed
 
 # Each quadrant's name, the feeling that goes with it in the theory, and its signs.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from stereometer.records import Instrument
-from stereometer.reports.evidence import GENERATED, Evidence
+from stereometer.reports.results import GENERATED, SourceResults
 from stereometer.wording import count, counted, duration, label, listed, percent
 
 _PATTERNS = {
@@ -14,53 +14,53 @@ _PATTERNS = {
 }
 
 
-def methods(evidence: Evidence) -> str:
+def methods(results: SourceResults) -> str:
     parts = (_data, _instrument, _analysis, _validation, _limits)
-    return " ".join(filter(None, (part(evidence) for part in parts)))
+    return " ".join(filter(None, (part(results) for part in parts)))
 
 
-def shortfall(evidence: Evidence) -> str:
+def shortfall(results: SourceResults) -> str:
     """Which groups lack the posts of archives that were not read for them."""
-    groups = sorted({group for each in evidence.unread for group in each.groups})
-    whom = "any group" if len(groups) == len(evidence.config.groups) else listed(map(label, groups))
-    archives = counted(len(evidence.unread), "archive")
+    groups = sorted({group for each in results.unread for group in each.groups})
+    whom = "any group" if len(groups) == len(results.config.groups) else listed(map(label, groups))
+    archives = counted(len(results.unread), "archive")
     return f"Posts may be missing: {archives} had not been read in full for {whom}."
 
 
-def _data(evidence: Evidence) -> str:
-    still_open = f", a {evidence.span.noun} that was still open" if evidence.is_open else ""
+def _data(results: SourceResults) -> str:
+    still_open = f", a {results.span.noun} that was still open" if results.is_open else ""
     said = (
         f"We used Stereometer {version('stereometer')} on posts from the source "
-        f"“{evidence.source}”, dated {evidence.span.dates} (UTC){still_open}. "
+        f"“{results.source}”, dated {results.span.dates} (UTC){still_open}. "
     )
-    if evidence.funnel is None:
+    if results.funnel is None:
         sides = listed(
             f"{side.label} ({counted(side.place.get('statements', 0), 'counted statement')} from "
             f"{counted(side.voices, 'voice')})"
-            for side in evidence.groups
+            for side in results.groups
         )
         said += f"We compared {sides}, by the difference of means and by Hedges’ g."
     else:
         said += (
-            f"{counted(evidence.posts, 'post')} mentioned a group of the study, with "
-            f"{counted(evidence.funnel['candidates'].sum(), 'candidate clause')}. The results "
-            f"rest on {counted(evidence.statements, 'counted statement')} about "
-            f"{counted(len(evidence.places), 'group')}."
+            f"{counted(results.posts, 'post')} mentioned a group of the study, with "
+            f"{counted(results.funnel['candidates'].sum(), 'candidate clause')}. The results "
+            f"rest on {counted(results.statements, 'counted statement')} about "
+            f"{counted(len(results.places), 'group')}."
         )
-    if evidence.source == GENERATED:
+    if results.source == GENERATED:
         said += " These posts were generated for a demonstration, and are not real."
-    if evidence.lost:
-        said += f" Collection was interrupted for {duration(evidence.lost)}."
-    if evidence.unread:
-        said += f" {shortfall(evidence)}"
-    if evidence.expired:
-        left_out = counted(len(evidence.expired), evidence.config.period)
+    if results.lost:
+        said += f" Collection was interrupted for {duration(results.lost)}."
+    if results.unread:
+        said += f" {shortfall(results)}"
+    if results.expired:
+        left_out = counted(len(results.expired), results.config.period)
         said += f" The text of {left_out} had expired and is left out."
     return said
 
 
-def _instrument(evidence: Evidence) -> str:
-    used = evidence.instruments
+def _instrument(results: SourceResults) -> str:
+    used = results.instruments
     if not used:
         return ""
     patterns = " or, for some groups, ".join(_PATTERNS[each] for each in _values(used, "pattern"))
@@ -79,8 +79,8 @@ def _instrument(evidence: Evidence) -> str:
     return f"{said}{trained})."
 
 
-def _analysis(evidence: Evidence) -> str:
-    config = evidence.config
+def _analysis(results: SourceResults) -> str:
+    config = results.config
     said = (
         "Scores were averaged within each voice (an author, a set of copied posts, or a post "
         "with no author) and then across voices, with 95% intervals (Student’s, widened for skew "
@@ -89,7 +89,7 @@ def _analysis(evidence: Evidence) -> str:
         "voices on the plane, labelled by pointwise mutual information with words that at least "
         f"{config.analysis.min_word_voices} voices used."
     )
-    if evidence.alerts_in_span("shift") or any(group.tests for group in evidence.groups):
+    if results.alerts_in_span("shift") or any(group.tests for group in results.groups):
         said += (
             f" Each closed {config.period} with at least {config.alerts.min_voices} voices was "
             "tested against the group’s own past, where that had "
@@ -101,29 +101,29 @@ def _analysis(evidence: Evidence) -> str:
     return said
 
 
-def _validation(evidence: Evidence) -> str:
-    validated = set(", ".join(evidence.validation["instruments"]).split(", "))
-    if not validated & {each.id for each in evidence.instruments}:
+def _validation(results: SourceResults) -> str:
+    validated = set(", ".join(results.validation["instruments"]).split(", "))
+    if not validated & {each.id for each in results.instruments}:
         return "The instrument has not been checked against human coding of this study’s posts."
-    rows = evidence.validation.to_dict("records")
-    results = "; ".join(
+    rows = results.validation.to_dict("records")
+    measures = "; ".join(
         f"{row['measure']} {row['value']:.2f} (95% interval {row['low']:.2f} to "
         f"{row['high']:.2f}, n = {count(row['n'])})"
         for row in rows
     )
     coders, groups = counted(rows[0]["coders"], "coder"), rows[0]["groups"]
-    return f"The instrument was checked against {coders}, on a sample of {groups}: {results}."
+    return f"The instrument was checked against {coders}, on a sample of {groups}: {measures}."
 
 
-def _limits(evidence: Evidence) -> str:
+def _limits(results: SourceResults) -> str:
     said = (
         "The results describe these posts, not the groups and not public opinion. The intervals "
         "cover the sampling of voices, but not errors of the filter or the scorer, which read "
         "only English and can miss irony."
     )
-    if evidence.anonymous:
+    if results.anonymous:
         said += (
-            f" Of the counted posts, {percent(evidence.anonymous)} had no author, so the intervals "
+            f" Of the counted posts, {percent(results.anonymous)} had no author, so the intervals "
             "may be too narrow."
         )
     return said

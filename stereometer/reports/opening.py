@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from stereometer.records import AXES
-from stereometer.reports.evidence import Evidence, GroupResult, Row
 from stereometer.reports.methods import shortfall
+from stereometer.reports.results import GroupResult, Row, SourceResults
 from stereometer.wording import counted, duration, label, listed, percent, signed
 
 # For each axis, the words for a fall and for a rise.
@@ -32,56 +32,56 @@ class _Extreme(NamedTuple):
     alone: bool
 
 
-def headline(sources: Sequence[Evidence]) -> str:
+def headline(sources: Sequence[SourceResults]) -> str:
     """The most notable thing that can be said of any one source."""
     found = [(*_headline(each), each.source) for each in sources]
     _, text, source = min(found, key=lambda candidate: candidate[0])
     return f"{text} ({source})" if len(sources) > 1 else text
 
 
-def points(evidence: Evidence) -> list[Point]:
+def points(results: SourceResults) -> list[Point]:
     found = [
-        Point("What changed", _changed(evidence)),
-        Point("What did not", _unchanged(evidence)),
-        Point("Where groups stand", _standing(evidence)),
-        Point("Too little data", _thin(evidence)),
+        Point("What changed", _changed(results)),
+        Point("What did not", _unchanged(results)),
+        Point("Where groups stand", _standing(results)),
+        Point("Too little data", _thin(results)),
     ]
     return [point for point in found if point.lines]
 
 
-def warnings(evidence: Evidence) -> list[str]:
-    span, found = evidence.span, []
-    if evidence.is_open:
+def warnings(results: SourceResults) -> list[str]:
+    span, found = results.span, []
+    if results.is_open:
         untested = ", and it has not been tested for shifts" if span.period else ""
         found.append(f"This {span.noun} is still open. Its figures will change{untested}.")
-    if expired := evidence.expired:
+    if expired := results.expired:
         which = expired[0] if len(expired) == 1 else f"{expired[0]} to {expired[-1]}"
         found.append(
-            f"Missing from this range: {counted(len(expired), evidence.config.period)} ({which}) "
+            f"Missing from this range: {counted(len(expired), results.config.period)} ({which}) "
             "whose text has expired. Only trends, alerts and those periods’ own reports cover them."
         )
-    if evidence.lost:
-        share = f"{percent(evidence.lost / (span.end - span.start))} of this {span.noun}"
-        within = "in the dates compared" if evidence.funnel is None else share
+    if results.lost:
+        share = f"{percent(results.lost / (span.end - span.start))} of this {span.noun}"
+        within = "in the dates compared" if results.funnel is None else share
         found.append(
-            f"The source was not read for {duration(evidence.lost)} ({within}). That is a gap in "
+            f"The source was not read for {duration(results.lost)} ({within}). That is a gap in "
             "collection, not a quiet spell."
         )
     elif span.period:
-        found += [alert["summary"] for alert in evidence.alerts_in_span("source")]
-    if evidence.unread:
-        found.append(f"{shortfall(evidence)} The command stereometer status names what to replay.")
-    if evidence.anonymous and evidence.measured:
-        some = f"{percent(evidence.anonymous)} of the counted posts have no author"
+        found += [alert["summary"] for alert in results.alerts_in_span("source")]
+    if results.unread:
+        found.append(f"{shortfall(results)} The command stereometer status names what to replay.")
+    if results.anonymous and results.measured:
+        some = f"{percent(results.anonymous)} of the counted posts have no author"
         found.append(
-            f"{'No counted post has an author' if evidence.anonymous == 1 else some}. Each counts "
+            f"{'No counted post has an author' if results.anonymous == 1 else some}. Each counts "
             "as a voice of its own, so the intervals are too narrow if one person wrote several."
         )
     return found
 
 
-def comparison_headline(evidence: Evidence, differences: Sequence[Row]) -> str:
-    first, second = evidence.groups
+def comparison_headline(results: SourceResults, differences: Sequence[Row]) -> str:
+    first, second = results.groups
     if not differences:
         return f"Too little data to compare {first.label} with {second.label}"
     clear = [row for row in differences if row["low"] > 0 or row["high"] < 0]
@@ -91,25 +91,25 @@ def comparison_headline(evidence: Evidence, differences: Sequence[Row]) -> str:
     return f"{first.label} were described as {how} than {second.label}"
 
 
-def _headline(evidence: Evidence) -> tuple[int, str]:
+def _headline(results: SourceResults) -> tuple[int, str]:
     """The text, after its rank: the lower, the more notable."""
-    if evidence.span.period:
-        if shifts := evidence.alerts_in_span("shift"):
+    if results.span.period:
+        if shifts := results.alerts_in_span("shift"):
             return 0, _shift_headline(shifts)
-        if campaigns := evidence.alerts_in_span("campaign"):
+        if campaigns := results.alerts_in_span("campaign"):
             return 1, f"{_names_in(campaigns, 2)} were the subject of a copy campaign"
-        if moving := _having(evidence, "continuing"):
+        if moving := _having(results, "continuing"):
             return 2, f"{_names(moving, 2)}: an earlier shift went further"
-        if tested := _having(evidence, "steady", "returned"):
-            if 2 * len(tested) > len(evidence.groups):
-                return 3, f"No new shift was found this {evidence.span.noun}"
+        if tested := _having(results, "steady", "returned"):
+            if 2 * len(tested) > len(results.groups):
+                return 3, f"No new shift was found this {results.span.noun}"
             return 3, f"No new shift for {_names(tested, 2)}, and no test for the rest"
-    if ends := _extremes(evidence, "warmth"):
+    if ends := _extremes(results, "warmth"):
         low, high = ends
-        if low.alone and high.alone and len(evidence.measured) > 2:
+        if low.alone and high.alone and len(results.measured) > 2:
             return 4, f"{high.label} were described most warmly, and {low.label} least"
         return 4, f"{high.label} were described more warmly than {low.label}"
-    if measured := evidence.measured:
+    if measured := results.measured:
         return 5, f"How {_names(measured, 2)} were described"
     return 6, "Too little data to measure any group"
 
@@ -125,21 +125,21 @@ def _shift_headline(shifts: list[Row]) -> str:
     return f"{who} were described as {how} than before"
 
 
-def _changed(evidence: Evidence) -> list[str]:
+def _changed(results: SourceResults) -> list[str]:
     # A shift on both axes is one event.
     events = defaultdict(list)
-    for alert in sorted(evidence.alerts_in_span("shift"), key=lambda alert: -abs(alert["effect"])):
+    for alert in sorted(results.alerts_in_span("shift"), key=lambda alert: -abs(alert["effect"])):
         events[alert["event"]].append(alert)
-    ranked = [*events.values(), *([alert] for alert in evidence.alerts_in_span("campaign"))]
-    said = [_event(alerts, dated=not evidence.span.period) for alerts in ranked[:_MOST_LINES]]
+    ranked = [*events.values(), *([alert] for alert in results.alerts_in_span("campaign"))]
+    said = [_event(alerts, dated=not results.span.period) for alerts in ranked[:_MOST_LINES]]
     if rest := [alerts[0] for alerts in ranked[_MOST_LINES:]]:
         said.append(f"There are more alerts below, on {_names_in(rest, _MOST_NAMES)}.")
-    if moving := _having(evidence, "continuing"):
+    if moving := _having(results, "continuing"):
         said.append(f"An earlier shift went further for {_names(moving)}.")
-    if back := _having(evidence, "returned"):
+    if back := _having(results, "returned"):
         said.append(f"{_names(back)} went back to the earlier level, after a brief shift.")
-    if not said and (steady := _having(evidence, "steady")):
-        where = "" if len(steady) == len(evidence.groups) else ", where a test was possible"
+    if not said and (steady := _having(results, "steady")):
+        where = "" if len(steady) == len(results.groups) else ", where a test was possible"
         return [f"Nothing beyond ordinary variation{where}."]
     return said
 
@@ -167,8 +167,8 @@ def _move(shift: Row) -> str:
     )
 
 
-def _unchanged(evidence: Evidence) -> list[str]:
-    steady = _having(evidence, "steady")
+def _unchanged(results: SourceResults) -> list[str]:
+    steady = _having(results, "steady")
     if not steady:
         return []
     said = f"No new shift for {_names(steady)}."
@@ -177,10 +177,10 @@ def _unchanged(evidence: Evidence) -> list[str]:
     return [said]
 
 
-def _standing(evidence: Evidence) -> list[str]:
+def _standing(results: SourceResults) -> list[str]:
     said = []
     for axis in AXES:
-        if ends := _extremes(evidence, axis):
+        if ends := _extremes(results, axis):
             low, high = (f"{end.label} ({signed(end.mean)})" for end in ends)
             least, most = (
                 word if end.alone else f"among the {word}"
@@ -189,7 +189,7 @@ def _standing(evidence: Evidence) -> list[str]:
             said.append(f"{high} were described as {most}, and {low} as {least}.")
     if said:
         return said
-    largest = sorted(evidence.measured, key=lambda group: -group.voices)[:_MOST_LINES]
+    largest = sorted(results.measured, key=lambda group: -group.voices)[:_MOST_LINES]
     said = [
         f"{group.label}: {', '.join(f'{axis} {signed(group.place[axis])}' for axis in AXES)}."
         for group in largest
@@ -197,15 +197,15 @@ def _standing(evidence: Evidence) -> list[str]:
     return said + ["No group is clearly the highest or the lowest."] * (len(said) > 1)
 
 
-def _thin(evidence: Evidence) -> list[str]:
-    config, said = evidence.config, []
-    if thin := [group for group in evidence.groups if not group.measured]:
+def _thin(results: SourceResults) -> list[str]:
+    config, said = results.config, []
+    if thin := [group for group in results.groups if not group.measured]:
         who = _names(sorted(thin, key=lambda group: -group.voices))
-        who = who if evidence.measured else "Every group"
+        who = who if results.measured else "Every group"
         said.append(
             f"{who} had fewer than {config.analysis.min_voices} voices, too few to measure."
         )
-    few = _having(evidence, "few_voices")
+    few = _having(results, "few_voices")
     if untested := [group for group in few if group.measured]:
         said.append(
             f"{_names(untested)} had fewer than the {config.alerts.min_voices} voices that a test "
@@ -213,18 +213,18 @@ def _thin(evidence: Evidence) -> list[str]:
         )
     if sizes := [size for group in few if (size := group.smallest)]:
         said.append(f"Even a test could have missed a jump of less than {min(sizes):.2f}.")
-    elif said and evidence.span.period:
+    elif said and results.span.period:
         said.append("For them, no shift of any size could have been seen.")
-    if young := _having(evidence, "short_baseline"):
+    if young := _having(results, "short_baseline"):
         said.append(f"There is too little past to test {_names(young)} against.")
-    if interrupted := _having(evidence, "gap"):
+    if interrupted := _having(results, "gap"):
         said.append(f"Because of a gap, there was no test for {_names(interrupted)}.")
     return [" ".join(said)] if said else []
 
 
-def _extremes(evidence: Evidence, axis: str) -> tuple[_Extreme, _Extreme] | None:
+def _extremes(results: SourceResults, axis: str) -> tuple[_Extreme, _Extreme] | None:
     """The lowest and the highest group, if their intervals are apart."""
-    ranked = sorted(evidence.measured, key=lambda group: group.place[axis])
+    ranked = sorted(results.measured, key=lambda group: group.place[axis])
     places = [group.place for group in ranked]
     if not places or not places[0][f"{axis}_high"] < places[-1][f"{axis}_low"]:
         return None
@@ -250,8 +250,8 @@ def _smallest(groups: Sequence[GroupResult]) -> str:
     return f"{least} or more" if least == most else f"{least} to {most}, depending on the group,"
 
 
-def _having(evidence: Evidence, *statuses: str) -> list[GroupResult]:
-    return [group for group in evidence.groups if group.status in statuses]
+def _having(results: SourceResults, *statuses: str) -> list[GroupResult]:
+    return [group for group in results.groups if group.status in statuses]
 
 
 def _names(groups: Sequence[GroupResult], most: int = _MOST_NAMES) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from stereometer.records import AXES
-from stereometer.reports.evidence import GroupResult, Row
+from stereometer.reports.results import GroupResult, Row
 
 _FOR_A_THEME = 3
 _FOR_A_GROUP = 6
@@ -27,13 +27,13 @@ def choose_quotes(group: GroupResult, statements: pd.DataFrame) -> Quotes:
     rows = rows.drop_duplicates(["sentence", "stance"])
     counted = rows[rows["counted"]]
     themes = {}
-    for theming in group.themings:
-        pool = counted[counted["term"] == theming.term] if theming.term else counted
-        for theme in (theme for theme in theming.themes if theme["status"] != "gone"):
+    for search in group.theme_searches:
+        pool = counted[counted["term"] == search.term] if search.term else counted
+        for theme in (theme for theme in search.themes if theme["status"] != "gone"):
             distance = np.hypot(*(pool[axis].to_numpy() - theme[axis] for axis in AXES))
             closest = np.argsort(distance, kind="stable")[:_FOR_A_THEME]
             inside = closest[distance[closest] <= theme["radius"] + 1e-9]
-            themes[theming.term, theme["theme"]] = _quoted(pool.iloc[inside])
+            themes[search.term, theme["theme"]] = _quoted(pool.iloc[inside])
     disputed = rows[rows["stance"].isin(["reported", "denied"])]
     return Quotes(_spread(counted), _spread(disputed), themes)
 

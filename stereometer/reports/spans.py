@@ -14,7 +14,7 @@ _MONTHS = (
 
 
 @dataclass(frozen=True)
-class Span:
+class TimeSpan:
     """From `start` up to `end`, which is excluded. `period` is None for a range."""
 
     start: datetime
@@ -22,11 +22,11 @@ class Span:
     period: Period | None = None
 
     @classmethod
-    def of(cls, period: Period) -> "Span":
+    def of(cls, period: Period) -> "TimeSpan":
         return cls(period.start, period.end, period)
 
     @classmethod
-    def between(cls, first: str | None, last: str | None, *, within: "Span") -> "Span":
+    def between(cls, first: str | None, last: str | None, *, within: "TimeSpan") -> "TimeSpan":
         """From the start of one day or period to the end of another; `within` fills a blank."""
         start = Period.parse(first).start if first else within.start
         end = Period.parse(last).end if last else within.end

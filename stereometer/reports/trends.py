@@ -13,7 +13,7 @@ from stereometer.records import AXES
 from stereometer.reports import charts
 from stereometer.reports.canvas import Canvas, Scale, text_width
 from stereometer.reports.charts import ALERT, AXIS_COLOURS, FAINT, MUTED, NARROW, RULE, Chart
-from stereometer.reports.evidence import Row
+from stereometer.reports.results import Row
 from stereometer.wording import counted, listed, signed
 
 _HEIGHT = 196

@@ -2,7 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from stereometer.analysis.summary import Voiced, cluster_tables, cluster_windows, summarise_range
+from stereometer.analysis.summary import (
+    StatementsWithVoices,
+    cluster_tables,
+    cluster_windows,
+    summarise_range,
+)
 from stereometer.analysis.themes import follow_themes
 from stereometer.config.schema import AnalysisSettings
 from stereometer.periods import Period
@@ -33,7 +38,7 @@ def week(number, *camps, seed=0, author=None):
 def cluster(*weeks):
     rows = pd.concat(weeks, ignore_index=True)
     windows = cluster_windows(rows["period"], SETTINGS)
-    return cluster_tables(Voiced(rows, windows), windows, SETTINGS, terms=False)
+    return cluster_tables(StatementsWithVoices(rows, windows), windows, SETTINGS, terms=False)
 
 
 @pytest.mark.parametrize("scale", [1, 30])

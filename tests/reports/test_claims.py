@@ -11,9 +11,9 @@ import pytest
 from stereometer.jobs.publish.exports import table
 from stereometer.jobs.publish.reports import report
 from stereometer.reports.charts import FAINT
-from stereometer.reports.evidence import GroupResult
 from stereometer.reports.maps import theme_colours
 from stereometer.reports.quotes import choose_quotes
+from stereometer.reports.results import GroupResult
 from tests.reports.talk import Said, study_of, text_of
 from tests.studies import NOW
 

@@ -28,7 +28,7 @@ def test_every_text_is_about_the_mask_and_names_no_group(corpus):
     matcher = TermMatcher(default_groups())
     assert len(corpus.sentences) >= 4000
     assert [text for text, _ in corpus.sentences if matcher.mentions(text)] == []
-    for text, (warmth, competence, aspect) in Composer(corpus, allowed=bool, seed=0).epoch():
+    for text, ((warmth, competence), aspect) in Composer(corpus, allowed=bool, seed=0).epoch():
         assert MASK in text, text
         assert -1 <= warmth <= 1 and -1 <= competence <= 1 and aspect in ASPECTS, text
 

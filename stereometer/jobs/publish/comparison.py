@@ -14,7 +14,7 @@ from stereometer.errors import UsageError
 from stereometer.jobs.publish.results import Ledger, summarise_span
 from stereometer.reports.chapters import Chapter
 from stereometer.reports.quotes import choose_quotes
-from stereometer.reports.spans import Span
+from stereometer.reports.spans import TimeSpan
 from stereometer.wording import label
 
 _TERM = "term:"
@@ -25,11 +25,11 @@ class Side:
     group: str
     # Empty for the whole group.
     term: str
-    span: Span
+    span: TimeSpan
     name: str
 
     @classmethod
-    def parse(cls, text: str, config: Config, *, span: Span, study: Span) -> "Side":
+    def parse(cls, text: str, config: Config, *, span: TimeSpan, study: TimeSpan) -> "Side":
         """NAME, NAME@PERIOD or NAME@FIRST..LAST. A side with no dates of its own takes `span`."""
         who, at, dates = text.rpartition("@")
         if not at or _find(text, config):
@@ -49,7 +49,7 @@ class Side:
         name = f"“{term}”" if term else label(group)
         if dates := dates.strip():
             first, dots, last = dates.partition("..")
-            span = Span.between(first, last if dots else first, within=study)
+            span = TimeSpan.between(first, last if dots else first, within=study)
             name += (
                 f" ({f'{first} to {last}' if first and last else span.dates if dots else first})"
             )
@@ -79,14 +79,14 @@ def _chapter(ledger: Ledger, source: str, sides: tuple[Side, Side], private: boo
         named, settings = rows.assign(group=side.name), ledger.folder.config.analysis
         groups += summarise_span(named, side.name, span=side.span, settings=settings)
         # The sides are compared with each other, and with nothing else.
-        groups[-1].themings = [each for each in groups[-1].themings if not each.term]
+        groups[-1].theme_searches = [each for each in groups[-1].theme_searches if not each.term]
         if private:
             quotes[side.name] = choose_quotes(groups[-1], rows)
         # Over a range, an author counts once.
         rows = rows[rows["counted"]].assign(period=side.span.id)
         counted.append(rows.assign(voice=voices(rows)))
     spans = [side.span for side in sides]
-    whole = Span(min(span.start for span in spans), max(span.end for span in spans))
+    whole = TimeSpan(min(span.start for span in spans), max(span.end for span in spans))
     evidence = ledger.evidence(source, whole, groups, posts=0, funnel=None)
     expired = sorted({period for span in spans for period in ledger.expired(source, span)})
     # What was missed between two ranges bears on neither.

@@ -21,11 +21,11 @@ from stereometer.pipeline.filter.reasons import REASONS
 from stereometer.reports import figures, ownership
 from stereometer.reports.chapters import Chapter, comparison_page, index_page, report_page
 from stereometer.reports.charts import Chart
-from stereometer.reports.evidence import Evidence
 from stereometer.reports.methods import methods
 from stereometer.reports.page import write_page
 from stereometer.reports.quotes import choose_quotes
-from stereometer.reports.spans import Span
+from stereometer.reports.results import SourceResults
+from stereometer.reports.spans import TimeSpan
 from stereometer.storage import inputs, summaries
 from stereometer.storage.files import can_write
 
@@ -78,11 +78,11 @@ def report(
             )
         written = []
     elif compare:
-        written = [writer.comparison(compare, Span.between(start, end, within=ledger.span))]
+        written = [writer.comparison(compare, TimeSpan.between(start, end, within=ledger.span))]
     elif start or end:
-        written = [writer.range(Span.between(start, end, within=ledger.span))]
+        written = [writer.range(TimeSpan.between(start, end, within=ledger.span))]
     elif named:
-        _require_overlap(Span.of(named), ledger)
+        _require_overlap(TimeSpan.of(named), ledger)
         written = writer.period(named.id)
     elif all:
         written = writer.periods(writer.free(ledger.periods), progress)
@@ -162,26 +162,26 @@ class _Writer:
                 progress(done, len(due))
         return [self._path(id) for id in ids]
 
-    def range(self, span: Span) -> Path:
+    def range(self, span: TimeSpan) -> Path:
         _require_overlap(span, self._ledger)
         path = self._claim(f"range-{span.id}")
         chapters = [self._chapter(each) for each in self._ledger.of_range(span)]
         write_page(path, report_page(chapters, reasons=REASONS, **self._frame()))
         return path
 
-    def comparison(self, texts: Sequence[str], span: Span) -> Path:
+    def comparison(self, texts: Sequence[str], span: TimeSpan) -> Path:
         ledger = self._ledger
         first, second = (
             Side.parse(text, ledger.folder.config, span=span, study=ledger.span) for text in texts
         )
         chapters = comparison_chapters(ledger, first, second, private=self._private)
-        whole = chapters[0].evidence.span
+        whole = chapters[0].results.span
         title = f"{first.name} compared with {second.name}, {whole.dates}"
         path = self._claim(f"compare-{figures.slug(*texts)}-{whole.id}")
         write_page(path, comparison_page(chapters, title=title, **self._frame()))
         return path
 
-    def _chapter(self, evidence: Evidence) -> Chapter:
+    def _chapter(self, evidence: SourceResults) -> Chapter:
         chapter, source, span = Chapter(evidence), evidence.source, evidence.span
         if span.period:
             chapter.history = self._ledger.history(source, span.id)
@@ -293,7 +293,7 @@ def _check_options(
         raise UsageError(f"-o {output}: A report is a web page. Name a file that ends in .html.")
 
 
-def _require_overlap(span: Span, ledger: Ledger) -> None:
+def _require_overlap(span: TimeSpan, ledger: Ledger) -> None:
     if span.end <= ledger.span.start or ledger.span.end <= span.start:
         raise UsageError(
             f"This study has no posts in {span.title}. It covers {ledger.periods[0]} to "

@@ -19,8 +19,8 @@ from stereometer.jobs.refresh.alerts import update_alerts
 from stereometer.jobs.refresh.summaries import map_statements, refresh_estimates, refresh_summaries
 from stereometer.periods import Period
 from stereometer.records.archives import Unread
-from stereometer.reports.evidence import Evidence, GroupResult, Row, Tables, by_group, places
-from stereometer.reports.spans import Span
+from stereometer.reports.results import GroupResult, Row, SourceResults, Tables, by_group, places
+from stereometer.reports.spans import TimeSpan
 from stereometer.storage import (
     alerts,
     gaps,
@@ -61,9 +61,9 @@ class Ledger:
         self.sources = sorted({source for _, source in self._heard})
 
     @property
-    def span(self) -> Span:
+    def span(self) -> TimeSpan:
         """From the first period with posts to the last. There must be one."""
-        return Span(Period.parse(self.periods[0]).start, Period.parse(self.periods[-1]).end)
+        return TimeSpan(Period.parse(self.periods[0]).start, Period.parse(self.periods[-1]).end)
 
     def is_closed(self, period: str) -> bool:
         return Period.parse(period).is_closed(now=self.now, grace=self.folder.config.grace)
@@ -89,7 +89,7 @@ class Ledger:
             for id, total in by_period.items()
             if id == period or (id < period and name in ("estimates", "alerts"))
         ]
-        unread = [self.unread(source, Span.of(Period.parse(period))) for source in self.sources]
+        unread = [self.unread(source, TimeSpan.of(Period.parse(period))) for source in self.sources]
         made_from = (self._settings, sums, holes, unread, self.is_closed(period), extra)
         return hashlib.sha256(repr(made_from).encode()).hexdigest()[:24]
 
@@ -111,7 +111,7 @@ class Ledger:
         tables["clusters"] = pd.concat([each for each in followed if len(each)] or [of_terms])
         return tables | {"cells": cells[cells["period"].isin(periods)]}
 
-    def of_period(self, period: str, details: Tables) -> list[Evidence]:
+    def of_period(self, period: str, details: Tables) -> list[SourceResults]:
         """For each source with posts in the period, or for all if none has any."""
         found = []
         for source in [each for id, each in self._heard if id == period] or self.sources:
@@ -122,11 +122,11 @@ class Ledger:
             }
             mentions = tables["mentions"]
             posts = int(mentions.loc[mentions["group"] == "", "posts"].sum())
-            span, groups = Span.of(Period.parse(period)), self.groups(tables)
+            span, groups = TimeSpan.of(Period.parse(period)), self.groups(tables)
             found.append(self.evidence(source, span, groups, posts=posts, funnel=tables["funnel"]))
         return found
 
-    def of_range(self, span: Span) -> list[Evidence]:
+    def of_range(self, span: TimeSpan) -> list[SourceResults]:
         found = []
         for source in self.sources_in(span) or self.sources:
             with self.folder.store.read() as db:
@@ -145,12 +145,12 @@ class Ledger:
             )
         return found
 
-    def sources_in(self, span: Span) -> list[str]:
+    def sources_in(self, span: TimeSpan) -> list[str]:
         inside = {source for id, source in self._heard if span.overlaps(Period.parse(id))}
         return sorted(inside)
 
     def statements(
-        self, source: str, group: str, span: Span, *, sentences: bool = False
+        self, source: str, group: str, span: TimeSpan, *, sentences: bool = False
     ) -> pd.DataFrame:
         with self.folder.store.read() as db:
             return statements.read(
@@ -164,17 +164,17 @@ class Ledger:
     def evidence(
         self,
         source: str,
-        span: Span,
+        span: TimeSpan,
         groups: list[GroupResult],
         *,
         posts: int,
         funnel: pd.DataFrame | None,
-    ) -> Evidence:
+    ) -> SourceResults:
         last = span.last_period(self.folder.config.period).id
         series = self._series[(self._series["source"] == source) & (self._series["period"] <= last)]
         rows = [row for group in groups for row in (group.place, *group.facets.values()) if row]
         used = {row["instrument"] for row in rows}
-        return Evidence(
+        return SourceResults(
             source,
             span,
             self.folder.config,
@@ -193,7 +193,7 @@ class Ledger:
             unread=self.unread(source, span),
         )
 
-    def unread(self, source: str, *spans: Span) -> list[Unread]:
+    def unread(self, source: str, *spans: TimeSpan) -> list[Unread]:
         return [
             each
             for each in self._unread
@@ -201,7 +201,7 @@ class Ledger:
             and any(each.first < span.end and span.start <= each.last for span in spans)
         ]
 
-    def expired(self, source: str, span: Span) -> list[str]:
+    def expired(self, source: str, span: TimeSpan) -> list[str]:
         frozen = self._frozen.loc[self._frozen["source"] == source, "period"]
         return sorted({period for period in frozen if span.overlaps(Period.parse(period))})
 
@@ -219,7 +219,7 @@ class Ledger:
         kinds = self._tables["alerts"].groupby(keys)["kind"].unique().to_dict()
         return [
             {"period": period, "source": source, "alerts": sorted(kinds.get((period, source), []))}
-            | {"dates": Span.of(Period.parse(period)).dates, "open": not self.is_closed(period)}
+            | {"dates": TimeSpan.of(Period.parse(period)).dates, "open": not self.is_closed(period)}
             | {name: column.get((period, source), 0) for name, column in columns.items()}
             for period, source in sorted(self._heard, key=lambda pair: pair[0], reverse=True)
         ]
@@ -260,7 +260,7 @@ class Ledger:
 
 
 def summarise_span(
-    statements: pd.DataFrame, *names: str, span: Span, settings: AnalysisSettings
+    statements: pd.DataFrame, *names: str, span: TimeSpan, settings: AnalysisSettings
 ) -> list[GroupResult]:
     """The groups named, then any others that one source's statements within the span are about."""
     inside = statements["created_at"].between(span.start, span.end, inclusive="left")

@@ -111,7 +111,10 @@ def _compute(
     due: dict[str, Windows], settings: AnalysisSettings, rows: pd.DataFrame
 ) -> list[tuple[str, str, pd.DataFrame]]:
     """Each part's tables, by name."""
-    voiced, computed = summary.Voiced(rows, {id for each in due.values() for id in each}), []
+    voiced, computed = (
+        summary.StatementsWithVoices(rows, {id for each in due.values() for id in each}),
+        [],
+    )
     for part, windows in due.items():
         if part == "estimates":
             tables = summary.estimate_tables(voiced, windows)

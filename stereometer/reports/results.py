@@ -12,7 +12,7 @@ from stereometer import wording
 from stereometer.config.schema import Config
 from stereometer.records import AXES, Instrument
 from stereometer.records.archives import Unread
-from stereometer.reports.spans import Span
+from stereometer.reports.spans import TimeSpan
 
 Row = dict[Any, Any]
 Tables = Mapping[str, pd.DataFrame]
@@ -25,7 +25,7 @@ _STATUSES = ("shift", "continuing", "returned", "gap", "few_voices", "short_base
 
 
 @dataclass(frozen=True)
-class Theming:
+class ThemeSearch:
     """An attempt to find themes, for a whole group or one term, in the periods from `since`."""
 
     term: str
@@ -47,7 +47,7 @@ class GroupResult:
     facets: dict[str, Row] = field(default_factory=dict)
     quadrants: dict[str, Row] = field(default_factory=dict)
     phrases: dict[str, list[Row]] = field(default_factory=lambda: defaultdict(list))
-    themings: list[Theming] = field(default_factory=list)
+    theme_searches: list[ThemeSearch] = field(default_factory=list)
     tests: dict[str, Row] = field(default_factory=dict)
 
     @property
@@ -71,12 +71,12 @@ class GroupResult:
     @property
     def has_detail(self) -> bool:
         """Whether there is more to show than its number of voices."""
-        themes = any(each.cells is not None for each in self.themings)
+        themes = any(each.cells is not None for each in self.theme_searches)
         return bool(self.place) and bool(self.measured or themes or self.phrases.get("counted"))
 
     @property
     def theme_changes(self) -> list[str]:
-        found = {row["status"] for each in self.themings for row in each.themes}
+        found = {row["status"] for each in self.theme_searches for row in each.themes}
         return [status for status in ("new", "growing", "gone") if status in found]
 
     @property
@@ -88,11 +88,11 @@ class GroupResult:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class SourceResults:
     """One source in one span. Sources are never pooled."""
 
     source: str
-    span: Span
+    span: TimeSpan
     config: Config
     now: datetime
     groups: list[GroupResult]
@@ -201,7 +201,7 @@ def by_group(tables: Tables, names: Iterable[str], *, min_voices: int) -> list[G
     for group, row in rows("clusterings"):
         key = (group.name, row["term"])
         found = {column: row[column] for column in ("term", "since", "voices", "unclustered")}
-        group.themings.append(Theming(**found, themes=themes[key], cells=cells.get(key)))
+        group.theme_searches.append(ThemeSearch(**found, themes=themes[key], cells=cells.get(key)))
     for group in results.values():
         _put_in_order(group)
     return list(results.values())
@@ -211,9 +211,9 @@ def _put_in_order(group: GroupResult) -> None:
     group.terms.sort(key=lambda row: (-row["voices"], row["term"]))
     for phrases in group.phrases.values():
         phrases.sort(key=lambda row: (-row["voices"], row["phrase"]))
-    group.themings.sort(key=lambda each: (each.term != "", -each.voices, each.term))
-    for theming in group.themings:
-        theming.themes.sort(key=lambda row: (-row["size"], row["theme"]))
+    group.theme_searches.sort(key=lambda each: (each.term != "", -each.voices, each.term))
+    for search in group.theme_searches:
+        search.themes.sort(key=lambda row: (-row["size"], row["theme"]))
     # A group's only term would repeat the group.
-    if sum(bool(each.term) for each in group.themings) < 2:
-        group.themings = [each for each in group.themings if not each.term]
+    if sum(bool(each.term) for each in group.theme_searches) < 2:
+        group.theme_searches = [each for each in group.theme_searches if not each.term]
