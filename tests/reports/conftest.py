@@ -55,10 +55,17 @@ def last_week(reported):
 # Not for the session: Playwright's event loop would be in the way of other tests' loops.
 @pytest.fixture(scope="module")
 def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        pytest.skip("needs Chromium on the PATH")
+    """Any of those that `make browser` accepts."""
     with sync_playwright() as playwright:
+        names = (
+            "chromium",
+            "chromium-browser",
+            "google-chrome",
+            playwright.chromium.executable_path,
+        )
+        path = next(filter(None, map(shutil.which, names)), None)
+        if path is None:
+            pytest.skip("needs Chromium or Chrome: run `make browser`")
         yield playwright.chromium.launch(executable_path=path)
 
 
