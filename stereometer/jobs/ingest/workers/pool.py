@@ -3,9 +3,8 @@
 import gc
 import os
 import signal
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor
 from itertools import chain, islice
 
 # Unlike the standard library's pool, it also starts from a notebook or an unguarded script.
@@ -13,7 +12,7 @@ from joblib.externals import loky
 
 from stereometer.collector.archives.chunks import CHUNK_BYTES, Chunk
 from stereometer.errors import StereometerError
-from stereometer.jobs.ingest.workers.work import Input, Measured, Results, measure_chunk
+from stereometer.jobs.ingest.workers.work import Input, Results, in_order, measure_chunk
 from stereometer.jobs.orphans import end_with_parent
 from stereometer.pipeline.measuring import Recipe
 
@@ -42,7 +41,7 @@ def measure_here(inputs: Iterable[Input], recipe: Recipe, workers: int | None) -
         yield from _in_pool(chain(head, tasks), recipe, processes)
         return
     for each, chunk, position in chain(head, tasks):
-        yield each, measure_chunk(chunk, position, each.options, recipe, workers) if chunk else None
+        yield each, measure_chunk(chunk, position, each.options, recipe, workers)
 
 
 def _tasks(inputs: Iterable[Input]) -> _Tasks:
@@ -56,19 +55,13 @@ def _in_pool(tasks: _Tasks, recipe: Recipe, workers: int) -> Results:
     pool = loky.ProcessPoolExecutor(
         workers, initializer=_start_worker, initargs=(os.getpid(),), env=_ONE_THREAD
     )
-    queued: deque[tuple[Input, Future[Measured] | None]] = deque()
-
-    def finished(*, leave: int) -> Results:
-        while queued and (len(queued) > leave or not queued[0][1] or queued[0][1].done()):
-            each, future = queued.popleft()
-            yield each, future.result() if future else None
-
+    submissions = (
+        (each, pool.submit(measure_chunk, chunk, position, each.options, recipe))
+        for each, chunk, position in tasks
+    )
     try:
-        for each, chunk, position in tasks:
-            arguments = (chunk, position, each.options, recipe)
-            queued.append((each, pool.submit(measure_chunk, *arguments) if chunk else None))
-            yield from finished(leave=workers * _QUEUED_PER_WORKER)
-        yield from finished(leave=0)
+        for each, future in in_order(submissions, ahead=workers * _QUEUED_PER_WORKER):
+            yield each, future.result()
     except BrokenExecutor:
         raise StereometerError(
             "A worker process was killed, most likely for lack of memory. Run the same command "

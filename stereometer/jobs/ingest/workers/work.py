@@ -1,9 +1,11 @@
-"""The work on one chunk, which is the same wherever it runs."""
+"""The work on one chunk, and the queue of such work. Both are the same wherever it runs."""
 
-from collections.abc import Generator
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from stereometer.collector.archives.archive import Archive
 from stereometer.collector.archives.chunks import Chunk
@@ -13,6 +15,8 @@ from stereometer.jobs.ingest.workers.sieve import Sieve
 from stereometer.pipeline.measuring import Recipe, measurer
 from stereometer.records import Batch
 from stereometer.records.archives import Reading, Tally
+
+Label = TypeVar("Label")
 
 
 @dataclass(eq=False)
@@ -37,9 +41,23 @@ class Measured(NamedTuple):
 Results = Generator[tuple[Input, Measured | None]]
 
 
+def in_order(
+    submissions: Iterable[tuple[Label, Future[Measured | None]]], *, ahead: int
+) -> Iterator[tuple[Label, Future[Measured | None]]]:
+    """Keep up to `ahead` tasks submitted. `Executor.map` would submit a whole archive at once."""
+    queued: deque[tuple[Label, Future[Measured | None]]] = deque()
+    for submission in submissions:
+        queued.append(submission)
+        while queued and (len(queued) >= ahead or queued[0][1].done()):
+            yield queued.popleft()
+    yield from queued
+
+
 def measure_chunk(
-    chunk: Chunk, position: int, options: ReadOptions, recipe: Recipe, threads: int = 1
-) -> Measured:
+    chunk: Chunk | None, position: int, options: ReadOptions, recipe: Recipe, threads: int = 1
+) -> Measured | None:
+    if chunk is None:
+        return None
     decoded = Decoded(chunk, options, _sieve(recipe, threads))
     batch = measurer(recipe, threads).measure([*decoded.posts, *decoded.deletions])
     return Measured(decoded.tally, batch, position)
