@@ -22,29 +22,23 @@ NO_BASELINE = "none"
 
 
 class Group(Section):
-    terms: tuple[str, ...] = Field(
-        min_length=1, description="What people call the group, in the plural. Case is ignored."
-    )
-    pattern: Annotated[Pattern, AnyCase] = Field(
-        default="adjective",
-        description="Which statements are kept: 'adjective' (X are kind), 'copula' (also: X are "
-        "legends) or 'subject' (also: X work hard). A group with none takes the study's.",
-    )
-    versus: str | None = Field(default=None, description="The group it is compared with.")
-    drop_contrast: bool = Field(
-        default=False, description="Drop sentences that also name the `versus` group."
-    )
+    terms: tuple[str, ...] = Field(min_length=1)
+    """What people call the group, in the plural. Case is ignored."""
+    pattern: Annotated[Pattern, AnyCase] = "adjective"
+    """Which statements are kept: 'adjective' (X are kind), 'copula' (also: X are legends) or
+    'subject' (also: X work hard). A group with none takes the study's."""
+    versus: str | None = None
+    """The group it is compared with."""
+    drop_contrast: bool = False
+    """Drop sentences that also name the `versus` group."""
     history_baseline: str | None = Field(
         default=None,
         description="The group of Charlesworth et al. (2022) whose published traits reports show "
         f"beside it: {', '.join(BASELINES)} or {NO_BASELINE}. Unset, it goes by the group's name.",
     )
-    history_labels: tuple[str, ...] = Field(
-        default=(),
-        max_length=MAX_HISTORY_LABELS,
-        description="Single words that stand for the group in historical embeddings. The default "
-        "lists are Stereometer's, not the paper's.",
-    )
+    history_labels: tuple[str, ...] = Field(default=(), max_length=MAX_HISTORY_LABELS)
+    """Single words that stand for the group in historical embeddings. The default lists are
+    Stereometer's, not the paper's."""
 
     @field_validator("terms")
     @classmethod

@@ -16,68 +16,51 @@ from stereometer.records import Aspect, Pattern, Stance
 
 
 class FilterSettings(Section):
-    parser: str = Field(
-        default="en_core_web_sm", min_length=1, description="A spaCy pipeline, by name or folder."
-    )
-    stances: tuple[Annotated[Stance, AnyCase], ...] = Field(
-        default=("asserted",),
-        min_length=1,
-        description="Stances that count: asserted, reported, denied, question, conditional.",
-    )
+    parser: str = Field(default="en_core_web_sm", min_length=1)
+    """A spaCy pipeline, by name or folder."""
+    stances: tuple[Annotated[Stance, AnyCase], ...] = Field(default=("asserted",), min_length=1)
+    """Stances that count: asserted, reported, denied, question, conditional."""
     aspects: tuple[Annotated[Aspect, AnyCase], ...] = Field(
-        default=("trait", "appearance"),
-        min_length=1,
-        description="Aspects that count: trait, appearance, circumstance.",
+        default=("trait", "appearance"), min_length=1
     )
+    """Aspects that count: trait, appearance, circumstance."""
 
 
 class AnalysisSettings(Section):
-    min_voices: int = Field(
-        default=10, ge=2, description="With fewer voices, a report says 'too little data'."
-    )
-    min_cluster_voices: int = Field(
-        default=60,
-        ge=20,
-        description="With fewer voices, themes are found over a longer window, which is stated.",
-    )
-    max_cluster_periods: int = Field(
-        default=12, ge=1, le=400, description="The longest such window, in periods."
-    )
-    min_word_voices: int = Field(
-        default=3, ge=2, description="A word or phrase is shown only if this many voices use it."
-    )
+    min_voices: int = Field(default=10, ge=2)
+    """With fewer voices, a report says 'too little data'."""
+    min_cluster_voices: int = Field(default=60, ge=20)
+    """With fewer voices, themes are found over a longer window, which is stated."""
+    max_cluster_periods: int = Field(default=12, ge=1, le=400)
+    """The longest such window, in periods."""
+    min_word_voices: int = Field(default=3, ge=2)
+    """A word or phrase is shown only if this many voices use it."""
 
 
 class Config(Section):
-    period: Annotated[PeriodKind, AnyCase] = Field(
-        default="week", description="The unit of time, in UTC: day, week, month, quarter or year."
-    )
-    pattern: Annotated[Pattern, AnyCase] = Field(
-        default="adjective",
-        description="Only for a group that has no pattern of its own, such as one you add.",
-    )
-    grace_hours: float = Field(
-        default=6, ge=0, le=8760, description="A period closes this long after its end."
-    )
-    retention_days: int | None = Field(
-        default=None,
-        ge=1,
-        le=36500,
-        examples=[90],
-        description="The monitor erases a period's text this long after its end, and keeps its "
-        "aggregates, frozen. Unset, text is kept.",
-    )
-    filter: FilterSettings = Field(default=FilterSettings(), description="What is counted.")
-    scorer: ScorerSettings = Field(default=ScorerSettings(), description="How it is scored.")
-    analysis: AnalysisSettings = Field(
-        default=AnalysisSettings(), description="How much data a figure needs."
-    )
-    alerts: AlertSettings = Field(default=AlertSettings(), description="Alerts and delivery.")
-    history: HistorySettings = Field(default=HistorySettings(), description="Historical baselines.")
-    sources: dict[str, SourceSettings] = Field(
-        default_factory=dict, description="Live sources. Secrets come from the environment."
-    )
-    groups: dict[str, Group] = Field(min_length=1, description="The groups to measure.")
+    period: Annotated[PeriodKind, AnyCase] = "week"
+    """The unit of time, in UTC: day, week, month, quarter or year."""
+    pattern: Annotated[Pattern, AnyCase] = "adjective"
+    """Only for a group that has no pattern of its own, such as one you add."""
+    grace_hours: float = Field(default=6, ge=0, le=8760)
+    """A period closes this long after its end."""
+    retention_days: int | None = Field(default=None, ge=1, le=36500, examples=[90])
+    """The monitor erases a period's text this long after its end, and keeps its aggregates, frozen.
+    Unset, text is kept."""
+    filter: FilterSettings = FilterSettings()
+    """What is counted."""
+    scorer: ScorerSettings = ScorerSettings()
+    """How it is scored."""
+    analysis: AnalysisSettings = AnalysisSettings()
+    """How much data a figure needs."""
+    alerts: AlertSettings = AlertSettings()
+    """Alerts and delivery."""
+    history: HistorySettings = HistorySettings()
+    """Historical baselines."""
+    sources: dict[str, SourceSettings] = Field(default_factory=dict)
+    """Live sources. Secrets come from the environment."""
+    groups: dict[str, Group] = Field(min_length=1)
+    """The groups to measure."""
 
     @property
     def grace(self) -> timedelta:

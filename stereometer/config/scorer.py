@@ -17,27 +17,17 @@ class ScorerSettings(Section):
         description="'builtin' is the fine-tuned model. 'polar' is the method of Fraser et al. on "
         f"the encoder in `model`, and 'paper' is that method on theirs, {PAPER_ENCODER}.",
     )
-    model: str | None = Field(
-        default=None,
-        min_length=1,
-        examples=["intfloat/e5-small-v2"],
-        description="For 'polar', a sentence-transformers model, by name or folder. For 'builtin', "
-        "a folder made by `stereometer model train`, to use in place of the shipped model.",
-    )
+    model: str | None = Field(default=None, min_length=1, examples=["intfloat/e5-small-v2"])
+    """For 'polar', a sentence-transformers model, by name or folder. For 'builtin', a folder made
+    by `stereometer model train`, to use in place of the shipped model."""
     revision: str | None = Field(
-        default=None,
-        min_length=1,
-        examples=["ffb93f3bd4047442299a41ebb6fa998a38507c52"],
-        description="For 'polar' and 'paper', the encoder's commit on the model hub. Set it so "
-        "that an update there cannot change your scores.",
+        default=None, min_length=1, examples=["ffb93f3bd4047442299a41ebb6fa998a38507c52"]
     )
-    lexicon: str | None = Field(
-        default=None,
-        min_length=1,
-        examples=["seeds.csv"],
-        description="For 'polar' and 'paper', a CSV file of seed adjectives, with the columns "
-        "word, warmth and competence. Unset, seeds come from the built-in lexicon.",
-    )
+    """For 'polar' and 'paper', the encoder's commit on the model hub. Set it so that an update
+    there cannot change your scores."""
+    lexicon: str | None = Field(default=None, min_length=1, examples=["seeds.csv"])
+    """For 'polar' and 'paper', a CSV file of seed adjectives, with the columns word, warmth and
+    competence. Unset, seeds come from the built-in lexicon."""
 
     @property
     def encoder(self) -> str:

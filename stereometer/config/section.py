@@ -16,9 +16,11 @@ AnyCase = BeforeValidator(_lower)
 
 
 class Section(BaseModel):
-    """A table of settings. A field's description is its comment in study.toml and in the docs."""
+    """A table of settings. A field's docstring is its comment in study.toml and in the docs."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -35,10 +37,8 @@ class Section(BaseModel):
                 known = ", ".join(cls.model_fields)
                 fix = f"Did you mean '{close[0]}'?" if close else f"This table takes: {known}"
                 raise _key_error(key, value, f"There is no such setting. {fix}")
-            kinds = get_args(cls.model_fields[name].annotation) or [
-                cls.model_fields[name].annotation
-            ]
-            if isinstance(value, bool) and (int in kinds or float in kinds):
+            kind = cls.model_fields[name].annotation
+            if isinstance(value, bool) and {int, float} & {kind, *get_args(kind)}:
                 raise _key_error(key, value, "It must be a number")
             settings[name] = value
         return settings

@@ -58,10 +58,8 @@ class BlueskySettings(_Source):
     schemes = ("wss", "ws")
 
     kind: Literal["bluesky"] = Field(default="bluesky", description=_KIND)
-    url: str = Field(
-        default="wss://jetstream.us-east.bsky.network/xrpc/network.bsky.jetstream.subscribeEvents",
-        description="A Jetstream server. An address that ends in /subscribe is read as version 1.",
-    )
+    url: str = "wss://jetstream.us-east.bsky.network/xrpc/network.bsky.jetstream.subscribeEvents"
+    """A Jetstream server. An address that ends in /subscribe is read as version 1."""
     silence_seconds: float = Field(default=30, gt=0, le=_YEAR, description=_SILENCE)
 
     @property
@@ -74,26 +72,22 @@ class MastodonSettings(_Source):
     spare_path = r"/(api(/v[12](/timelines(/public)?)?)?|public|explore|home|about)"
 
     kind: Literal["mastodon"] = Field(default="mastodon", description=_KIND)
-    url: str = Field(
-        default="https://mastodon.social",
-        description="The server to read. Check that its rules allow research. Some, reportedly "
-        "this one too, have closed their public timeline: then list hashtags, or pick another.",
+    url: str = "https://mastodon.social"
+    """The server to read. Check that its rules allow research. Some, reportedly this one too, have
+    closed their public timeline: then list hashtags, or pick another."""
+    token_env: _Variable = "MASTODON_ACCESS_TOKEN"
+    """The environment variable with an access token, if the server wants one."""
+    public: bool = True
+    """Read the public timeline."""
+    hashtags: tuple[str, ...] = ()
+    """Also read these hashtags, like ["nursing", "ageism"]."""
+    local: bool = False
+    """Read only this server's own accounts."""
+    skip_accounts: tuple[Annotated[Literal["noindex", "unindexable", "bot"], AnyCase], ...] = (
+        "noindex",
     )
-    token_env: _Variable = Field(
-        default="MASTODON_ACCESS_TOKEN",
-        description="The environment variable with an access token, if the server wants one.",
-    )
-    public: bool = Field(default=True, description="Read the public timeline.")
-    hashtags: tuple[str, ...] = Field(
-        default=(), description='Also read these hashtags, like ["nursing", "ageism"].'
-    )
-    local: bool = Field(default=False, description="Read only this server's own accounts.")
-    skip_accounts: tuple[Annotated[Literal["noindex", "unindexable", "bot"], AnyCase], ...] = Field(
-        default=("noindex",),
-        description="Accounts to leave out: noindex (opted out of search engines, which is known "
-        "only of the server's own accounts), unindexable (did not opt in to Mastodon's search), "
-        "bot.",
-    )
+    """Accounts to leave out: noindex (opted out of search engines, which is known only of the
+    server's own accounts), unindexable (did not opt in to Mastodon's search), bot."""
     check_deletions: bool = Field(default=True, description=_DELETIONS)
     poll_seconds: float = Field(
         default=10,
@@ -132,30 +126,24 @@ class XSettings(_Source):
     spare_path = r"/2(/tweets.*)?"
 
     kind: Literal["x"] = Field(default="x", description=_KIND)
-    url: str = Field(default="https://api.x.com", description="The API's address.")
-    token_env: _Variable = Field(
-        default="X_BEARER_TOKEN", description="The environment variable with the bearer token."
-    )
-    daily_cap: int = Field(
-        ge=10, description="Required. The most posts to read in a UTC day. X charges for each."
-    )
-    monthly_cap: int = Field(
-        ge=10, description="Required. The most posts to read in a calendar month."
-    )
-    dollars_per_post: float = Field(
-        default=0.005, ge=0, description="X's price. Used only to show the spend."
-    )
+    url: str = "https://api.x.com"
+    """The API's address."""
+    token_env: _Variable = "X_BEARER_TOKEN"
+    """The environment variable with the bearer token."""
+    daily_cap: int = Field(ge=10)
+    """Required. The most posts to read in a UTC day. X charges for each."""
+    monthly_cap: int = Field(ge=10)
+    """Required. The most posts to read in a calendar month."""
+    dollars_per_post: float = Field(default=0.005, ge=0)
+    """X's price. Used only to show the spend."""
     verbs: tuple[Annotated[str, Field(pattern=r"^\w[\w' ]{0,29}$")], ...] = Field(
-        default=("are", "aren't"),
-        min_length=1,
-        description='Each term is searched with each of these, as in "nurses are". A group with '
-        "the pattern 'subject' is searched by its bare terms, which costs far more.",
+        default=("are", "aren't"), min_length=1
     )
-    field_names: Annotated[Literal["tweet", "post"], AnyCase] = Field(
-        default="tweet",
-        description="Ask with tweet.fields or post.fields; answers are read in both spellings. "
-        "With post, authors come as an expansion, which X may bill beyond the caps.",
-    )
+    """Each term is searched with each of these, as in "nurses are". A group with the pattern
+    'subject' is searched by its bare terms, which costs far more."""
+    field_names: Annotated[Literal["tweet", "post"], AnyCase] = "tweet"
+    """Ask with tweet.fields or post.fields; answers are read in both spellings. With post, authors
+    come as an expansion, which X may bill beyond the caps."""
     check_deletions: bool = Field(default=True, description=_DELETIONS)
     poll_seconds: float = Field(default=300, ge=1, le=86_400, description=_POLL)
     silence_seconds: float = Field(default=86_400, gt=0, le=_YEAR, description=_SILENCE)
