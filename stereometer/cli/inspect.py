@@ -27,7 +27,8 @@ def inspect(
     """
     from dataclasses import asdict
 
-    from stereometer.collector.archives.archive import UNDATED, Archive, read_posts
+    from stereometer.collector.archives.archive import Archive, read_posts
+    from stereometer.collector.archives.first_look import UNDATED
     from stereometer.collector.archives.options import ReadOptions, parse_mapping
     from stereometer.records.archives import Tally
 

@@ -26,9 +26,10 @@ def train(
     Example: stereometer model train my-scorer
     """
     from stereometer.cli.progress import progress_bar
-    from stereometer.jobs.modelling import read_words, train_model
+    from stereometer.jobs.modelling import train_model
+    from stereometer.tables.sheets import read_words
 
-    words = read_words(withhold) if withhold else []
+    words = read_words(withhold, megabytes=1) if withhold else []
     with progress_bar("Training") as progress:
         train_model(folder, withhold=words, progress=progress)
     console.print(f"Wrote {folder}. To use it, set `model` under [scorer] in study.toml.")

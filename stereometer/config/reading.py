@@ -12,6 +12,7 @@ from pydantic_core import ErrorDetails
 from stereometer.config.groups import default_groups
 from stereometer.config.schema import Config
 from stereometer.errors import StereometerError
+from stereometer.text import read_text
 
 CONFIG_NAME = "study.toml"
 MAX_BYTES = 1_000_000
@@ -40,9 +41,7 @@ def read_config(folder: Path) -> Config:
     if path.stat().st_size > MAX_BYTES:
         raise StereometerError(f"{path} is over {MAX_BYTES:,} bytes. Keep only settings in it.")
     try:
-        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise StereometerError(f"{path} is not UTF-8. Save it as UTF-8.") from None
+        tables = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise StereometerError(
             f'{path} is not valid TOML: {error}. Settings look like name = "text", with straight '

@@ -1,6 +1,5 @@
 """Rebuilding the built-in scorer, and measuring any scorer."""
 
-import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -11,7 +10,6 @@ from stereometer.errors import StereometerError, require_extra
 from stereometer.pipeline.scoring.scorer import GRAPH_FILE, SHIPPED_MODEL
 
 _NOTICE = "NOTICE.txt"
-_MAX_WORD_BYTES = 1_000_000
 
 
 def train_model(
@@ -39,21 +37,6 @@ def train_model(
     student = load_student(layers=recipe.layers, dropout=recipe.dropout)
     fit(student, composer, recipe, progress)
     export(student, output)
-
-
-def read_words(path: Path) -> list[str]:
-    """A word a line, or a table's first column."""
-    if path.stat().st_size > _MAX_WORD_BYTES:
-        raise StereometerError(f"{path} is over {_MAX_WORD_BYTES:,} bytes. Keep only words in it.")
-    try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-    except UnicodeDecodeError:
-        raise StereometerError(f"{path} is not UTF-8. Save it as UTF-8.") from None
-    cells = [re.split("[,;\t]", line)[0].strip(' "').lower() for line in lines]
-    words = [cell for cell in cells if re.search(r"[^\W\d]", cell) and cell != "word"]
-    if not words:
-        raise StereometerError(f"{path} has no words. Put one at the start of each line.")
-    return words
 
 
 def evaluate_models(

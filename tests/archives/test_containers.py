@@ -14,10 +14,10 @@ import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stereometer.collector.archives import json_values
 from stereometer.collector.archives.archive import UnreadableArchive, read_posts
-from stereometer.collector.archives.limits import RECORD_BYTES
+from stereometer.collector.archives.filetypes import json_values
 from stereometer.records.archives import Tally
+from stereometer.text import RECORD_BYTES
 from tests.archives.samples import jsonl, plain, read, write
 
 RANDOM = random.Random(1)
@@ -102,6 +102,12 @@ def test_a_truncated_archive_is_partial_and_its_start_is_kept(tmp_path, kind):
     assert [post.text for post in posts] == TEXTS[: len(posts)]
 
 
+def test_a_cut_zip_is_read_past_a_large_file_that_is_refused(tmp_path):
+    packed = zipped({"photo": RANDOM.randbytes(2**20), "1.json": jsonl(plain(1))})
+    posts, tally = read(tmp_path, packed[:-30])
+    assert (len(posts), tally.faults[-1]) == (1, "it ends early; download or copy it again")
+
+
 def test_a_tar_cut_between_two_files_is_partial(tmp_path):
     data = tar({"1.json": jsonl(plain(1)), "2.json": jsonl(plain(2))})
     posts, tally = read(tmp_path, data[:1024])
@@ -140,7 +146,7 @@ def test_a_bundle_names_the_file_of_each_problem_and_reads_the_rest(tmp_path):
     ("data", "cause"),
     [
         (zipped({"[Content_Types].xml": b"<a/>"}), "save it as CSV"),
-        ("id,text\n1,hello\n".encode("utf-16"), "UTF-8"),
+        ("id,text\n1,hello\n".encode("utf-16-le"), "not UTF-8"),
         (b"ann,2023-01-01,Nurses are kind\n", "no header row"),
     ],
 )

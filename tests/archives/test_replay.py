@@ -12,8 +12,8 @@ from typer.testing import CliRunner
 
 import stereometer.cli.inspect  # noqa: F401
 from stereometer.cli.app import app
-from stereometer.collector.archives import chunks
 from stereometer.collector.archives.archive import UnreadableArchive, read_posts
+from stereometer.collector.archives.filetypes import json_lines
 from stereometer.config.groups import Group
 from stereometer.config.reading import default_config
 from stereometer.errors import UsageError
@@ -125,7 +125,7 @@ def test_source_keeps_separately_numbered_files_apart(tmp_path, folder):
 
 
 def test_an_interrupted_replay_resumes_without_redoing_work(tmp_path, folder, monkeypatch):
-    monkeypatch.setattr(chunks, "CHUNK_BYTES", 150)
+    monkeypatch.setattr(json_lines, "CHUNK_BYTES", 150)
     monkeypatch.setattr(replaying, "_COMMIT_SECONDS", 0)
     records = [plain(n, f"Nurses are kind on day {n}") for n in range(10)]
     path = write(tmp_path, gzip.compress(jsonl(b"{", *records)))

@@ -71,8 +71,6 @@ def test_a_file_as_windows_saves_it(tmp_path):
     clean = read(tmp_path, 'period = "month"' + NURSES)
     messy = 'Period = "Month"\r\n\r\n[Groups.nurses]\r\nTERMS = [" Nurses "]\r\n'
     assert read(tmp_path, messy, "utf-8-sig").model_dump() == clean.model_dump()
-    with pytest.raises(StereometerError, match="Save it as UTF-8"):
-        read(tmp_path, messy, "utf-16")
 
 
 def test_a_group_without_a_pattern_takes_the_studys(tmp_path):

@@ -40,3 +40,9 @@ def test_a_missing_file_is_named(cli, tmp_path):
     result = cli("extract", "absent.txt", cwd=tmp_path, code=1)
     assert "absent.txt" in result.stderr
     assert result.stdout == ""
+
+
+def test_a_windows_code_page_is_an_error_and_not_an_empty_result(cli, tmp_path):
+    (tmp_path / "posts.txt").write_bytes("Hello\nNurses aren’t lazy\n".encode("cp1252"))
+    result = cli("extract", "posts.txt", cwd=tmp_path, code=1)
+    assert "posts.txt, line 2: it is not UTF-8" in result.stderr

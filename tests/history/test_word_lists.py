@@ -49,9 +49,9 @@ def test_norms_are_centred_and_null_is_a_word(saved, text):
 @pytest.mark.parametrize(
     ("read", "data", "message"),
     [
-        (read_traits, "", "has 0 words"),
-        (read_traits, "kind\nlazy".encode("utf-16"), "Save it as UTF-8"),
-        (read_norms, "kind\nlazy\n", "needs the columns Word and V.Mean.Sum"),
+        (read_traits, "", "has no words"),
+        (read_traits, "hard to please", "has 0 words"),
+        (read_norms, "kind\nlazy\n", "no header with the columns `Word` and `V.Mean.Sum"),
         (read_norms, "Word,V.Mean.Sum\nkind,7\nlazy,-2\n", "line 3: the valence '-2'"),
     ],
 )

@@ -46,4 +46,4 @@ assert score(["nurses are kind"], config=default_config(), folder=here).warmth[0
 def test_a_compressed_file_is_not_scored_as_text(cli, tmp_path):
     lines = "".join(f"Sentence number {number}\n" for number in range(500))
     (tmp_path / "a.gz").write_bytes(gzip.compress(lines.encode(), mtime=0))
-    assert "Unpack it" in cli("score", tmp_path / "a.gz", code=1).stderr
+    assert "unpack it" in cli("score", tmp_path / "a.gz", code=1).stderr

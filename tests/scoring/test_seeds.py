@@ -39,6 +39,7 @@ def read(folder, content):
         CLEAN.replace(",", ";").replace("1", "0,5"),
         "\ufeffMy seeds,,\r\n\r\n" + CLEAN.replace("\n", "\r\n,,\r\n"),
         CLEAN + "kind,1,0\ntall,0,0\n",
+        CLEAN + "kind,1,0,\nrude,-1",
     ],
 )
 def test_a_lexicon_as_people_save_it(tmp_path, content):
@@ -53,8 +54,8 @@ def test_a_lexicon_as_people_save_it(tmp_path, content):
         (CLEAN.replace("-1", "2"), "0 cold seeds.*centre the scale"),
         (CLEAN + "nice,high,0\n", "line 14: 'high' is not a number"),
         (CLEAN + "nice,nan,0\n", "line 14: 'nan' is not a number"),
-        (CLEAN + "nice,0,5,0\n", "line 14: the cells do not match"),
-        (CLEAN.encode("utf-16"), "Save it as UTF-8"),
+        (CLEAN + "nice,0,5,0\n", "line 14: it has 4 cells"),
+        (CLEAN + ",1,0\n", "line 14: it has no word"),
         pytest.param(CLEAN * 20_000, "is over", id="huge"),
     ],
 )

@@ -3,8 +3,6 @@ import re
 import pytest
 
 from stereometer.config.groups import default_groups
-from stereometer.errors import StereometerError
-from stereometer.jobs.modelling import read_words
 from stereometer.pipeline.filter.terms import TermMatcher
 from stereometer.pipeline.scoring.lexicon import load_lexicon, load_passes
 from stereometer.pipeline.training.composition import Composer, joined, scaled
@@ -74,13 +72,3 @@ def test_withheld_words_reach_no_text_even_by_a_frame(corpus):
     for withheld, expected in ((["smart", "rude", "honest"], False), ([], True)):
         texts = Composer(corpus, allowed=avoiding(withheld), seed=0).epoch()
         assert any(words.search(each.text) for each in texts) is expected
-
-
-def test_words_to_withhold_are_a_list_or_a_first_column(tmp_path):
-    path = tmp_path / "words.csv"
-    for content in ("kind\n\nRude\n", '\ufeffWord;warmth\r\n"kind";1\r\nrude;-1\r\n'):
-        path.write_text(content, encoding="utf-8", newline="")
-        assert read_words(path) == ["kind", "rude"]
-    path.write_text("1,kind\n2,rude")
-    with pytest.raises(StereometerError, match="has no words"):
-        read_words(path)

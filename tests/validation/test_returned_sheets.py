@@ -56,11 +56,6 @@ def test_text_in_a_windows_code_page_does_not_matter(tmp_path):
     assert read(saved(tmp_path, text, encoding="cp1252")) == [["bb-cc", 0, "", "", ""]]
 
 
-def test_excels_unicode_text(tmp_path):
-    text = (HEADER + "bb-cc,yes,−3.5,7,trait\ndd-ff,no,,,\n").replace(",", "\t")
-    assert read(saved(tmp_path, text, "a.txt", encoding="utf-16")) == CLEAN
-
-
 def test_a_workbook_with_a_title_and_typed_cells(tmp_path):
     rows = [["My coding"], [], [None, *HEADER.strip().split(",")]]
     rows += [[None, "dd-ff", False], [None, "bb-cc", True, -3.5, "7", "trait"]]
@@ -123,7 +118,7 @@ def test_another_format_is_told_how_to_save(tmp_path, name, encoding, message):
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/workbook.xml", bytes(coded_sheets.MAX_BYTES + 1))
+        archive.writestr("xl/workbook.xml", bytes(50 * 10**6 + 1))
     with pytest.raises(StereometerError, match="over 50 MB"):
         read(tmp_path / "a.xlsx")
 

@@ -5,15 +5,14 @@ import os
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import replace
-from datetime import UTC, datetime
 from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from stereometer.collector.archives.chunks import Chunk, member_chunks
-from stereometer.collector.archives.dates import ask_order
+from stereometer.collector.archives.chunks import Chunk
 from stereometer.collector.archives.decoding import Decoded
+from stereometer.collector.archives.filetypes import member_chunks
+from stereometer.collector.archives.first_look import recognised, settle
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.collector.archives.shapes import UnknownShape
 from stereometer.collector.archives.unpacking import (
@@ -26,15 +25,9 @@ from stereometer.collector.archives.unpacking import (
 from stereometer.errors import StereometerError, UsageError
 from stereometer.records import Post
 from stereometer.records.archives import Tally
+from stereometer.text import NotText
 
 STDIN = Path("-")
-# Stands for the date of posts that have none, where they are only looked at.
-UNDATED = datetime.min.replace(tzinfo=UTC)
-
-# A bundle may start with notes and pictures. After this many, it is taken to hold no posts.
-_FILES_TRIED = 1000
-# It may also start with undated files. So many of their chunks are held while dates are looked for.
-_UNDATED_CHUNKS = 32
 
 
 class UnreadableArchive(StereometerError):
@@ -69,16 +62,14 @@ class Archive:
     def chunks(self, options: ReadOptions) -> Generator[Chunk]:
         unpacker = Unpacker()
         with self._open() as stream:
-            for name, member in unpacker.members(stream):
+            for member in unpacker.members(stream):
                 try:
-                    for chunk in _recognised(
-                        member_chunks(name, member, unpacker, options), options
-                    ):
+                    for chunk in recognised(member_chunks(member, options), options):
                         if self.is_file:
                             self.position = stream.tell()
                         yield chunk
-                except UnknownShape as error:
-                    unpacker.faults.append((name, str(error)))
+                except (UnknownShape, NotText) as error:
+                    member.note(str(error))
                 yield from _faults(unpacker)
             yield from _faults(unpacker)
 
@@ -87,73 +78,17 @@ class Archive:
     ) -> tuple[ReadOptions, Generator[Chunk]]:
         """Check its start, and give the chunks with the options that they are to be decoded by."""
         rest = self.chunks(options)
-        head: list[Chunk] = []
-        undated: list[Chunk] = []
-        settled = None
-        for chunk in rest:
-            head.append(chunk)
-            if not chunk.faults:
-                if settled := self._settled(chunk, options):
-                    break
-                undated.append(chunk)
-                if not chunk.member or len(undated) == _UNDATED_CHUNKS:
-                    break
-            if len(head) == _FILES_TRIED:
-                break
-        if settled:
-            options = settled
-        elif undated and allow_undated:
-            options = replace(options, date=UNDATED)
-        elif undated:
-            raise UnreadableArchive(
-                self.name,
-                f"{_inside(undated[0])}its posts have no dates. Give them all one with --date "
-                "2023-05-14 or, if a field holds it, name that with --map created_at=PATH",
-            )
-        elif head:
-            raise UnreadableArchive(self.name, Decoded(head[0], options).tally.faults[0])
+        again = Archive(self.path).chunks(options) if self.is_file else ()
+        try:
+            options, taken = settle(rest, again, options, allow_undated=allow_undated)
+        except UnknownShape as error:
+            raise UnreadableArchive(self.name, str(error)) from None
 
         def chunks() -> Generator[Chunk]:
             with closing(rest):
-                yield from chain(head, rest)
+                yield from chain(taken, rest)
 
         return options, chunks()
-
-    def _settled(self, first: Chunk, options: ReadOptions) -> ReadOptions | None:
-        """The options for an archive that starts like this. None if no post of it has a date."""
-        opening = _opening(first, options)
-        if opening.posts and not opening.dates.evidence and not first.table:
-            return options
-        sample = Decoded(first, options)
-        if sample.undated and not sample.posts and not sample.dates.evidence:
-            return None
-        if first.table and sample.posts[1:] and not any(post.text for post in sample.posts):
-            raise UnreadableArchive(
-                self.name,
-                f"{_inside(first)}its text column is empty. Name another with --map text=COLUMN",
-            )
-        if sample.dates.evidence and options.date_order is None:
-            return self._with_date_order(options, sample)
-        return options
-
-    def _with_date_order(self, options: ReadOptions, sample: Decoded) -> ReadOptions:
-        """A date that fits one order, anywhere in the file, settles how the others are read."""
-        evidence, ambiguous = sample.dates.evidence, sample.dates.ambiguous
-        if self.is_file:
-            for chunk in Archive(self.path).chunks(options):
-                dates = Decoded(chunk, options).dates
-                evidence, ambiguous = evidence | dates.evidence, ambiguous or dates.ambiguous
-        fitting = frozenset.intersection(*evidence)
-        if len(fitting) == 1:
-            return replace(options, date_order=min(fitting))
-        if ambiguous:
-            orders = fitting or frozenset.union(*evidence)
-            others = "no other date gives the order" if fitting else "the other dates disagree"
-            raise UnreadableArchive(
-                self.name,
-                f"{others}, so {ambiguous} may have {ask_order(orders)}",
-            )
-        return options
 
     @contextmanager
     def _open(self) -> Iterator[Stream]:
@@ -237,29 +172,8 @@ def read_posts(
         raise refused[0]
 
 
-def _recognised(chunks: Iterator[Chunk], options: ReadOptions) -> Iterator[Chunk]:
-    """Raises UnknownShape if nothing in the first chunk is understood."""
-    for first in chunks:
-        opening = _opening(first, options)
-        is_clear = opening.tally.formats and not opening.unknown_shape()
-        if not is_clear and (error := Decoded(first, options).unknown_shape()):
-            raise error
-        yield first
-        yield from chunks
-
-
-def _opening(first: Chunk, options: ReadOptions) -> Decoded:
-    """The first line nearly always tells, and one process may have thousands of files to open."""
-    return Decoded(replace(first, lines=first.lines.lstrip().partition(b"\n")[0]), options)
-
-
-def _inside(chunk: Chunk) -> str:
-    return f"{chunk.member}: " if chunk.member else ""
-
-
 def _faults(unpacker: Unpacker) -> Iterator[Chunk]:
-    if unpacker.faults:
-        # One cut is noticed by every layer around it. The first to notice says it best.
-        first_of_each = dict(reversed(unpacker.faults))
-        unpacker.faults.clear()
-        yield Chunk(faults=list(reversed(first_of_each.items())))
+    faults = [f"{name}: {cause}" if name else cause for name, cause in unpacker.faults.items()]
+    unpacker.faults.clear()
+    if faults:
+        yield Chunk(faults=faults)

@@ -1,23 +1,24 @@
 """Posts from plain JSON and from tables, by the usual column names or by `--map`."""
 
 import hashlib
-import locale
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime
-from functools import lru_cache, partial
+from functools import partial
 from itertools import chain
 from operator import itemgetter
 from typing import Any
 
+from stereometer.collector.archives import values
 from stereometer.collector.archives.dates import DateReader
 from stereometer.collector.archives.options import ReadOptions
-from stereometer.collector.archives.tables import column_key
-from stereometer.collector.platforms.fields import BadRecord, Json, first_text, label, unescape
+from stereometer.collector.archives.values import ABSENT
+from stereometer.collector.platforms.fields import BadRecord, Json, first_text, unescape
 from stereometer.collector.platforms.reddit import PLACEHOLDERS
 from stereometer.collector.platforms.twitter import REPOST_PREFIX
 from stereometer.records import Post
+from stereometer.tables.delimited import column_key
 
 SOURCE = "archive"
 
@@ -44,46 +45,7 @@ _NAMES = {
 _PATHS = {field: names.split() for field, names in _NAMES.items()}
 # Where an API's answer has its posts. A `message` beside one of these is a status, like "ok".
 _PAYLOADS = frozenset(["data", "result", "results", "items", "posts", "messages"])
-
-_ABSENT = frozenset(
-    {
-        "",
-        "-",
-        "NA",
-        "<NA>",
-        "N/A",
-        "n/a",
-        "#N/A",
-        "NaN",
-        "nan",
-        "NaT",
-        "NULL",
-        "null",
-        "None",
-        "\\N",
-    }
-)
-# None of these is one person. 4CAT writes REDACTED for every author when it anonymises.
-_NOBODY = _ABSENT | {*PLACEHOLDERS, "REDACTED", "Anonymous", "anonymous", "Unknown", "unknown"}
-# As programs and spreadsheets in the commoner languages write them, and as kinds of post.
-_YES = "true yes y t 1 1.0 wahr vrai verdadero verdadeiro vero waar ja oui sí sim retweet retweeted"
-_NO = (
-    "false no n f 0 0.0 falsch faux falso onwaar nein non nee não none nan [] "
-    "original tweet post reply replied_to quote quoted"
-)
-_FLAGS = dict.fromkeys([*_YES.split(), "repost"], True) | dict.fromkeys(_NO.split(), False)
-# The codes and names that locales go by, such as `de`, `deu` and `german`.
-_LANGUAGES = {
-    alias.partition("_")[0]: name.partition("_")[0]
-    for alias, name in locale.locale_alias.items()
-    if "_" in name and len(alias) > 1
-}
 _MIDNIGHT = re.compile(r"[ T]0?0:00(:00(\.0+)?)?$")
-_SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d+")
-# A spreadsheet keeps 15 digits of a number, and may group them.
-_ROUNDED = re.compile(r"(\d[,.'\s]?){15}(0[,.'\s]?)*0")
-# How people and programs keep an id from being rounded, and how pandas writes a whole number.
-_WRAPPED = re.compile(r"""="(\d+)"|'(\d+)|(\d+)\.0""")
 
 Getter = Callable[[Json], Any]
 
@@ -141,16 +103,9 @@ class Columns:
         self._options = options
         self._dates = dates
         self.has_text, self.has_time = bool(self._texts), bool(self._times)
-        self.is_simple = len(self._texts) == len(self._times) == 1 and not any(
-            (
-                self._titles,
-                self._clocks,
-                self._edits,
-                self._flags,
-                self._originals,
-                self._is_escaped,
-            )
-        )
+        extras = self._titles + self._clocks + self._edits + self._flags + self._originals
+        is_plain = not extras and not self._is_escaped
+        self.is_simple = is_plain and len(self._texts) == len(self._times) == 1
 
     def fits(self, row: Json) -> bool:
         """Whether text is where it should be. `post` or `content` may hold an object instead."""
@@ -170,34 +125,33 @@ class Columns:
         text = self._text(row)
         created_at = self._created_at(row)
         author = self._author(row) if self._authors else None
-        post_id, is_sound = self._id(row)
+        post_id, is_sound = values.post_id(_first(self._ids, row), in_table=self._in_table)
         if not is_sound:
             content = "\0".join([post_id, str(created_at), author or "", text])
             post_id += "#" + hashlib.blake2b(content.encode(), digest_size=12).hexdigest()
         if created_at is None and (created_at := self._options.date) is None:
             raise NoDate
         edited = _first(self._edits, row) if self._edits else None
+        is_cut = self._cuts and values.flag(_first(self._cuts, row))
         return Post(
             SOURCE,
             post_id,
             created_at,
             text,
             author,
-            _language(str(_first(self._langs, row))[:80]) if self._langs else None,
+            values.language(str(_first(self._langs, row))[:80]) if self._langs else None,
             text.startswith(REPOST_PREFIX) or self._is_repost(row),
-            self._dates.read(edited) if edited and _flag(edited) is None else None,
-            bool(
-                self._cuts and _flag(_first(self._cuts, row)) and not _first(self._full_texts, row)
-            ),
+            self._dates.read(edited) if edited and values.flag(edited) is None else None,
+            bool(is_cut and not _first(self._full_texts, row)),
         )
 
     def _is_repost(self, row: Json) -> bool:
         """By a flag, or by the id of the original. A count of reposts is neither."""
         for getters in (self._flags, self._originals):
-            if not getters or not (value := _first(getters, row)) or _flag(value) is False:
+            if not getters or not (value := _first(getters, row)) or values.flag(value) is False:
                 continue
             is_count = getters is self._flags and re.fullmatch(r"\d{1,6}(\.0)?", str(value))
-            if not _flag(value) and (is_count or str(value).isalpha()):
+            if not values.flag(value) and (is_count or str(value).isalpha()):
                 raise BadRecord(
                     "its repost field is not true, false or an id; rename it, or name another "
                     "with --map repost=PATH"
@@ -207,7 +161,7 @@ class Columns:
 
     def _text(self, row: Json) -> str:
         for get in self._texts:
-            if (value := get(row)) and not (type(value) is str and value in _ABSENT):
+            if (value := get(row)) and not (type(value) is str and value in ABSENT):
                 break
         else:
             # A post may say just "None". Beside another text, that is a missing value.
@@ -233,27 +187,9 @@ class Columns:
 
     def _author(self, row: Json) -> str | None:
         for get in self._authors:
-            value = get(row)
-            if isinstance(value, dict):
-                keys = ("id_str", "id", "did", "username", "screen_name", "handle", "name")
-                value = next(filter(None, map(value.get, keys)), None)
-            name = _unwrapped(value)
-            # A number that was rounded to 1.25E+18 would make one voice of many people.
-            if name not in _NOBODY and not _SCIENTIFIC.fullmatch(name):
+            if name := values.author(get(row)):
                 return name
         return None
-
-    def _id(self, row: Json) -> tuple[str, bool]:
-        """The id, and whether it can be trusted to tell this post from others."""
-        value = _first(self._ids, row)
-        text = _unwrapped(value)
-        if not text[:1].isdigit():
-            return text, bool(text)
-        if len(text) > 15 and text.isdecimal() and value == f"{float(text):.1f}":
-            # It has been a float, which keeps hardly more digits than a spreadsheet.
-            return text, False
-        was_number = self._in_table or not isinstance(value, str)
-        return text, not (_SCIENTIFIC.fullmatch(text) or (was_number and _ROUNDED.fullmatch(text)))
 
 
 def _is_answer(keys: Collection[str], options: ReadOptions) -> bool:
@@ -268,32 +204,9 @@ def _is_answer(keys: Collection[str], options: ReadOptions) -> bool:
 def _first(getters: list[Getter], row: Json) -> Any:
     for get in getters:
         value = get(row)
-        if value is not None and not (type(value) is str and value.strip() in _ABSENT):
+        if value is not None and not (type(value) is str and value.strip() in ABSENT):
             return value
     return None
-
-
-def _flag(value: Any) -> bool | None:
-    return _FLAGS.get(str(value).strip().lower())
-
-
-@lru_cache(maxsize=1024)
-def _language(text: str) -> str | None:
-    """A code, English if it is among several. With none, the filter judges by the words."""
-    tags = re.findall(r"[\w-]+", text)
-    codes = [_LANGUAGES.get(re.split("[-_]", tag.lower())[0]) for tag in tags]
-    if "en" in codes:
-        return "en"
-    return codes[0] if codes and all(codes) else None
-
-
-def _unwrapped(value: Any) -> str:
-    if isinstance(value, float):
-        return str(int(value)) if value.is_integer() and value < 2**53 else f"{value:.16e}"
-    text = label(value) or ""
-    if not text.isalnum() and (match := _WRAPPED.fullmatch(text)):
-        return match[1] or match[2] or match[3]
-    return text
 
 
 def _path_getter(path: str, by_key: dict[str, str]) -> Iterable[Getter]:

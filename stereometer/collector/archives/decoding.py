@@ -14,17 +14,18 @@ from typing import Any
 import orjson
 
 from stereometer.collector.archives import formats
-from stereometer.collector.archives.chunks import Chunk
+from stereometer.collector.archives.chunks import TOO_DEEP, Chunk
 from stereometer.collector.archives.columns import SOURCE, Columns, NoDate
 from stereometer.collector.archives.dates import DateReader
-from stereometer.collector.archives.limits import TOO_DEEP
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.collector.archives.shapes import UnknownShape, collections, is_date, unknown_shape
 from stereometer.collector.platforms.fields import BadRecord, Json
+from stereometer.collector.platforms.format import Format
 from stereometer.collector.platforms.times import BadDate
 from stereometer.collector.platforms.twitter import REPOST_PREFIX
 from stereometer.records import Deletion, Post
 from stereometer.records.archives import MAX_PROBLEMS, Tally
+from stereometer.text import NOT_UTF8
 
 # A listing of Reddit's API, the deepest that is known, has four wrappers.
 _WRAPPERS = 8
@@ -50,7 +51,7 @@ class Decoded:
         self._chunk = chunk
         self._options = options
         self._formats: set[str] = set()
-        self._layouts: dict[tuple[str, ...], formats.Format | Columns] = {}
+        self._layouts: dict[tuple[str, ...], Format | Columns] = {}
         self._columns = cache(
             partial(Columns, options=options, dates=self.dates, in_table=bool(chunk.table))
         )
@@ -152,7 +153,8 @@ class Decoded:
                 raise BadRecord("it has no text")
             layout = found
         self._formats.add(layout.name)
-        return layout.read(value)
+        held = layout.read(value)
+        return held if isinstance(held, list) else [] if held is None else [held]
 
     def _records_in(self, wrapper: Json) -> list[Json]:
         """The posts in a wrapper that no format knows, such as a chat's `messages`."""
@@ -173,7 +175,7 @@ class Decoded:
             if get(item) is not None or self._unmatched.get(field) in item:
                 self._unmatched.pop(field, None)
 
-    def _layout(self, keys: tuple[str, ...]) -> formats.Format | Columns:
+    def _layout(self, keys: tuple[str, ...]) -> Format | Columns:
         if (layout := self._layouts.get(keys)) is None:
             is_plain = self._chunk.table or self._options.mapping
             layout = (None if is_plain else formats.recognise(set(keys))) or self._columns(keys)
@@ -196,7 +198,7 @@ class Decoded:
                 f"{inside}{chunk.unit} {number}: {cause}"
                 for number, cause in sorted(self._bad)[:MAX_PROBLEMS]
             ],
-            faults=[f"{name}: {cause}" if name else cause for name, cause in chunk.faults],
+            faults=list(chunk.faults),
         )
 
 
@@ -205,7 +207,7 @@ def _loads_leniently(line: bytes) -> Any:
     try:
         return json.loads(line.decode(), strict=False)
     except UnicodeDecodeError:
-        return BadRecord("it is not UTF-8")
+        return BadRecord(NOT_UTF8)
     except RecursionError:
         return BadRecord(TOO_DEEP)
     except ValueError:

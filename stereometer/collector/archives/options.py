@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass
 from datetime import datetime
-from typing import get_args
+from typing import cast, get_args
 
 from stereometer.collector.archives.dates import DateOrder, DateReader
 from stereometer.collector.platforms.fields import BadRecord
@@ -65,10 +65,6 @@ def parse_mapping(pairs: Iterable[str]) -> dict[str, str]:
 
 
 def _order(text: str | None) -> DateOrder | None:
-    orders: tuple[DateOrder, ...] = get_args(DateOrder)
-    if text is None:
-        return None
-    for order in orders:
-        if text.lower() == order:
-            return order
+    if text is None or text.lower() in get_args(DateOrder):
+        return cast(DateOrder | None, text and text.lower())
     raise UsageError(f"--date-order {text}: write dmy, mdy or ymd (day, month or year first).")

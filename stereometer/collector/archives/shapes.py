@@ -10,8 +10,8 @@ from typing import Any
 from stereometer.collector.archives.columns import Columns, known_names
 from stereometer.collector.archives.dates import DateReader
 from stereometer.collector.archives.options import ReadOptions
-from stereometer.collector.archives.tables import column_key
 from stereometer.collector.platforms.fields import BadRecord, Json
+from stereometer.tables.delimited import column_key
 
 _SHOWN_KEYS = 40
 _DEPTH = 4

@@ -9,8 +9,9 @@ import tarfile
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
 from typing import IO, Any
@@ -18,14 +19,16 @@ from typing import IO, Any
 import zstandard
 from isal import isal_zlib
 
-from stereometer.collector.archives.limits import PACKING_DEPTH, RECORD_BYTES
+from stereometer.text import RECORD_BYTES
 
 # `peek` on the streams made here shows this much, which is what a format is recognised by.
 HEAD_BYTES = 2**18
+ENDS_EARLY = "it ends early; download or copy it again"
 
 Stream = io.BufferedReader
-Members = Iterator[tuple[str, Stream]]
 
+# A stream grab is a tar of bz2 files, and people then zip a few of those.
+_DEPTH = 6
 _ZSTD = b"\x28\xb5\x2f\xfd"
 _DAMAGE: tuple[type[Exception], ...] = (
     EOFError,
@@ -38,21 +41,34 @@ _DAMAGE: tuple[type[Exception], ...] = (
     zlib.error,
     zstandard.ZstdError,
 )
-_ZIP_ENTRY = struct.Struct("<4s2xHH8xI4xHH")
+
+
+@dataclass(frozen=True)
+class Member:
+    """One file, unpacked."""
+
+    # Empty for the input itself.
+    name: str
+    stream: Stream
+    # The unpacker's, so that a reader can tell a cut stream from one that has ended.
+    faults: dict[str, str]
+
+    def note(self, cause: str) -> None:
+        self.faults.setdefault(self.name, cause)
 
 
 class Unpacker:
     """Damage ends the stream it is in, so that all before it is kept, and is noted in `faults`."""
 
     def __init__(self) -> None:
-        # The name of the file inside the input (empty for the input itself) and the cause.
-        self.faults: list[tuple[str, str]] = []
+        # The cause, by the file's name. Every layer notices a cut, and the first says it best.
+        self.faults: dict[str, str] = {}
 
-    def members(self, stream: Stream, name: str = "", depth: int = 0) -> Members:
-        """Each file inside a stream, by name. Read one before asking for the next."""
+    def members(self, stream: Stream, name: str = "", depth: int = 0) -> Iterator[Member]:
+        """Each file inside a stream. Read one before asking for the next."""
         head = stream.peek(HEAD_BYTES)
-        if depth > PACKING_DEPTH:
-            self.faults.append((name, f"it is packed more than {PACKING_DEPTH} layers deep"))
+        if depth > _DEPTH:
+            self.faults.setdefault(name, f"it is packed more than {_DEPTH} layers deep")
         elif decompress := _decompressor(head):
             yield from self._inside(decompress(stream), name, depth)
         elif head[257:263] in (b"ustar\0", b"ustar "):
@@ -62,16 +78,16 @@ class Unpacker:
             with self._noting_damage(name), seekable(stream) as file:
                 yield from self._zip(file, name, depth)
         else:
-            yield name, stream
+            yield Member(name, stream, self.faults)
 
-    def _inside(self, blocks: Iterator[bytes], name: str, depth: int) -> Members:
+    def _inside(self, blocks: Iterator[bytes], name: str, depth: int) -> Iterator[Member]:
         def until_damage() -> Iterator[bytes]:
             with self._noting_damage(name):
                 yield from blocks
 
         return self.members(stream_of(until_damage()), name, depth + 1)
 
-    def _tar(self, stream: Stream, name: str, depth: int) -> Members:
+    def _tar(self, stream: Stream, name: str, depth: int) -> Iterator[Member]:
         with tarfile.open(fileobj=stream, mode="r|") as tar:
             data: Any = tar.fileobj
             while entry := tar.next():
@@ -86,7 +102,7 @@ class Unpacker:
         for _ in _blocks(stream):
             pass
 
-    def _zip(self, file: IO[bytes], name: str, depth: int) -> Members:
+    def _zip(self, file: IO[bytes], name: str, depth: int) -> Iterator[Member]:
         try:
             bundle = zipfile.ZipFile(file)
         except zipfile.BadZipFile:
@@ -96,7 +112,7 @@ class Unpacker:
                     yield from self._inside(blocks, _join(name, entry_name), depth)
             raise EOFError from None
         if {"[Content_Types].xml", "META-INF/manifest.xml"} & set(bundle.namelist()):
-            self.faults.append((name, "it is an office document; save it as CSV UTF-8"))
+            self.faults.setdefault(name, "it is an office document; save it as CSV UTF-8")
             return
         for entry in bundle.infolist():
             if entry.is_dir() or is_hidden(entry.filename):
@@ -107,7 +123,7 @@ class Unpacker:
                     data = bundle.open(entry)
                 except RuntimeError:
                     cause = "it is encrypted, or packed by an unusual method; unzip it first"
-                    self.faults.append((entry_name, cause))
+                    self.faults.setdefault(entry_name, cause)
                     continue
                 yield from self._inside(_blocks(data), entry_name, depth)
 
@@ -119,8 +135,8 @@ class Unpacker:
             if isinstance(error, OSError) and error.errno is not None:
                 # The disk failed, not the archive, and another try may work.
                 raise
-            cause = "it ends early" if isinstance(error, EOFError) else f"it is damaged ({error})"
-            self.faults.append((name, f"{cause}; download or copy it again"))
+            damaged = f"it is damaged ({error}); download or copy it again"
+            self.faults.setdefault(name, ENDS_EARLY if isinstance(error, EOFError) else damaged)
 
 
 def is_hidden(name: str) -> bool:
@@ -235,28 +251,21 @@ def _zst_blocks(stream: Stream) -> Iterator[bytes]:
 
 def _zip_without_index(file: IO[bytes]) -> Iterator[tuple[str, Iterator[bytes]]]:
     """Walk the entries of a zip whose end is missing, which zipfile can't open at all."""
-    while len(header := file.read(_ZIP_ENTRY.size)) == _ZIP_ENTRY.size:
-        magic, flags, method, size, name_length, extra_length = _ZIP_ENTRY.unpack(header)
-        if magic != b"PK\x03\x04" or method not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            return
-        name = file.read(name_length + extra_length)[:name_length].decode(errors="replace")
-        blocks = _inflate(file) if method == zipfile.ZIP_DEFLATED else _exactly(file, size)
-        yield name, blocks
-        for _ in blocks:
+    # Few files need it, and it is slow to import.
+    from stream_unzip import UnzipError, stream_unzip
+
+    def until_cut(parts: Iterable[Any]) -> Iterator[Any]:
+        try:
+            # Not `yield from`, which would end the walk when a file is refused half read.
+            for part in parts:  # noqa: UP028
+                yield part
+        except UnzipError:
+            raise EOFError from None
+
+    for name, _, blocks in until_cut(stream_unzip(_blocks(file))):
+        yield name.decode(errors="replace"), until_cut(blocks)
+        for _ in until_cut(blocks):
             pass
-        if flags & 8:
-            # The sizes follow the data, in 12 to 24 bytes.
-            after = file.read(28)
-            file.seek(max(after.find(b"PK\x03\x04"), 0) - len(after), io.SEEK_CUR)
-
-
-def _inflate(file: IO[bytes]) -> Iterator[bytes]:
-    inflater = zlib.decompressobj(-zlib.MAX_WBITS)
-    while not inflater.eof:
-        if not (data := file.read(2**14)):
-            raise EOFError
-        yield inflater.decompress(data)
-    file.seek(-len(inflater.unused_data), io.SEEK_CUR)
 
 
 def _join(outer: str, inner: str) -> str:

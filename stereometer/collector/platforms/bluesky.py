@@ -13,6 +13,7 @@ from stereometer.collector.platforms.fields import (
     listed,
     required_id,
 )
+from stereometer.collector.platforms.format import Format
 from stereometer.collector.platforms.times import EPOCH, moment
 from stereometer.records import Deletion, Post
 
@@ -110,3 +111,13 @@ def _language(record: Any) -> str | None:
     tags = [tag for tag in map(label, listed(at(record, "langs"))) if tag]
     english = [tag for tag in tags if tag.lower().partition("-")[0] == "en"]
     return next(iter(english or tags), None)
+
+
+_EVENT_KEYS = ["did time_us", "$type payload", "$type did seq", "$type error"]
+FORMATS = [
+    Format("jetstream", jetstream_record, _EVENT_KEYS),
+    Format("bluesky-postview", view_post, ["uri record author"]),
+    Format(
+        "bluesky-postview", view_post, only_if=lambda item: at(item, "post", "record") is not None
+    ),
+]

@@ -5,6 +5,7 @@ from html.parser import HTMLParser
 from typing import Any
 
 from stereometer.collector.platforms.fields import Json, at, first_text, label, required_id
+from stereometer.collector.platforms.format import Format
 from stereometer.collector.platforms.times import moment
 from stereometer.records import Post
 
@@ -74,3 +75,6 @@ class _TextReader(HTMLParser):
     def handle_data(self, data: str) -> None:
         if not self._hidden_depth:
             self.parts.append(data)
+
+
+FORMATS = [Format("mastodon", status_post, ["content account uri", "content account url"])]

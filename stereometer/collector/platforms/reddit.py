@@ -1,6 +1,14 @@
 """Reddit comments and submissions, as Pushshift and Arctic Shift dump them."""
 
-from stereometer.collector.platforms.fields import Json, first_text, label, required_id, unescape
+from stereometer.collector.platforms.fields import (
+    Json,
+    at,
+    first_text,
+    label,
+    required_id,
+    unescape,
+)
+from stereometer.collector.platforms.format import Format, Found, Withdrawal
 from stereometer.collector.platforms.times import moment
 from stereometer.records import Post
 
@@ -29,3 +37,15 @@ def reddit_post(data: Json) -> Post:
         # Old dumps say only true or false.
         edited_at=moment(edited) if isinstance(edited, int | float) and edited > 1e9 else None,
     )
+
+
+def _read(item: Json) -> list[Found]:
+    post = reddit_post(item)
+    # What moderators removed was still said, and leaving it out would make talk look kinder.
+    by_author = at(item, "_meta", "removal_type") in (None, "deleted", "author")
+    is_gone = by_author and at(item, "_meta", "was_deleted_later") is True
+    return [post, Withdrawal(SOURCE, "post", post.id)] if is_gone else [post]
+
+
+_KEYS = ["id body created_utc", "id title selftext created_utc", "id title subreddit created_utc"]
+FORMATS = [Format("reddit", _read, _KEYS)]

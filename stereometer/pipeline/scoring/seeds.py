@@ -1,9 +1,7 @@
 """The seed adjectives of the paper's method, and the sentences made from them."""
 
-import csv
-import math
 import random
-from itertools import islice, product
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +10,8 @@ import pandas as pd
 from stereometer.config.scorer import ScorerSettings
 from stereometer.errors import StereometerError
 from stereometer.pipeline.scoring.lexicon import load_lexicon
+from stereometer.tables.cells import grade
+from stereometer.tables.sheets import read_rows
 
 # Warmth and competence, each -1, 0 or 1: an end of an axis, or a quadrant.
 Pole = tuple[int, int]
@@ -27,7 +27,7 @@ POLES: dict[str, Pole] = {
 TEMPLATE = "these people are always {}"
 
 _COLUMNS = ["word", "warmth", "competence"]
-_MAX_BYTES = 2_000_000
+_MAX_MEGABYTES = 2
 _MIN_SEEDS = 3
 # About as many as the paper has at each pole.
 _DEFAULT_SEEDS = 60
@@ -89,43 +89,17 @@ def _by_pole(lexicon: pd.DataFrame) -> Seeds:
 
 
 def _read_lexicon(path: Path) -> pd.DataFrame:
-    if path.stat().st_size > _MAX_BYTES:
-        raise StereometerError(f"{path} is over {_MAX_BYTES:,} bytes. Keep only the seeds in it.")
-    try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-        above, separator, columns = _header(lines, path)
-        rows = list(csv.reader(lines[above + 1 :], delimiter=separator))
-    except (UnicodeDecodeError, csv.Error) as error:
-        raise StereometerError(f"{path} cannot be read ({error}). Save it as UTF-8 CSV.") from None
-
     entries = []
-    for number, row in enumerate(rows, start=above + 2):
-        cells = dict(zip(columns, map(str.strip, row), strict=False))
-        if not any(cells.values()):
-            continue
-        place = f"{path}, line {number}"
-        if not cells.get("word") or any(map(str.strip, row[len(columns) :])):
-            raise StereometerError(f"{place}: the cells do not match the header. Fix the line.")
-        grades = [_grade(cells.get(axis, ""), place) for axis in _COLUMNS[1:]]
-        entries.append((cells["word"].lower(), *grades))
+    for place, (word, *cells) in read_rows(path, _COLUMNS, megabytes=_MAX_MEGABYTES, typed=True):
+        if word:
+            entries.append((word.lower(), *(_grade(cell, place) for cell in cells)))
+        elif any(cells):
+            raise StereometerError(f"{place}: it has no word. Write one, or remove the line.")
     lexicon = pd.DataFrame(entries, columns=_COLUMNS).astype(dict.fromkeys(_COLUMNS[1:], float))
     return lexicon.groupby("word").mean().reset_index()
 
 
-def _header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
-    """The number of lines above the header, its separator and its names."""
-    for (above, line), separator in product(islice(enumerate(lines), 20), ",;\t|"):
-        names = [name.strip(' "').lower() for name in line.split(separator)]
-        if set(names) >= set(_COLUMNS):
-            return above, separator, names
-    raise StereometerError(f"{path} has no header. Start it with the line: {','.join(_COLUMNS)}")
-
-
 def _grade(cell: str, place: str) -> float:
-    try:
-        grade = float(cell.replace(",", ".").replace("−", "-") or 0)
-    except ValueError:
-        grade = math.nan
-    if not math.isfinite(grade):
+    if (number := grade(cell or "0")) is None:
         raise StereometerError(f"{place}: {cell!r} is not a number. Write one, such as -1, 0 or 1.")
-    return grade
+    return number

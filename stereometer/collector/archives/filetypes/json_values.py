@@ -1,4 +1,8 @@
-"""Split JSON that is not a record a line: arrays, indented objects, or several of either."""
+"""JSON that is not a record a line: arrays, indented objects, or several of either.
+
+A streaming parser such as ijson would lose the rest of a file at one broken item, NaN, raw tab or
+half of an emoji, and collectors write all of these.
+"""
 
 import codecs
 import json
@@ -6,8 +10,13 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from stereometer.collector.archives.limits import RECORD_BYTES, TOO_DEEP, TOO_LONG
+from stereometer.collector.archives.chunks import TOO_DEEP, Chunk, gather
+from stereometer.collector.archives.options import ReadOptions
+from stereometer.collector.archives.unpacking import Member
 from stereometer.collector.platforms.fields import BadRecord
+from stereometer.text import RECORD_BYTES, TOO_LONG
+
+ARRAY = re.compile(rb"\[\s*([\[\]{]|$)")
 
 _READ_BYTES = 2**20
 _GAP = re.compile(r"[\s,\ufeff]*")
@@ -15,7 +24,18 @@ _GAP = re.compile(r"[\s,\ufeff]*")
 _TOKEN_LENGTH = 32
 
 
-class JsonValues:
+def fits(head: bytes) -> bool:
+    return head.startswith(b"{") or bool(ARRAY.match(head))
+
+
+def chunks(member: Member, options: ReadOptions) -> Iterator[Chunk]:
+    values = _Values(member.stream)
+    yield from gather(enumerate(values, 1), member.name, "item")
+    if values.ended_early:
+        member.note("it ends early, or is broken from the last bad item on")
+
+
+class _Values:
     """Gives each item of a top-level array, and each other top-level value, as one line of JSON.
 
     After a broken item, it goes on at the next line that starts one at the same indent.

@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import chain, islice
 from statistics import multimode
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
-from stereometer.collector.archives.limits import RECORD_BYTES, TOO_LONG
+from stereometer.text import NOT_UTF8, RECORD_BYTES, TOO_LONG, is_utf8, numbered_lines
 
 CUT_SHORT = "it is cut short"
 OPEN_QUOTE = 'it has a quote (") that is not closed or not doubled'
@@ -24,10 +24,14 @@ _HEADER_LENGTH = 2**16
 class Row(NamedTuple):
     # The line of the file that it starts on, from 1.
     line: int
-    # As many as the table has columns; none if there is a problem.
-    cells: list[str]
+    # Those of the wanted columns, by heading and without padding; none if there is a problem.
+    cells: dict[str, str]
     # Why it could not be read.
     problem: str | None = None
+
+
+# The same, with every cell as it was written.
+Split = tuple[int, list[str], str | None]
 
 
 @lru_cache(maxsize=4096)
@@ -37,48 +41,61 @@ def column_key(name: str) -> str:
 
 
 class Table:
-    """The rows of UTF-8 text, under the line that has the most of the `wanted` column names.
+    """The rows under the line that has the most of the `wanted` column names. Raises NotText.
 
     A line under one that is plainly a header is a row, whatever words its cells hold.
-    Cells are as they were written. A byte that is not UTF-8 is kept as a lone surrogate.
     """
 
-    def __init__(self, stream: IO[bytes], *, wanted: Collection[str]) -> None:
+    def __init__(self, stream: io.BufferedReader, *, wanted: Collection[str]) -> None:
         csv.field_size_limit(max(csv.field_size_limit(), RECORD_BYTES))
-        lines = _numbered_lines(stream)
+        lines = numbered_lines(stream)
         head = list(islice(_until_long(lines), _HEADER_LINES))
         keys = {column_key(name) for name in wanted}
         self.columns: list[str]
         _, place, self.separator, self.columns = max(
             _headers(head, keys), key=lambda header: header[0], default=((), 0, ",", [])
         )
-        self.keys = [column_key(name) for name in self.columns]
+        self._wanted = [(n, at) for at, n in enumerate(self.columns) if column_key(n) in keys]
         self._usual_cells = _usual_cells(head[place + 1 :], self.separator)
-        self._lines = chain(head[place + 1 :], lines)
+        self._above_rows = place + 1
+        self._lines = chain(head, lines)
         # False while the latest row has no line end, as when a download broke off inside it.
         self.row_ended = True
 
-    def __iter__(self) -> Iterator[Row]:
-        width = len(self.columns)
-        names, order = sorted(self.columns), None
-        for line, cells, problem in self._split():
+    def headed(self, *names: str) -> list[str]:
+        """The headings that mean the first of these names that the table has."""
+        found = ([c for c in self.columns if column_key(c) == column_key(name)] for name in names)
+        return next(filter(None, found), [])
+
+    def rows(self, *, typed: bool = False) -> Iterator[Row]:
+        """In a table that is `typed` by hand, no empty or missing last cell is a sign of damage."""
+        width, names, wanted = len(self.columns), sorted(self.columns), self._wanted
+        deque(islice(self._lines, self._above_rows), maxlen=0)
+        for line, cells, problem in self.split():
             if problem:
-                yield Row(line, [], problem)
+                yield Row(line, {}, problem)
             elif not any(map(str.strip, cells)):
                 continue
             # Files that were joined end to end repeat the header, not always in the same order.
             elif (header := self._as_header(cells)) and sorted(header) == names:
-                order = None if header == self.columns else list(map(header.index, self.columns))
-            # One row's spare cell, even an empty one, may come from a separator in its text.
-            elif len(cells) > max(width, self._usual_cells) or any(map(str.strip, cells[width:])):
-                cause = f"it has {len(cells)} cells, and the header has {width}"
-                yield Row(line, [], f"{cause}; put quotes around text that has the separator")
-            elif len(cells) < width and not self.row_ended:
-                yield Row(line, [], CUT_SHORT)
+                wanted = [(name, header.index(name)) for name, _ in wanted]
+            elif len(cells) != width and (problem := self._misfit(cells, typed=typed)):
+                yield Row(line, {}, problem)
             else:
                 # Some programs leave out empty cells at the end of a row.
-                whole = cells[:width] + [""] * (width - len(cells))
-                yield Row(line, [whole[place] for place in order] if order else whole)
+                cells += [""] * (width - len(cells))
+                used = {name: cells[place].strip() for name, place in wanted}
+                is_sound = is_utf8("".join(used.values()))
+                yield Row(line, used) if is_sound else Row(line, {}, NOT_UTF8)
+
+    def _misfit(self, cells: list[str], *, typed: bool) -> str | None:
+        width = len(self.columns)
+        # One row's spare cell, even an empty one, may come from a separator in its text.
+        has_spare = len(cells) > max(width, self._usual_cells) and not typed
+        if has_spare or any(map(str.strip, cells[width:])):
+            cause = f"it has {len(cells)} cells, and the header has {width}"
+            return f"{cause}; put quotes around text that has the separator"
+        return CUT_SHORT if len(cells) < width and not (self.row_ended or typed) else None
 
     def _as_header(self, cells: list[str]) -> list[str] | None:
         first = cells[0].strip('\ufeff" ')
@@ -93,8 +110,11 @@ class Table:
             for _, text in lines
         )
 
-    def _split(self) -> Iterator[Row]:
-        """A stray quote swallows the lines after it, so those get a second reading."""
+    def split(self) -> Iterator[Split]:
+        """Every row, titles and header included, for a list that need not have a header.
+
+        A stray quote swallows the lines after it, so those get a second reading.
+        """
         again: deque[tuple[int, str]] = deque()
         taken: list[tuple[int, str]] = []
         reread_to = 0
@@ -103,29 +123,28 @@ class Table:
                 for cells in self._reader(again, taken):
                     self.row_ended = taken[-1][1].endswith(("\n", "\r"))
                     if len(taken) > 1 and self._are_unquoted_rows(taken):
-                        yield from (Row(n, text.rstrip("\r\n").split("\t")) for n, text in taken)
+                        yield from ((n, _unquoted(text), None) for n, text in taken)
                     else:
-                        yield Row(taken[0][0], cells)
+                        yield taken[0][0], cells, None
                     taken.clear()
                 return
             except (csv.Error, OverflowError) as error:
                 too_long = isinstance(error, OverflowError)
             (line, text), *swallowed = taken
             self.row_ended = text.endswith(("\n", "\r"))
-            cells = text.rstrip("\r\n").split("\t")
             if too_long and not swallowed:
-                yield Row(line, [], TOO_LONG)
-            elif self.separator == "\t" and len(cells) == len(self.columns):
+                yield line, [], TOO_LONG
+            elif self.separator == "\t" and len(cells := _unquoted(text)) == len(self.columns):
                 # TSV is often written with no quoting at all.
-                yield Row(line, cells)
+                yield line, cells, None
             else:
-                yield Row(line, [], OPEN_QUOTE)
+                yield line, [], OPEN_QUOTE
             if swallowed and line > reread_to:
                 reread_to = swallowed[-1][0]
                 again.extendleft(reversed(swallowed))
             else:
                 for number, _ in swallowed:
-                    yield Row(number, [], f"it is inside a quote that line {line} opens")
+                    yield number, [], f"it is inside a quote that line {line} opens"
             taken.clear()
 
     def _reader(
@@ -143,17 +162,8 @@ class Table:
         return csv.reader(feed(), delimiter=self.separator, skipinitialspace=True, strict=True)
 
 
-def _numbered_lines(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
-    """A line over the limit is cut to it."""
-    text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape", newline="")
-    number = 0
-    while line := text.readline(RECORD_BYTES):
-        number += 1
-        yield number, line
-        while len(line) == RECORD_BYTES and not line.endswith(("\n", "\r")):
-            line = text.readline(RECORD_BYTES)
-    # Otherwise the wrapper closes its caller's stream.
-    text.detach()
+def _unquoted(line: str) -> list[str]:
+    return line.rstrip("\r\n").split("\t")
 
 
 def _until_long(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:

@@ -1,0 +1,75 @@
+"""What one value of a table or of plain JSON means, after programs and spreadsheets have had it."""
+
+import locale
+import re
+from functools import lru_cache
+from typing import Any
+
+from stereometer.collector.platforms.fields import label
+from stereometer.collector.platforms.reddit import PLACEHOLDERS
+from stereometer.tables.cells import YES_OR_NO
+
+_MISSING = r"- NA <NA> N/A n/a #N/A NaN nan NaT NULL null None \N"
+ABSENT = frozenset(["", *_MISSING.split()])
+
+# None of these is one person. 4CAT writes REDACTED for every author when it anonymises.
+_NOBODY = ABSENT | {*PLACEHOLDERS, "REDACTED", "Anonymous", "anonymous", "Unknown", "unknown"}
+# A column of flags may hold numbers, or kinds of post.
+_YES = "1 1.0 repost retweet retweeted"
+_NO = "0 0.0 none nan [] original tweet post reply replied_to quote quoted"
+_FLAGS = YES_OR_NO | dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
+# The codes and names that locales go by, such as `de`, `deu` and `german`.
+_LANGUAGES = {
+    alias.partition("_")[0]: name.partition("_")[0]
+    for alias, name in locale.locale_alias.items()
+    if "_" in name and len(alias) > 1
+}
+_SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d+")
+# A spreadsheet keeps 15 digits of a number, and may group them.
+_ROUNDED = re.compile(r"(\d[,.'\s]?){15}(0[,.'\s]?)*0")
+# How people and programs keep an id from being rounded, and how pandas writes a whole number.
+_WRAPPED = re.compile(r"""="(\d+)"|'(\d+)|(\d+)\.0""")
+
+
+def post_id(value: Any, *, in_table: bool) -> tuple[str, bool]:
+    """The id, and whether it can be trusted to tell this post from others."""
+    text = _unwrapped(value)
+    if not text[:1].isdigit():
+        return text, bool(text)
+    if len(text) > 15 and text.isdecimal() and value == f"{float(text):.1f}":
+        # It has been a float, which keeps hardly more digits than a spreadsheet.
+        return text, False
+    was_number = in_table or not isinstance(value, str)
+    return text, not (_SCIENTIFIC.fullmatch(text) or (was_number and _ROUNDED.fullmatch(text)))
+
+
+def author(value: Any) -> str | None:
+    if isinstance(value, dict):
+        keys = ("id_str", "id", "did", "username", "screen_name", "handle", "name")
+        value = next(filter(None, map(value.get, keys)), None)
+    name = _unwrapped(value)
+    # A number that was rounded to 1.25E+18 would make one voice of many people.
+    return None if name in _NOBODY or _SCIENTIFIC.fullmatch(name) else name
+
+
+def flag(value: Any) -> bool | None:
+    return _FLAGS.get(str(value).strip().lower())
+
+
+@lru_cache(maxsize=1024)
+def language(text: str) -> str | None:
+    """A code, English if it is among several. With none, the filter judges by the words."""
+    tags = re.findall(r"[\w-]+", text)
+    codes = [_LANGUAGES.get(re.split("[-_]", tag.lower())[0]) for tag in tags]
+    if "en" in codes:
+        return "en"
+    return codes[0] if codes and all(codes) else None
+
+
+def _unwrapped(value: Any) -> str:
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() and value < 2**53 else f"{value:.16e}"
+    text = label(value) or ""
+    if not text.isalnum() and (match := _WRAPPED.fullmatch(text)):
+        return match[1] or match[2] or match[3]
+    return text
