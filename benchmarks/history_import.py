@@ -21,7 +21,7 @@ from string import ascii_lowercase
 import numpy as np
 import psutil
 
-from stereometer.history.analysing import labelled_groups
+from stereometer.history.analysis.series import labelled_groups
 from stereometer.history.word_lists import word_lists
 from stereometer.jobs.folder import StudyFolder
 from stereometer.study import Study

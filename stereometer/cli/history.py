@@ -11,7 +11,7 @@ from stereometer.cli.progress import progress_bar
 from stereometer.cli.replay import DateOrderOption, MapOption
 
 if TYPE_CHECKING:
-    from stereometer.history.analysing import Progress
+    from stereometer.history.analysis.series import Progress
     from stereometer.history.corpora import StoredCorpus
 
 history = typer.Typer(no_args_is_help=True, rich_markup_mode=None)

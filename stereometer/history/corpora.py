@@ -10,8 +10,8 @@ import pandas as pd
 
 from stereometer.config.groups import baselines
 from stereometer.errors import StereometerError, UsageError
-from stereometer.history.analysing import Progress, analyse_series
 from stereometer.history.analysis.published import compare
+from stereometer.history.analysis.series import Progress, analyse_series
 from stereometer.history.records import CHOICE, MIN_TOKENS, TOP, Embedding, Tables, WordLists
 from stereometer.jobs.folder import StudyFolder
 from stereometer.records.archives import Tally
@@ -126,8 +126,7 @@ def store_corpus(
     withheld = {str(group): periods.tolist() for group, periods in thin}
     unknown = {
         label
-        for group, labels in tables["unknown"][["group", "labels"]].to_numpy()
-        for label in labels
+        for group, label in tables["unknown"][["group", "label"]].to_numpy()
         if len(withheld.get(group, [])) < len(series)
     }
     periods = tables["periods"]

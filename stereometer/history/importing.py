@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from stereometer.errors import StereometerError, UsageError
-from stereometer.history.analysing import Progress, labelled_groups, silent
+from stereometer.history.analysis.series import Progress, labelled_groups, silent
 from stereometer.history.corpora import StoredCorpus, corpus_name, store_corpus
 from stereometer.history.readers.download import CORPORA, download
 from stereometer.history.readers.series import open_series

@@ -9,9 +9,9 @@ from typing import get_args
 from stereometer.collector.archives.archive import read_posts
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.errors import StereometerError, UsageError
-from stereometer.history.analysing import Progress, labelled_groups, silent
 from stereometer.history.analysis import ppmi
-from stereometer.history.analysis.corpus import Corpus, Span, Texts
+from stereometer.history.analysis.series import Progress, labelled_groups, silent
+from stereometer.history.analysis.texts import DatedTexts, Texts, TrainingPeriod
 from stereometer.history.corpora import StoredCorpus, corpus_name, store_corpus
 from stereometer.history.records import Embedding, Vectors
 from stereometer.history.word_lists import word_lists
@@ -22,7 +22,7 @@ from stereometer.records.archives import Tally
 from stereometer.storage import history
 
 MAX_PERIODS = 250
-_SPANS: tuple[Span, ...] = ("decade", *get_args(PeriodKind))
+_KINDS: tuple[TrainingPeriod, ...] = ("decade", *get_args(PeriodKind))
 
 
 def train_embeddings(
@@ -43,7 +43,7 @@ def train_embeddings(
 
     Only listed traits, rated words and labels get vectors, so no name in a text can be stored.
     """
-    span = _span(period)
+    kind = _kind(period)
     lists = word_lists(folder, traits=traits, norms=norms)
     labels = {label for each in labelled_groups(folder.config).values() for label in each}
     tally = Tally()
@@ -58,9 +58,9 @@ def train_embeddings(
     else:
         source, posts = _own_posts(folder, source)
         name = corpus_name(f"posts-{source}" if name is None else name, [])
-    corpus = Corpus(_counting(posts, progress), phrases=[each for each in labels if "_" in each])
-    sources, periods = corpus.sources, corpus.by_period(span)
-    del corpus
+    dated = DatedTexts(_counting(posts, progress), phrases=[each for each in labels if "_" in each])
+    sources, periods = dated.sources, dated.by_period(kind)
+    del dated
     if not periods:
         cause = "".join(f" ({problem})" for problem in tally.problems[:1])
         raise StereometerError(f"There is no dated text to train on{cause}. Check the input.")
@@ -79,11 +79,11 @@ def train_embeddings(
     return replace(stored, sources=sources, tally=tally)
 
 
-def _span(period: str | None) -> Span | None:
-    for span in (None, *_SPANS):
-        if span == (period and period.strip().lower()):
-            return span
-    raise UsageError(f"--period {period}: choose from {', '.join(_SPANS)}.")
+def _kind(period: str | None) -> TrainingPeriod | None:
+    for kind in (None, *_KINDS):
+        if kind == (period and period.strip().lower()):
+            return kind
+    raise UsageError(f"--period {period}: choose from {', '.join(_KINDS)}.")
 
 
 def _own_posts(folder: StudyFolder, source: str | None) -> tuple[str, Iterator[Post]]:

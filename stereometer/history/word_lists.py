@@ -8,12 +8,13 @@ from stereometer.history.readers.word_lists import read_norms, read_traits
 from stereometer.history.records import WordLists
 from stereometer.jobs.folder import StudyFolder
 from stereometer.pipeline.scoring.lexicon import load_lexicon
+from stereometer.records import AXES
 
 BUILT_IN = "the built-in lexicon"
 # The lexicon is nearly all traits, so without norms "all words" takes in the most frequent too.
 _FREQUENT_WORDS = 10_000
-# Takes the sum of warmth and competence, each from -1 to 1, to the norms' scale of -4 to 4.
-_VALENCE_SCALE = 2
+# Takes the sum of the axes, each from -1 to 1, to the norms' scale of -4 to 4.
+_VALENCE_SCALE = 4 / len(AXES)
 
 
 def word_lists(
@@ -31,7 +32,7 @@ def word_lists(
         listed = sorted({*adjectives, *published_traits()})
     traits_from = traits_path.name if traits_path else f"{BUILT_IN} and the published tables"
     if norms_path is None:
-        rated = (lexicon["warmth"] + lexicon["competence"]).groupby(lexicon["entry"]).mean()
+        rated = lexicon[list(AXES)].sum(axis=1).groupby(lexicon["entry"]).mean()
         valence = dict(zip(rated.index, rated * _VALENCE_SCALE, strict=True))
         return WordLists(tuple(listed), valence, _FREQUENT_WORDS, traits_from, BUILT_IN)
 

@@ -22,14 +22,14 @@ _DRAWS = 100_000
 _RESAMPLES = 2_000
 
 
-class Figure(NamedTuple):
+class Measure(NamedTuple):
     value: float
     low: float
     high: float
     n: int
 
 
-_UNKNOWN = Figure(math.nan, math.nan, math.nan, 0)
+_UNKNOWN = Measure(math.nan, math.nan, math.nan, 0)
 
 
 def compare(items: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
@@ -47,7 +47,7 @@ def compare(items: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(list(figures.values())).set_axis(list(figures)).reset_index(names="measure")
 
 
-def _filter_figures(items: pd.DataFrame, answers: pd.DataFrame) -> Iterator[tuple[str, Figure]]:
+def _filter_figures(items: pd.DataFrame, answers: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
     # The majority decides, and a tie counts as half a yes.
     votes = answers.groupby("item")["keep"].mean().dropna()
     coded = items.join((np.sign(votes - 0.5) + 1) / 2, how="inner")
@@ -56,7 +56,7 @@ def _filter_figures(items: pd.DataFrame, answers: pd.DataFrame) -> Iterator[tupl
     yield "Filter recall, among candidates", _recall(kept, dropped)
 
 
-def _coder_figures(answers: pd.DataFrame) -> Iterator[tuple[str, Figure]]:
+def _coder_figures(answers: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
     for question in ("keep", *AXES, "aspect"):
         given = answers.dropna(subset=question)
         # Two different categories are then equally far apart, which makes alpha nominal.
@@ -66,7 +66,7 @@ def _coder_figures(answers: pd.DataFrame) -> Iterator[tuple[str, Figure]]:
         yield measure, alpha(values.astype(float), given["item"])
 
 
-def _scorer_figures(kept: pd.DataFrame, answers: pd.DataFrame) -> Iterator[tuple[str, Figure]]:
+def _scorer_figures(kept: pd.DataFrame, answers: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
     answers = answers[answers["item"].isin(kept.index)]
     for axis in AXES:
         grades = answers.groupby("item")[axis].mean().dropna()
@@ -82,7 +82,7 @@ def _scorer_figures(kept: pd.DataFrame, answers: pd.DataFrame) -> Iterator[tuple
     )
 
 
-def _share(hits: pd.Series) -> Figure:
+def _share(hits: pd.Series) -> Measure:
     """With Jeffreys' interval."""
     if hits.empty:
         return _UNKNOWN
@@ -90,7 +90,7 @@ def _share(hits: pd.Series) -> Figure:
     return _around(hits.mean(), low, high, len(hits))
 
 
-def _recall(kept: pd.DataFrame, dropped: pd.DataFrame) -> Figure:
+def _recall(kept: pd.DataFrame, dropped: pd.DataFrame) -> Measure:
     """Each stratum's share of yeses is scaled to the stratum's size.
 
     The interval comes from draws of both shares, so it stays wide when the sample happens to
@@ -112,7 +112,7 @@ def _posterior(hits: pd.Series) -> tuple[float, float]:
     return hits.sum() + _JEFFREYS, len(hits) - hits.sum() + _JEFFREYS
 
 
-def _spearman(scores: pd.Series, grades: pd.Series) -> Figure:
+def _spearman(scores: pd.Series, grades: pd.Series) -> Measure:
     """Fisher's interval, with the variance of Bonett and Wright (2000)."""
     n = len(scores)
     if n < MIN_SENTENCES or min(scores.nunique(), grades.nunique()) < 2:
@@ -122,7 +122,7 @@ def _spearman(scores: pd.Series, grades: pd.Series) -> Figure:
     return _around(rho, (rho - reach) / (1 - rho * reach), (rho + reach) / (1 + rho * reach), n)
 
 
-def alpha(values: pd.DataFrame, item: pd.Series) -> Figure:
+def alpha(values: pd.DataFrame, item: pd.Series) -> Measure:
     """Krippendorff's alpha by squared distance between rows, with a bootstrap over items."""
     paired = item.duplicated(keep=False)
     values, item = values[paired], item[paired]
@@ -149,5 +149,5 @@ def alpha(values: pd.DataFrame, item: pd.Series) -> Figure:
     return _around(alphas[0], low, np.quantile(alphas, 1 - tail), n)
 
 
-def _around(value: float, low: float, high: float, n: int) -> Figure:
-    return Figure(float(value), float(min(low, value)), float(max(high, value)), n)
+def _around(value: float, low: float, high: float, n: int) -> Measure:
+    return Measure(float(value), float(min(low, value)), float(max(high, value)), n)

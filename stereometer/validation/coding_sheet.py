@@ -18,15 +18,14 @@ from stereometer.records import ASPECTS, AXES, TOP_GRADE
 from stereometer.reports.exports import write_csv
 
 # Each column's width in characters.
-_WIDTHS = {
+_WIDTHS: dict[str, int] = {
     "item": 15,
     "term": 14,
     "pattern": 10,
     "sentence": 45,
     "context": 60,
     "keep": 8,
-    "warmth": 9,
-    "competence": 13,
+    **{axis: len(axis) + 3 for axis in AXES},
     "aspect": 14,
     "notes": 30,
 }

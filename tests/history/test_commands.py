@@ -1,7 +1,7 @@
 import csv
 import io
 
-from stereometer.history.analysis.today import corpus_past
+from stereometer.history.analysis.changes import corpus_past
 from stereometer.history.corpora import compare_with_published, read_corpus
 from stereometer.history.pages.page import write_history_page
 from tests.history.series import DECADES, members, new_study, planted, save, save_lists

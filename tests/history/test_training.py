@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from stereometer.errors import StereometerError
-from stereometer.history.analysis.corpus import Corpus
+from stereometer.history.analysis.texts import DatedTexts
 from stereometer.history.corpora import read_corpus
 from stereometer.history.training import train_embeddings
 from stereometer.records import Post
@@ -90,7 +90,7 @@ def test_copies_count_once_and_a_loud_author_as_ten():
     def size(*posts):
         day = datetime(2020, 1, 1, tzinfo=UTC)
         posts = [Post("s", str(at), day, *each) for at, each in enumerate(posts)]
-        return Corpus(posts).by_period("year")["2020"].size
+        return DatedTexts(posts).by_period("year")["2020"].size
 
     quiet = [(f"{word} one two", word) for word in NOUNS[:5]]
     assert size(*quiet) == 15

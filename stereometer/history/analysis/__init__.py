@@ -1,1 +1,1 @@
-"""The method of Charlesworth, Caliskan and Banaji (2022), and its meeting with posts."""
+"""The paper's method, and its meeting with posts. Numbers only, and no study."""

@@ -20,7 +20,7 @@ _LIKELY_WORDS = 400
 _DECADE_SECONDS = 3652.425 * 86400
 
 
-def with_all_time(difference: Profile) -> tuple[Floats, Floats]:
+def _with_all_time(difference: Profile) -> tuple[Floats, Floats]:
     """The relative MACs with a last row for all time, and each period's share in that row.
 
     It is a word's mean over the periods that have it, if those are at least half.
@@ -39,7 +39,7 @@ class Ranking:
     def __init__(self, difference: Profile, periods: Sequence[str]) -> None:
         self._difference = difference
         self._periods = [*periods, ALL_TIME]
-        self._scores, self._shares = with_all_time(difference)
+        self._scores, self._shares = _with_all_time(difference)
         self._choices = (~np.isnan(self._scores)).sum(axis=1)
         self._top = [_highest(scores, LONG_TOP) for scores in self._scores]
 

@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 from threadpoolctl import threadpool_limits
 
-from stereometer.history.analysis.corpus import Texts
+from stereometer.history.analysis.texts import Texts
 from stereometer.history.records import Vectors
 
 WINDOW = 4

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from stereometer.config.groups import baselines
+from stereometer.config.schema import Config
 from stereometer.history.records import ALL_TIME, TOP, Published
 
 
@@ -23,14 +25,32 @@ def published_traits() -> list[str]:
     return sorted({*paper.top["traits"].explode(), *paper.by_decade["traits"].explode()})
 
 
-def compare(tables: Mapping[str, pd.DataFrame], baselines: Mapping[str, str]) -> pd.DataFrame:
+def published_lists(baseline: str) -> dict[str, list[str]]:
+    """The top ten traits of one of the paper's groups, over all time and by decade."""
+    paper = published()
+    rows = paper.by_decade[paper.by_decade["group"] == baseline]
+    overall = paper.top["traits"][paper.top["group"] == baseline].iloc[0]
+    return {ALL_TIME: overall, **dict(zip(rows["decade"], rows["traits"], strict=True))}
+
+
+def comparison_group(config: Config, group: str) -> str | None:
+    """Its `versus`, or else the study's group that stands for the one in the paper's Table 1."""
+    if versus := config.groups[group].versus:
+        return versus
+    named = baselines(config.groups)
+    wanted = published().top.set_index("group")["versus"].get(named.get(group, ""))
+    return next((name for name, baseline in named.items() if baseline == wanted), None)
+
+
+def compare(tables: Mapping[str, pd.DataFrame], named: Mapping[str, str]) -> pd.DataFrame:
     """A row for each published figure, beside this corpus's, which is missing if withheld.
 
-    A group counts only if its comparison group is the paper's too.
+    `named` has the paper's name for a group, which counts only if its comparison group is the
+    paper's too.
     """
     paper = published()
     pairs = {
-        (baselines.get(group), baselines.get(versus)): group
+        (named.get(group), named.get(versus)): group
         for group, versus in tables["groups"][["group", "versus"]].to_numpy()
     }
     rows = []

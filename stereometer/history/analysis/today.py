@@ -1,19 +1,24 @@
-"""Today's traits beside those of the past."""
+"""Today's posts beside the paper's groups. Both are relative to a comparison group."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from stereometer.analysis.voices import voices
 from stereometer.analysis.words import WordUse
-from stereometer.history.analysis.published import published
-from stereometer.history.records import ALL_TIME, CHOICE, TOP, Resemblance, Survivor, Tables
-
-_DRAWS = 400
-# One-sided, at 5%.
-_Z = 1.645
+from stereometer.config.groups import baselines
+from stereometer.config.schema import Config
+from stereometer.history.analysis.published import comparison_group, published, published_lists
+from stereometer.history.records import (
+    Difference,
+    Place,
+    Survivor,
+    ThenAndNow,
+)
+from stereometer.records import AXES
 
 
 @dataclass(frozen=True)
@@ -40,32 +45,36 @@ def talks_in(statements: pd.DataFrame) -> Talks:
     return {str(group): Talk.of(rows) for group, rows in counted.groupby("group")}
 
 
-@dataclass(frozen=True)
-class Present:
-    # How far each trait sets the group apart from its comparison group.
-    scores: pd.Series
-    # Those that do so most, and beyond doubt if that can be told.
-    top: list[str]
-    # The score of a trait that is left out: 0 if nobody used it, NaN if it has no vector.
-    absent: float
+def beside_published(
+    points: Mapping[str, pd.DataFrame], estimates: pd.DataFrame, talks: Talks, config: Config
+) -> dict[str, ThenAndNow]:
+    """For each group that stands for one of the paper's. `points` are by the paper's names."""
+    named = baselines(config.groups)
+    opposites = dict(published().top[["group", "versus"]].to_numpy())
+    versus = {group: comparison_group(config, group) for group in named}
+    now = differences(estimates, versus)
+    ranks = places({group: points[baseline] for group, baseline in named.items()}, now)
+    min_voices = config.analysis.min_word_voices
+    return {
+        group: ThenAndNow(
+            group,
+            baseline=(baseline, opposites[baseline]),
+            points=points[baseline],
+            versus=versus[group],
+            as_in_paper=named.get(versus[group] or "") == opposites[baseline],
+            now=now[group],
+            places=ranks[group],
+            survivors=survivors(baseline, talks[group], talks.get(versus[group]), min_voices)
+            if group in talks
+            else None,
+        )
+        for group, baseline in named.items()
+    }
 
 
-@dataclass(frozen=True)
-class Past:
-    # The top traits over all time, and all that were ever among a period's.
-    usual: list[str]
-    ever: set[str]
-    versus: str | None
-    # The rest are for a corpus, not the published lists. Relative MACs, periods by traits:
-    scores: pd.DataFrame | None = None
-    corpus: str | None = None
-    # The periods that were trained on too little text.
-    small: frozenset[str] = frozenset()
-
-
-def survivors(baseline: str, talk: Talk, versus: Talk | None, *, min_voices: int) -> list[Survivor]:
+def survivors(baseline: str, talk: Talk, versus: Talk | None, min_voices: int) -> list[Survivor]:
     """The group's published traits that enough voices use, the most used first."""
-    lists = _published_lists(baseline)
+    lists = published_lists(baseline)
     found = []
     for trait in sorted({trait for traits in lists.values() for trait in traits}):
         if (count := int(talk.uses.get(trait, 0))) >= min_voices:
@@ -77,100 +86,49 @@ def survivors(baseline: str, talk: Talk, versus: Talk | None, *, min_voices: int
     return sorted(found, key=lambda survivor: -survivor.voices)
 
 
-def published_past(baseline: str, *, versus: str | None) -> Past:
-    lists = _published_lists(baseline)
-    ever = {trait for traits in lists.values() for trait in traits}
-    return Past(lists[ALL_TIME], ever, versus)
+def differences(
+    estimates: pd.DataFrame, versus: Mapping[str, str | None]
+) -> dict[str, dict[str, Difference]]:
+    """For each group and axis; empty unless it and its comparison group have an estimate."""
+    rows = estimates[["group", "axis", "mean", "low", "high"]].to_numpy()
+    known = {(row[0], row[1]): Difference(*row[2:]) for row in rows}
+    return {
+        group: {
+            axis: _less(known[group, axis], known[other, axis])
+            for axis in AXES
+            if (group, axis) in known and (other, axis) in known
+        }
+        for group, other in versus.items()
+    }
 
 
-def corpus_past(tables: Tables, group: str) -> Past | None:
-    """None if the group's traits are withheld."""
-    top = tables["associates"]
-    top = top[(top["group"] == group) & (top["scope"] == "traits") & (top["rank"] <= TOP)]
-    about = tables["groups"].set_index("group").loc[group]
-    versus = str(about["versus"]) or None
-    scores = _macs(tables, group) - _macs(tables, versus) if versus else _macs(tables, group)
-    scores = scores.dropna(thresh=CHOICE * TOP).dropna(axis=1, how="all")
-    # Today's talk is read only for these traits, so any other would seem to have faded.
-    usual = top[(top["period"] == ALL_TIME) & (top["difference"] > 0)]["word"]
-    usual = usual[usual.isin(scores.columns)]
-    if usual.empty:
-        return None
-    small = frozenset(tables["periods"].query("small")["period"]) & set(scores.index)
-    return Past(usual.tolist(), set(top["word"]), versus, scores, str(about["corpus"]), small)
+def places(
+    then: Mapping[str, pd.DataFrame], now: Mapping[str, Mapping[str, Difference]]
+) -> dict[str, dict[str, Place]]:
+    """Ranks among the groups that have both; or, for one with no `now`, among all of them."""
+    found: dict[str, dict[str, Place]] = {group: {} for group in then}
+    for axis in AXES:
+        books = {group: points[axis].to_numpy() for group, points in then.items()}
+        for group in then:
+            rivals = [name for name in then if now[name] or not now[group]]
+            ranks = 1 + np.sum([books[name] > books[group] for name in rivals], axis=0)
+            place = Place(
+                len(rivals), dict(zip(then[group]["decade"], ranks.tolist(), strict=True))
+            )
+            if today := now[group].get(axis):
+                others = [now[name][axis] for name in rivals if name != group]
+                place = place._replace(
+                    now=1 + sum(other.mean > today.mean for other in others),
+                    best=1 + sum(other.low > today.high for other in others),
+                    worst=1 + sum(other.high >= today.low for other in others),
+                )
+            found[group][axis] = place
+    return found
 
 
-def present_in_talk(
-    talk: Talk, versus: Talk | None, traits: pd.Index, *, min_voices: int
-) -> Present:
-    """The share of voices that use each trait, less that of the comparison group."""
-    other = versus or Talk(talk.uses[:0], talk.voices)
-    counts = pd.DataFrame({"own": talk.uses, "other": other.uses}).fillna(0).sort_index()
-    counts = counts[counts.index.isin(traits)]
-    scores = counts["own"] / talk.voices - counts["other"] / other.voices
-    pooled = counts.sum(axis=1) / (talk.voices + other.voices)
-    error = np.sqrt(pooled * (1 - pooled) * (1 / talk.voices + 1 / other.voices))
-    clear = scores[(counts["own"] >= min_voices) & (scores > _Z * error)]
-    return Present(scores, list(clear.nlargest(TOP).index), absent=0)
-
-
-def present_in_macs(scores: pd.Series) -> Present:
-    return Present(scores.dropna(), list(scores[scores > 0].nlargest(TOP).index), absent=np.nan)
-
-
-def faded_and_new(past: Past, present: Present) -> tuple[list[str], list[str]]:
-    """Traits that were at the top on one side, and do not set the group apart on the other."""
-    faded = [trait for trait in past.usual if present.scores.get(trait, present.absent) <= 0]
-    new = [trait for trait in present.top if trait not in past.ever]
-    if past.scores is not None:
-        then = past.scores.mean()
-        new = [trait for trait in new if then.get(trait, np.nan) <= 0]
-    return faded, new
-
-
-def resemblance(past: Past, present: Present, *, min_words: int) -> Resemblance | None:
-    """The period whose traits correlate best with today's, if chance cannot explain that.
-
-    All periods are judged on the same traits. The best must correlate above zero, allowing for
-    their number. Then the traits are resampled, and the periods that win 95% of the draws
-    between them must be at most a third of all.
-    """
-    if past.scores is None or len(past.scores) < 2:
-        return None
-    then = past.scores.reindex(columns=present.scores.index).dropna(axis=1)
-    periods, size = then.shape
-    if size < min_words:
-        return None
-    draws = np.random.default_rng(0).multinomial(size, [1 / size] * size, _DRAWS)
-    weights = np.vstack([np.ones(size), draws]) / size
-    x, y = present.scores[then.columns].to_numpy()[:, None], then.to_numpy().T
-    mean_x, mean_y = weights @ x, weights @ y
-    spread = (weights @ x**2 - mean_x**2) * (weights @ y**2 - mean_y**2)
-    r = (weights @ (x * y) - mean_x * mean_y) / np.sqrt(np.where(spread > 1e-20, spread, np.inf))
-    best = int(r[0].argmax())
-    t = r[0, best] * np.sqrt((size - 2) / max(1 - r[0, best] ** 2, 1e-12))
-    wins = np.bincount(r[1:].argmax(axis=1), minlength=periods)
-    order = np.argsort(-wins, kind="stable")
-    likely = {best, *order[: np.searchsorted(wins[order].cumsum(), 0.95 * _DRAWS) + 1].tolist()}
-    # A tie goes to the first period in every draw, which is no evidence for it.
-    likely |= set(np.flatnonzero(np.isclose(r[0], r[0, best])).tolist())
-    if special.stdtr(size - 2, -t) * periods > 0.05 or len(likely) > max(1, periods // 3):
-        return None
-    rivals = tuple(then.index[sorted(likely - {best})])
-    return Resemblance(then.index[best], float(r[0, best]), size, rivals)
-
-
-def _published_lists(baseline: str) -> dict[str, list[str]]:
-    paper = published()
-    rows = paper.by_decade[paper.by_decade["group"] == baseline]
-    overall = paper.top["traits"][paper.top["group"] == baseline].iloc[0]
-    return {ALL_TIME: overall, **dict(zip(rows["decade"], rows["traits"], strict=True))}
-
-
-def _macs(tables: Tables, group: str) -> pd.DataFrame:
-    """The periods in which it has enough labels, by the traits that are not among those labels."""
-    traits = tables["corpora"]["words"].iloc[0]
-    rows = tables["profiles"].query("group == @group and covered")
-    values = np.array(rows["macs"].tolist(), dtype=np.float64).reshape(-1, len(traits))
-    labels = tables["groups"].set_index("group")["labels"][group]
-    return pd.DataFrame(values, rows["period"], traits).drop(columns=labels, errors="ignore")
+def _less(first: Difference, second: Difference) -> Difference:
+    """Each end adds in quadrature the two margins that lead to it, so skew is kept."""
+    mean = first.mean - second.mean
+    below = math.hypot(first.mean - first.low, second.high - second.mean)
+    above = math.hypot(first.high - first.mean, second.mean - second.low)
+    return Difference(mean, mean - below, mean + above)

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from stereometer.analysis.summary import summarise_range
 from stereometer.analysis.themes import follow_themes
 from stereometer.config.schema import AnalysisSettings
-from stereometer.history.section import history_stamp, then_and_now
+from stereometer.history.then_and_now import Books
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.refresh.alerts import update_alerts
 from stereometer.jobs.refresh.summaries import map_statements, refresh_estimates, refresh_summaries
@@ -24,6 +24,7 @@ from stereometer.reports.spans import TimeSpan
 from stereometer.storage import (
     alerts,
     gaps,
+    history,
     inputs,
     instruments,
     ranges,
@@ -36,6 +37,7 @@ from stereometer.storage import (
 class Ledger:
     def __init__(self, folder: StudyFolder, *, now: datetime) -> None:
         self.folder, self.now = folder, now
+        self._books = Books(folder)
         refresh_estimates(folder)
         update_alerts(folder, now=now)
         with folder.store.read() as db:
@@ -45,6 +47,7 @@ class Ledger:
             self._frozen = summaries.read(db, "frozen")
             self._instruments = instruments.read(db, retired=True)
             self._validation = validations.latest(db)
+            self._history_stamp = history.stamp(db)
             self._unread = inputs.unread(db, folder.terms)
             holes = gaps.read(db)
         self._alerts = self._tables["alerts"].to_dict("records")
@@ -229,7 +232,7 @@ class Ledger:
         rows = self._tables["estimates"]
         rows = rows[(rows["source"] == source) & (rows["period"] == period) & (rows["term"] == "")]
         rows = rows[rows["voices"] >= self.folder.config.analysis.min_voices]
-        return then_and_now(self.folder, source=source, period=period, estimates=rows)
+        return self._books.section(source=source, period=period, estimates=rows)
 
     def alerts(self, source: str) -> list[Row]:
         return [alert for alert in self._alerts if alert["source"] == source]
@@ -255,7 +258,7 @@ class Ledger:
     @cached_property
     def _settings(self) -> str:
         config = self.folder.config.model_dump_json(exclude={"sources", "retention_days"})
-        others = (version("stereometer"), self._validation.to_csv(), history_stamp(self.folder))
+        others = (version("stereometer"), self._validation.to_csv(), self._history_stamp)
         return config + repr(others)
 
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from stereometer.periods import Period, PeriodKind
 from stereometer.records import Post
 
-Span = PeriodKind | Literal["decade"]
+TrainingPeriod = PeriodKind | Literal["decade"]
 
 _NOT_WORDS = re.compile(r"https?://\S+|@\w+")
 _WORD = re.compile(r"[^\W\d_]+(?:[-_][^\W\d_]+)*")
@@ -50,7 +50,7 @@ class Texts:
         return round(float(self.lengths @ self.weights))
 
 
-class Corpus:
+class DatedTexts:
     """Keeps four bytes a word. `phrases`, such as old_people, become single words."""
 
     def __init__(self, posts: Iterable[Post], *, phrases: Iterable[str] = ()) -> None:
@@ -70,17 +70,17 @@ class Corpus:
         self._words = np.array(list(numbers), dtype=object)
         self.sources = sorted({source for _, source, _ in self._texts})
 
-    def by_period(self, span: Span | None) -> dict[str, Texts]:
+    def by_period(self, kind: TrainingPeriod | None) -> dict[str, Texts]:
         """By default in decades, or in years if the texts cover less than thirty."""
         keys = [key for key in sorted(self._texts) if self._texts[key].words]
-        if keys and span is None:
-            span = "decade" if keys[-1][0].year - keys[0][0].year >= _DECADES_FROM_YEARS else "year"
+        if keys and kind is None:
+            kind = "decade" if keys[-1][0].year - keys[0][0].year >= _DECADES_FROM_YEARS else "year"
         periods = defaultdict(list)
         for key in keys:
-            if span is None or span == "decade":
+            if kind is None or kind == "decade":
                 period = f"{key[0].year // 10 * 10:04}"
             else:
-                period = Period.containing(key[0], span).id
+                period = Period.containing(key[0], kind).id
             periods[period].append(self._texts[key])
         return {period: self._joined(texts) for period, texts in periods.items()}
 

@@ -1,0 +1,92 @@
+"""Set a period's groups beside their past, for the "Then and now" section of its report."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from stereometer.config.groups import baselines
+from stereometer.history.analysis.changes import CorpusPasts, trait_changes
+from stereometer.history.analysis.published import published, published_traits
+from stereometer.history.analysis.today import beside_published, talks_in
+from stereometer.history.pages.section import render_section
+from stereometer.history.records import ThenAndNow
+from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.refresh.summaries import map_statements
+from stereometer.pipeline.scoring.scorer import load_scorer, scorer_identity
+from stereometer.records import AXES, MASK
+from stereometer.storage import history, meta
+
+_SCORES = "history_scores"
+
+
+class Books:
+    """What a study knows of the past. It is read once, for all the pages of a run."""
+
+    def __init__(self, folder: StudyFolder) -> None:
+        self._folder = folder
+
+    def section(self, *, source: str, period: str, estimates: pd.DataFrame) -> Markup | None:
+        """None if no group has a history."""
+        if not (groups := self.beside(source=source, period=period, estimates=estimates)):
+            return None
+        config = self._folder.config
+        named = config.history.corpus
+        missing = None if any(each.name == named for each in self._corpora) else named
+        return render_section(
+            groups, source=source, period=period, config=config, missing_corpus=missing
+        )
+
+    def beside(self, *, source: str, period: str, estimates: pd.DataFrame) -> list[ThenAndNow]:
+        """`estimates` has the whole groups with enough voices in the period."""
+        if not (self._points or self._corpora):
+            return []
+        folder, config = self._folder, self._folder.config
+        heard = dict(estimates[["group", "voices"]].to_numpy())
+        batches = map_statements(talks_in, folder, source=source, groups=[*heard], periods=[period])
+        talks = {group: talk for batch in batches for group, talk in batch.items()}
+        in_paper = beside_published(self._points, estimates, talks, config)
+        found = []
+        for name in config.groups:
+            group = in_paper.get(name, ThenAndNow(name))
+            changes = trait_changes(
+                group, self._corpora, talks, config, source=source, period=period
+            )
+            if group.baseline or changes:
+                found.append(replace(group, voices=heard.get(name), changes=changes))
+        return found
+
+    @cached_property
+    def _corpora(self) -> list[CorpusPasts]:
+        with self._folder.store.read() as db:
+            stored = [history.read(db, name) for name in history.corpora(db)]
+        return [CorpusPasts.of(tables) for tables in stored]
+
+    @cached_property
+    def _points(self) -> dict[str, pd.DataFrame]:
+        """For each of the paper's groups, a row a decade: its ten traits and their mean scores."""
+        if not baselines(self._folder.config.groups):
+            return {}
+        scores, table = _trait_scores(self._folder), published().by_decade.copy()
+        table[list(AXES)] = [np.mean([scores[t] for t in ten], axis=0) for ten in table["traits"]]
+        columns = ["decade", *AXES, "traits"]
+        return {str(name): rows[columns] for name, rows in table.groupby("group")}
+
+
+def _trait_scores(folder: StudyFolder) -> Mapping[str, Sequence[float]]:
+    """Of each published trait, on each axis. Kept, so that a report need not load the scorer."""
+    identity = scorer_identity(folder.config.scorer, folder=folder.path)
+    with folder.store.read() as db:
+        saved = json.loads(meta.get(db, _SCORES) or "{}")
+    if saved.get("scorer") == identity:
+        return dict(saved["scores"])
+    traits, scorer = published_traits(), load_scorer(folder.config.scorer, folder=folder.path)
+    found = scorer.score([f"{MASK.capitalize()} are {trait}." for trait in traits])
+    scores = dict(zip(traits, (score.place for score in found), strict=True))
+    with folder.store.write() as db:
+        meta.put(db, _SCORES, json.dumps({"scorer": identity, "scores": scores}))
+    return scores
