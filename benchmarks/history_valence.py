@@ -11,8 +11,7 @@ from pathlib import Path
 from statistics import correlation, mean
 
 from stereometer.history.analysis.published import published
-from stereometer.history.readers.word_lists import read_norms, read_traits
-from stereometer.history.word_lists import word_lists
+from stereometer.history.word_lists import read_norms, read_traits, word_lists
 from stereometer.jobs.folder import StudyFolder
 from stereometer.study import Study
 

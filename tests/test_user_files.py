@@ -8,7 +8,7 @@ import pytest
 
 from stereometer.collector.archives.archive import read_posts
 from stereometer.errors import StereometerError
-from stereometer.history.readers.word_lists import read_norms
+from stereometer.history.word_lists import read_norms
 from stereometer.records.archives import Tally
 from stereometer.tables.sheets import read_rows, read_words
 from stereometer.text import NOT_UTF8, read_text

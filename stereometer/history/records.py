@@ -86,7 +86,7 @@ class Difference(NamedTuple):
     high: float
 
 
-class Place(NamedTuple):
+class Rank(NamedTuple):
     """A group's rank on an axis, from 1 for the highest, among `among` groups."""
 
     among: int
@@ -140,7 +140,7 @@ class ThenAndNow:
     group: str
     # The paper's names for the group and its comparison group, if it has them.
     baseline: tuple[str, str] | None = None
-    # A row for each published decade: decade, warmth, competence and traits.
+    # A row for each published decade: decade, a score on each axis, and traits.
     points: pd.DataFrame | None = None
     # Its comparison group in the study, and whether that stands for the paper's.
     versus: str | None = None
@@ -148,7 +148,7 @@ class ThenAndNow:
     # None unless the group has enough voices.
     voices: int | None = None
     now: Mapping[str, Difference] = field(default_factory=dict)
-    places: Mapping[str, Place] = field(default_factory=dict)
+    ranks: Mapping[str, Rank] = field(default_factory=dict)
     # None if the statements are too few, or have expired.
     survivors: list[Survivor] | None = None
     changes: list[Change] = field(default_factory=list)

@@ -1,12 +1,14 @@
 """What every table that a study gives out means, column by column."""
 
+from stereometer.records.axes import AXES
+
 _PERIOD = {"period": "A UTC day, ISO week, month, quarter or year, such as 2013-W20."}
 _SOURCE = {"source": "The platform or archive that the posts came from."}
 _GROUP = {"group": "The group's name in study.toml."}
 _INSTRUMENT = {"instrument": "The id of the instrument that made the scores; see `instruments`."}
 _SERIES = _PERIOD | _SOURCE | _INSTRUMENT | _GROUP
 _TERM = {"term": "One of the group's terms, or empty for the whole group."}
-_AXIS = {"axis": "warmth or competence."}
+_AXIS = {"axis": f"{' or '.join(AXES)}."}
 _STANCE = {"stance": "asserted, reported, denied, question or conditional."}
 _COUNTED = {"counted": "Whether it is a statement with a stance and aspect that the study counts."}
 _MEAN = _AXIS | {
@@ -55,8 +57,7 @@ CODEBOOK: dict[str, dict[str, str]] = {
         **_STANCE,
         "aspect": "trait, appearance or circumstance.",
         **_COUNTED,
-        "warmth": "From -1 (cold) to 1 (warm).",
-        "competence": "From -1 (incompetent) to 1 (competent).",
+        **{name: "From -1 ({}) to 1 ({}).".format(*axis.poles) for name, axis in AXES.items()},
         **_PERIOD,
     },
     "estimates": {
@@ -85,8 +86,7 @@ CODEBOOK: dict[str, dict[str, str]] = {
         "cluster": "Its number in this period, from 1, the largest first.",
         "size": "Its voices.",
         "share": "Their share of all voices, clustered or not.",
-        "warmth": "The warmth of its centre.",
-        "competence": "The competence of its centre.",
+        **{axis: f"The {axis} of its centre." for axis in AXES},
         "radius": "The root mean square distance of its voices from the centre.",
         "words": "The words that mark it most, by pointwise mutual information.",
         "theme": "A number that stays with it from period to period.",
@@ -98,8 +98,7 @@ CODEBOOK: dict[str, dict[str, str]] = {
         "facet": f"counted (counted statements), {_FACETS}.",
         "phrase": "The shared words.",
         "voices": "The voices that used it.",
-        "warmth": "The mean warmth of its uses.",
-        "competence": "The mean competence of its uses.",
+        **{axis: f"The mean {axis} of its uses." for axis in AXES},
     },
     "alerts": {
         **_SERIES,

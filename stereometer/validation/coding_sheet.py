@@ -52,13 +52,15 @@ _STANCES = {
     "question": "asked: Why are pilots so calm?",
     "conditional": "supposed or wished: If pilots are calm, we are safe.",
 }
+_AXIS_LINES = "\n".join(
+    f"{name}: high is {axis.traits[1]}. Low is {axis.traits[0]}." for name, axis in AXES.items()
+)
 _GRADING = f"""\
-# Step 2. Only where you wrote yes: warmth, competence and aspect
+# Step 2. Only where you wrote yes: {", ".join(AXES)} and aspect
 Read the statement as if it were about a group you know nothing about. Grade the impression that \
 it gives, not whether it is true or polite. Grade both axes, from -{TOP_GRADE} to {TOP_GRADE}: 0 \
 is no hint, about 3 is slight, 6 is clear, and 9 is as strong as language gets.
-warmth: high is friendly, caring, honest, fair. Low is hostile, distant, deceitful, selfish.
-competence: high is intelligent, skilled, confident, driven. Low is foolish, passive, dependent.
+{_AXIS_LINES}
 General praise or abuse moves both. "Not" reverses a trait and weakens it. In a comparison, grade \
 the term's group. If the sentence has several statements about the term, give their average.
 aspect is one of:

@@ -11,7 +11,7 @@ from stereometer.history.analysis.published import compare, published
 from stereometer.history.corpora import Replication, read_corpus
 from stereometer.history.importing import import_embeddings
 from stereometer.history.readers.histwords import read_vocabulary
-from stereometer.history.readers.word_lists import read_norms, read_traits
+from stereometer.history.word_lists import read_norms, read_traits
 from tests.history.series import new_study, npy, save
 
 # The real 1800 has vectors for this many words, which come first.

@@ -4,7 +4,7 @@ import pytest
 
 from stereometer.history.analysis import changes, today
 from stereometer.history.importing import import_embeddings
-from stereometer.history.records import Difference, Place, Survivor
+from stereometer.history.records import Difference, Rank, Survivor
 from stereometer.history.then_and_now import Books
 from stereometer.history.training import train_embeddings
 from stereometer.storage import history
@@ -89,10 +89,10 @@ def test_a_group_is_placed_relative_to_its_comparison_group():
         group: pd.DataFrame({"decade": ["1800"], "warmth": warmth, "competence": 0})
         for warmth, group in enumerate(versus)
     }
-    ranks = today.places(then, now)
-    assert ranks["a"]["warmth"] == Place(3, {"1800": 3}, now=1, best=1, worst=2)
-    assert ranks["b"]["warmth"] == Place(3, {"1800": 2}, now=3, best=3, worst=3)
-    assert ranks["d"]["warmth"] == Place(4, {"1800": 1})
+    ranks = today.rank_groups(then, now)
+    assert ranks["a"]["warmth"] == Rank(3, {"1800": 3}, now=1, best=1, worst=2)
+    assert ranks["b"]["warmth"] == Rank(3, {"1800": 2}, now=3, best=3, worst=3)
+    assert ranks["d"]["warmth"] == Rank(4, {"1800": 1})
 
 
 def test_with_no_embeddings_a_report_has_five_points_and_the_traits_that_still_occur(tmp_path):

@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stereometer.errors import StereometerError
-from stereometer.history.readers.word_lists import read_norms, read_traits
-from stereometer.history.word_lists import word_lists
+from stereometer.history.word_lists import read_norms, read_traits, word_lists
 from tests.history.series import new_study
 
 

@@ -14,7 +14,7 @@ from stereometer.config.schema import Config
 from stereometer.history.analysis.published import comparison_group, published, published_lists
 from stereometer.history.records import (
     Difference,
-    Place,
+    Rank,
     Survivor,
     ThenAndNow,
 )
@@ -53,7 +53,7 @@ def beside_published(
     opposites = dict(published().top[["group", "versus"]].to_numpy())
     versus = {group: comparison_group(config, group) for group in named}
     now = differences(estimates, versus)
-    ranks = places({group: points[baseline] for group, baseline in named.items()}, now)
+    ranks = rank_groups({group: points[baseline] for group, baseline in named.items()}, now)
     min_voices = config.analysis.min_word_voices
     return {
         group: ThenAndNow(
@@ -63,7 +63,7 @@ def beside_published(
             versus=versus[group],
             as_in_paper=named.get(versus[group] or "") == opposites[baseline],
             now=now[group],
-            places=ranks[group],
+            ranks=ranks[group],
             survivors=survivors(baseline, talks[group], talks.get(versus[group]), min_voices)
             if group in talks
             else None,
@@ -102,27 +102,25 @@ def differences(
     }
 
 
-def places(
+def rank_groups(
     then: Mapping[str, pd.DataFrame], now: Mapping[str, Mapping[str, Difference]]
-) -> dict[str, dict[str, Place]]:
+) -> dict[str, dict[str, Rank]]:
     """Ranks among the groups that have both; or, for one with no `now`, among all of them."""
-    found: dict[str, dict[str, Place]] = {group: {} for group in then}
+    found: dict[str, dict[str, Rank]] = {group: {} for group in then}
     for axis in AXES:
         books = {group: points[axis].to_numpy() for group, points in then.items()}
         for group in then:
             rivals = [name for name in then if now[name] or not now[group]]
             ranks = 1 + np.sum([books[name] > books[group] for name in rivals], axis=0)
-            place = Place(
-                len(rivals), dict(zip(then[group]["decade"], ranks.tolist(), strict=True))
-            )
+            rank = Rank(len(rivals), dict(zip(then[group]["decade"], ranks.tolist(), strict=True)))
             if today := now[group].get(axis):
                 others = [now[name][axis] for name in rivals if name != group]
-                place = place._replace(
+                rank = rank._replace(
                     now=1 + sum(other.mean > today.mean for other in others),
                     best=1 + sum(other.low > today.high for other in others),
                     worst=1 + sum(other.high >= today.low for other in others),
                 )
-            found[group][axis] = place
+            found[group][axis] = rank
     return found
 
 

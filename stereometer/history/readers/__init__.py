@@ -1,1 +1,1 @@
-"""Word embeddings made elsewhere, and the word lists to read them with."""
+"""Word embeddings that were made elsewhere: fetch them, find their periods, and read them."""
