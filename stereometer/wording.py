@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
+from typing import Any
 
-from stereometer.records.axes import poles_at
+from stereometer.records.axes import AXES, poles_at
 
 
 def signed(value: float, digits: int = 2) -> str:
@@ -29,9 +30,13 @@ def count(number: float) -> str:
     return f"{number:,.0f}"
 
 
-def counted(number: float, noun: str) -> str:
+def plural(number: float, noun: str) -> str:
+    return noun if number == 1 else f"{noun}s"
+
+
+def counted(number: float, noun: str, *, one: str = "1") -> str:
     """1 voice, or 1,204 voices."""
-    return f"{count(number)} {noun}{'' if number == 1 else 's'}"
+    return f"{one if number == 1 else count(number)} {plural(number, noun)}"
 
 
 def percent(share: float) -> str:
@@ -53,6 +58,11 @@ def listed(items: Iterable[str], most: int | None = None) -> str:
     if most is not None and len(names) > most + 1:
         names[most:] = [f"{len(names) - most} others"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def scores(place: Mapping[Any, Any]) -> str:
+    """warmth +0.31, competence −0.05."""
+    return ", ".join(f"{axis} {signed(place[axis])}" for axis in AXES if axis in place)
 
 
 def quadrant(across: float, up: float) -> str:

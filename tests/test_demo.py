@@ -29,7 +29,8 @@ def test_the_planted_shift_and_campaign_are_found_and_nothing_else(demo):
 def test_the_pages_say_that_the_posts_are_generated(demo):
     pages = list((demo / "reports").glob("*.html"))
     assert {"index.html", f"{LAST_WEEK}.html"} <= {page.name for page in pages}
-    assert all("generated" in page.read_text("utf-8") for page in pages)
+    banner = '<p class="banner"><strong>Demo.</strong> The posts behind this page are generated.'
+    assert [page.name for page in pages if banner not in page.read_text("utf-8")] == []
 
 
 def test_exports_have_the_promised_columns(cli, demo):

@@ -1,4 +1,4 @@
-"""Dense regions of the plane, by HDBSCAN (Fraser et al. 2022, section 4.1)."""
+"""Places where voices gather, by HDBSCAN (Fraser et al. 2022, section 4.1)."""
 
 import warnings
 from dataclasses import dataclass
@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from stereometer.analysis.words import WordUse, pmi_words
+from stereometer.records import AXES
 
-CELL_COLUMNS = ["cluster", "warmth", "competence", "voices"]
+CELL_COLUMNS = ["cluster", *AXES, "voices"]
 _CELL = 0.05
 # HDBSCAN is fitted on at most this many voices; the rest follow their nearest neighbour.
 _MAX_FITTED = 400
@@ -34,19 +35,17 @@ class Clustering:
 def find_clusters(
     points: NDArray[np.float64], use: WordUse, *, min_word_voices: int, seed: int = 0
 ) -> Clustering:
-    """Cluster voices, each a row of `points` (warmth, competence) and of `use`."""
+    """Cluster voices, each a row of `points` and of `use`."""
     labels = _label(points, seed)
     clusters = []
     for number in range(1, labels.max() + 1):
         inside = labels == number
-        centre = points[inside].mean(axis=0)
         clusters.append(
             {
                 "cluster": number,
                 "size": int(inside.sum()),
                 "share": inside.mean(),
-                "warmth": centre[0],
-                "competence": centre[1],
+                **dict(zip(AXES, points[inside].mean(axis=0), strict=True)),
                 "radius": np.sqrt(points[inside].var(axis=0).sum()),
                 "words": ", ".join(pmi_words(use, inside, min_voices=min_word_voices)),
             }
@@ -82,10 +81,9 @@ def _label(points: NDArray[np.float64], seed: int) -> NDArray[np.intp]:
 
 
 def _cells(points: NDArray[np.float64], labels: NDArray[np.intp]) -> NDArray[np.float64]:
-    """The voices of each cluster in each small square of the plane, as CELL_COLUMNS."""
-    side = round(2 / _CELL) + 1
+    """The voices of each cluster in each small square of a grid, as CELL_COLUMNS."""
     steps = np.rint((points + 1) / _CELL).astype(np.intp)
-    shape = (labels.max() + 1, side, side)
+    shape = (labels.max() + 1, *[round(2 / _CELL) + 1] * len(AXES))
     cells, voices = np.unique(np.ravel_multi_index((labels, *steps.T), shape), return_counts=True)
     cluster, *place = np.unravel_index(cells, shape)
     return np.column_stack([cluster, *(np.array(place) * _CELL - 1).round(4), voices])

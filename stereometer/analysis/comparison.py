@@ -1,10 +1,15 @@
 """The difference between two sets of statements: two groups, two terms or two ranges."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
-from stereometer.analysis.estimates import Z95, means_by, voice_means
-from stereometer.records import AXES
+from stereometer.analysis.estimates import means_by, voice_means
+from stereometer.analysis.intervals import Z95, difference_margins
+from stereometer.analysis.voices import speakers
+from stereometer.records import AXES, Extreme
 
 # Even the same authors twice over leave some doubt about the difference.
 _MAX_CORRELATION = 0.9
@@ -13,8 +18,8 @@ _MAX_CORRELATION = 0.9
 def compare(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     """A row an axis: first minus second, and Hedges' g, each with a 95% interval.
 
-    Each side has its own `voice` column. The two means' intervals are combined by the method of
-    Zou and Donner (2008), with the correlation that authors on both sides give the means.
+    Each side has its own `voice` column. The interval allows for the correlation that authors on
+    both sides give the means.
     """
     means = [
         means_by(side.assign(side=0), ["side"]).set_index("axis").reindex(list(AXES))
@@ -32,13 +37,36 @@ def compare(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def extremes(places: Mapping[str, Mapping[str, Any]]) -> dict[str, tuple[Extreme, Extreme]]:
+    """The lowest group and the highest, on each axis where their intervals are apart.
+
+    A group's place has its mean on each axis, and the `_low` and `_high` ends of its interval.
+    """
+    found = {}
+    for axis in AXES if places else ():
+        names = sorted(places, key=lambda name: places[name][axis])
+        ranked = [[places[name][axis + end] for end in ("", "_low", "_high")] for name in names]
+        lowest, highest = ranked[0], ranked[-1]
+        if lowest[2] < highest[1]:
+            found[axis] = (
+                Extreme(names[0], lowest[0], all(_exceeds(each, lowest) for each in ranked[1:])),
+                Extreme(
+                    names[-1], highest[0], all(_exceeds(highest, each) for each in ranked[:-1])
+                ),
+            )
+    return found
+
+
+def _exceeds(first: list[float], second: list[float]) -> bool:
+    below, _ = difference_margins(first, second)
+    return first[0] - second[0] > below
+
+
 def _errors_by_speaker(statements: pd.DataFrame) -> pd.DataFrame:
     """How far each author's voices, or those of a post with none, lie from their side's mean."""
-    speakers = (
-        statements["author"].astype("str").fillna("post " + statements["post_id"].astype("str"))
-    )
+    speaker = speakers(statements).groupby(statements["voice"]).first()
     heard = voice_means(statements).set_index("voice")[list(AXES)]
-    return (heard - heard.mean()).groupby(speakers.groupby(statements["voice"]).first()).sum()
+    return (heard - heard.mean()).groupby(speaker).sum()
 
 
 def _correlation(first: pd.Series, second: pd.Series) -> float:
@@ -48,13 +76,8 @@ def _correlation(first: pd.Series, second: pd.Series) -> float:
 
 def _difference(axis: str, means: list[pd.DataFrame], correlation: float) -> dict[str, object]:
     a, b = (side[["mean", "low", "high", "sd", "voices"]].astype(float).T[axis] for side in means)
-
-    def combined(x: float, y: float) -> float:
-        return float(np.sqrt(x**2 + y**2 - 2 * correlation * x * y))
-
     difference = a["mean"] - b["mean"]
-    below = combined(a["mean"] - a["low"], b["high"] - b["mean"])
-    above = combined(a["high"] - a["mean"], b["mean"] - b["low"])
+    below, above = difference_margins(a.tolist()[:3], b.tolist()[:3], correlation)
 
     freedom = max(a["voices"] + b["voices"] - 2, 1)
     sd = np.sqrt(sum((side["voices"] - 1) * side["sd"] ** 2 for side in (a, b)) / freedom)

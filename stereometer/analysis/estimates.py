@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from stereometer.analysis.intervals import Z95
 from stereometer.records import AXES
+from stereometer.records.axes import PLANE, QUADRANTS
 
 KEYS = ["period", "source", "instrument", "group", "term"]
-QUADRANTS = ("warm-competent", "warm-incompetent", "cold-competent", "cold-incompetent")
-Z95 = float(special.ndtri(0.975))
 
 # A small sample easily misses a minority that speaks differently. An interval always reaches as
 # far as this many more voices, at either end of the scale, would move the mean.
@@ -51,8 +51,10 @@ def voice_means(statements: pd.DataFrame, keys: Sequence[str] = ()) -> pd.DataFr
 def quadrants(statements: pd.DataFrame) -> pd.DataFrame:
     """The `quadrants` table: the share of voices in each quadrant, with Wilson's interval."""
     heard = voice_means(_with_whole_groups(statements), KEYS)
-    place = 2 * (heard["warmth"] < 0) + (heard["competence"] < 0)
-    inside = heard[KEYS].assign(**{name: place == at for at, name in enumerate(QUADRANTS)})
+    across, up = (np.where(heard[axis] < 0, -1, 1) for axis in PLANE)
+    inside = heard[KEYS].assign(
+        **{name: (across == x) & (up == y) for name, (x, y) in QUADRANTS.items()}
+    )
     counts = inside.groupby(KEYS).sum().reset_index()
     table = counts.melt(KEYS, var_name="quadrant", value_name="voices", ignore_index=False)
     table = table.sort_index(kind="stable").reset_index(drop=True)

@@ -1,10 +1,9 @@
 """Test each period of a series against its past, from the stored estimates alone."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from itertools import groupby
-from operator import attrgetter
 from typing import Any, Literal
 
 import pandas as pd
@@ -14,6 +13,7 @@ from stereometer.analysis.levels import SETTLING, Level, Move
 from stereometer.config.alerts import AlertSettings
 from stereometer.periods import PeriodKind
 from stereometer.records import AXES
+from stereometer.records.alerts import Shift
 
 # How the allowance of false alerts is shared among windows, by their length in periods. Jumps get
 # the most, since a longer window has more voices to make up for less.
@@ -32,26 +32,6 @@ _LEAST_SPLIT = 1.25
 _LEAST_CAMP = 10
 _LEAST_CAMP_SHARE = 0.15
 _Z80 = 0.8416
-
-
-@dataclass(frozen=True, slots=True)
-class Shift:
-    """For a split, the figures are of the standard deviation between voices, not of the mean."""
-
-    axis: str
-    shape: Literal["jump", "drift", "split"]
-    before: float
-    change: float
-    low: float
-    high: float
-    effect: float
-    voices: int
-    baseline: tuple[str, ...]
-    window: tuple[str, ...]
-
-    @property
-    def period(self) -> str:
-        return self.window[-1]
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +67,11 @@ def find_shifts(
     outcomes = []
     shifts: list[Shift] = []
     steady_periods = math.inf
-    for period, rows in _by_period(estimates):
+    by_period: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+    for each in estimates.itertuples():
+        by_period[str(each.period)][str(each.axis)] = each
+    for period, by_axis in sorted(by_period.items()):
+        rows = [by_axis[axis] for axis in AXES if axis in by_axis]
         results = [watches[row.axis].mean(row, spoiled=period in spoiled) for row in rows]
         steady_periods = 0 if any(move for _, move in results) else steady_periods + 1
         alerted = shifts[-1].period if shifts else None
@@ -107,12 +91,6 @@ def find_shifts(
                 outcome = replace(outcome, status="shift")
             outcomes.append(outcome)
     return outcomes, shifts
-
-
-def _by_period(estimates: pd.DataFrame) -> Iterator[tuple[str, list[Any]]]:
-    rows = estimates.sort_values(["period", "axis"], ascending=[True, False]).itertuples()
-    for period, same in groupby(rows, key=attrgetter("period")):
-        yield period, list(same)
 
 
 class _Watch:

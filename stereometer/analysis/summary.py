@@ -10,7 +10,7 @@ import pandas as pd
 from stereometer.analysis.clusters import CELL_COLUMNS, find_clusters
 from stereometer.analysis.estimates import estimate, means_by, quadrants
 from stereometer.analysis.voices import voices
-from stereometer.analysis.words import Indices, Phrase, WordUse, shared_phrases
+from stereometer.analysis.words import Indices, WordUse, shared_phrases
 from stereometer.config.schema import AnalysisSettings
 from stereometer.periods import Period
 from stereometer.records import ASPECTS, AXES
@@ -91,7 +91,7 @@ def phrase_tables(
             use.take(at), pd.factorize(voice[at])[0], scores[at], min_voices=least
         )
     ]
-    return {"phrases": pd.DataFrame(phrases, columns=[*_KEYS, "facet", *Phrase._fields])}
+    return {"phrases": pd.DataFrame(phrases, columns=[*_KEYS, "facet", "phrase", "voices", *AXES])}
 
 
 def cluster_windows(periods: Iterable[str], settings: AnalysisSettings) -> dict[str, list[str]]:

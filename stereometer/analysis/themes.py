@@ -6,6 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
+
+from stereometer.analysis.intervals import share_difference_error
+from stereometer.records import AXES
 
 _SERIES = ["source", "instrument", "group", "term"]
 _MIN_REACH = 0.2
@@ -27,7 +31,7 @@ def follow_themes(clusters: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
     the theme, now and in the last period with clusters. A theme is gone when most of the voices
     of its last sighting are, not when it merges into a neighbour. Its row has cluster 0.
     """
-    places = cells[["warmth", "competence", "voices"]].to_numpy(dtype=float)
+    places = cells[[*AXES, "voices"]].to_numpy(dtype=float)
     cell_rows = cells.groupby([*_SERIES, "period"]).indices
     rows: list[Row] = []
     for key, series in clusters.sort_values(["period", "cluster"]).groupby(_SERIES):
@@ -56,14 +60,9 @@ class _Follower:
         for index, cluster in enumerate(found):
             if index not in matches:
                 self._count += 1
-            status = "first"
-            if self._before is not None:
-                trend = _trend(cluster, self._before, cells)
-                status = {
-                    1: "growing" if index in matches else "new",
-                    0: "steady",
-                    -1: "shrinking",
-                }[trend]
+            trends = {1: "growing" if index in matches else "new", 0: "steady", -1: "shrinking"}
+            before = self._before
+            status = "first" if before is None else trends[_trend(cluster, before, cells)]
             rows.append(cluster | {"theme": matches.get(index, self._count), "status": status})
         self._themes |= {row["theme"]: row for row in rows}
         self._seen_among |= {row["theme"]: cells for row in rows}
@@ -90,8 +89,8 @@ def _match(found: list[Row], themes: list[Row], lapsed: list[bool]) -> dict[int,
     """
     if not themes:
         return {}
-    distance = np.array([[np.hypot(*(_centre(a) - _centre(b))) for b in themes] for a in found])
-    reach = np.array([[max(_reach(a), _reach(b)) for b in themes] for a in found])
+    distance = cdist([_centre(a) for a in found], [_centre(b) for b in themes])
+    reach = np.maximum.outer([_reach(a) for a in found], [_reach(b) for b in themes])
     common = np.minimum.outer([a["share"] for a in found], [b["share"] for b in themes])
     fit = common * (2 - distance / reach) * np.where(lapsed, _LAPSED_WEIGHT, 1)
     pairs = zip(*linear_sum_assignment(fit * (distance <= reach), maximize=True), strict=True)
@@ -102,8 +101,7 @@ def _trend(cluster: Row, before: NDArray[np.float64], now: NDArray[np.float64]) 
     """Whether the share of voices near a cluster clearly rose (1), fell (-1) or neither (0)."""
     near, total = _voices_near(cluster, before, now)
     change = near[1] / total[1] - near[0] / total[0]
-    pooled = near.sum() / total.sum()
-    error = np.sqrt(pooled * (1 - pooled) * (1 / total).sum())
+    error = share_difference_error(near.sum(), *total)
     return int(np.sign(change)) if abs(change) >= max(_MIN_CHANGE, _MIN_Z * error) else 0
 
 
@@ -113,19 +111,19 @@ def _is_gone(cluster: Row, then: NDArray[np.float64], now: NDArray[np.float64]) 
 
 
 def _had_merged(theme: Row, *, into: Row) -> bool:
-    apart = np.hypot(*(_centre(theme) - _centre(into)))
+    apart = np.linalg.norm(_centre(theme) - _centre(into))
     return bool(theme["period"] < into["period"] and apart <= _reach(into))
 
 
 def _voices_near(cluster: Row, *periods: NDArray[np.float64]) -> NDArray[np.float64]:
     """Two rows: the voices within the cluster's reach in each period's cells, and all voices."""
-    centre, reach = _centre(cluster), _reach(cluster)
-    near = [cells[np.hypot(*(cells[:, :2] - centre).T) <= reach, 2].sum() for cells in periods]
-    return np.array([near, [cells[:, 2].sum() for cells in periods]])
+    centre, reach = [_centre(cluster)], _reach(cluster)
+    near = [cells[cdist(centre, cells[:, :-1])[0] <= reach, -1].sum() for cells in periods]
+    return np.array([near, [cells[:, -1].sum() for cells in periods]])
 
 
 def _centre(cluster: Row) -> NDArray[np.float64]:
-    return np.array([cluster["warmth"], cluster["competence"]])
+    return np.array([cluster[axis] for axis in AXES])
 
 
 def _reach(cluster: Row) -> float:

@@ -15,11 +15,11 @@ def voices(statements: pd.DataFrame) -> Numbers:
     Copied texts that began with one account are one voice, so that two accounts echoing each
     other a thousand times are not a thousand voices.
     """
-    voice: Numbers = attribute(statements)["voice"].to_numpy()
+    voice: Numbers = trace_voices(statements)["voice"].to_numpy()
     return voice
 
 
-def attribute(statements: pd.DataFrame) -> pd.DataFrame:
+def trace_voices(statements: pd.DataFrame) -> pd.DataFrame:
     """Each statement's `voice`, its set of `copies`, and how many `accounts` posted those."""
     period, name = (_ranks(statements[column]) for column in ("period", "post_id"))
     order = np.lexsort((name, _ranks(statements["created_at"]), period))
@@ -38,6 +38,11 @@ def attribute(statements: pd.DataFrame) -> pd.DataFrame:
     voice = _pairs(account[_firsts(copies)][copies], (accounts > 1).astype(np.int64))
     found = {"voice": voice[post], "copies": copies[post], "accounts": accounts[post]}
     return pd.DataFrame(found, index=statements.index)
+
+
+def speakers(statements: pd.DataFrame) -> pd.Series:
+    """Each statement's author. A post with none stands for one."""
+    return statements["author"].astype("str").fillna("post " + statements["post_id"].astype("str"))
 
 
 def _ranks(column: pd.Series) -> Numbers:

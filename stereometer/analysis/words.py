@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -84,13 +84,6 @@ class WordUse:
         return WordUse((members @ self.matrix).sign(), self.words)
 
 
-class Phrase(NamedTuple):
-    phrase: str
-    voices: int
-    warmth: float
-    competence: float
-
-
 def content_words(masked: pd.Series) -> pd.Series:
     """Each statement's telling words, a negation joined to the word that it negates."""
     rows, columns, _, words = _find_words(masked)
@@ -113,8 +106,8 @@ def pmi_words(
 
 def shared_phrases(
     use: WordUse, voice: Indices, scores: NDArray[np.float64], *, min_voices: int, limit: int = 20
-) -> list[Phrase]:
-    """The words and pairs that most voices use, with the mean scores of the statements with them.
+) -> list[tuple[Any, ...]]:
+    """The words and pairs that most voices use: each with its voices, then its mean scores.
 
     Each statement is a row of `use`, of `voice` (numbered from 0) and of `scores`.
     """
@@ -132,7 +125,7 @@ def shared_phrases(
     for column, start, end in zip(chosen, users.indptr, users.indptr[1:], strict=False):
         rows = users.indices[start:end]
         means = np.average(scores[rows], axis=0, weights=1 / np.bincount(voice[rows])[voice[rows]])
-        phrases.append(Phrase(use.words[column].replace("\t", " "), int(heard[column]), *means))
+        phrases.append((use.words[column].replace("\t", " "), int(heard[column]), *means))
     return phrases
 
 

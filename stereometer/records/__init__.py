@@ -73,6 +73,15 @@ class Candidate:
         return self.is_statement and self.stance == "asserted"
 
 
+class Extreme(NamedTuple):
+    """The group that is lowest or highest on an axis."""
+
+    group: str
+    mean: float
+    # It is clearly beyond every other group.
+    alone: bool
+
+
 class Score(NamedTuple):
     # From -1 to 1 on each axis, in the order of AXES.
     place: tuple[float, ...]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Axis:
-    """Each pair has the low end first, so `poles[score > 0]` is the word for a score."""
+    """Each pair of words has the low end first."""
 
     poles: tuple[str, str]
     comparatives: tuple[str, str]
@@ -19,6 +19,9 @@ class Axis:
     # What it asks of a group, for a reader of a report.
     question: str
     colour: str
+
+    def comparative(self, change: float) -> str:
+        return self.comparatives[int(change > 0)]
 
 
 # A place is a tuple of scores in this order. In a table, each axis has a column of its name.
@@ -40,6 +43,9 @@ AXES = {
         colour="#0b66a3",
     ),
 }
+
+# Where a page ranks by one axis, it is this: "Nurses were described most warmly".
+PRIMARY, PRIMARY_ADVERB = "warmth", "warmly"
 
 # Maps and quadrants have two dimensions, however many axes there are. These are the two.
 PLANE = ACROSS, UP = "warmth", "competence"

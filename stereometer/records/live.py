@@ -34,6 +34,10 @@ class FailedCheck:
     is_over: bool
     detail: str
 
+    @property
+    def event(self) -> str:
+        return f"source/{self.source}/deletions/{self.started_at:%Y-%m-%dT%H:%M:%SZ}"
+
 
 @dataclass(frozen=True, slots=True)
 class Harvest:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from stereometer.records import Instrument
+from stereometer.records import AXES, Instrument
 from stereometer.reports.results import GENERATED, SourceResults
 from stereometer.wording import count, counted, duration, label, listed, percent
 
@@ -68,12 +68,13 @@ def _instrument(results: SourceResults) -> str:
         " or ".join(_values(used, part))
         for part in ("parser", "rules", "scorer", "stances", "aspects")
     )
+    axes = listed(f"the {axis}" for axis in AXES)
     said = (
         f"Following Fraser et al. (2022), a statement is a clause whose subject is a group as a "
         f"whole, followed by {patterns} (spaCy pipeline {parser}; filter rules version {rules}). "
         f"It was counted if its stance was {_either(stances)} and its aspect {_either(aspects)}. "
-        "With the group’s name masked, it was scored from −1 to +1 on the warmth and the "
-        f"competence of the Stereotype Content Model (scorer: {scorer}"
+        f"With the group’s name masked, it was scored from −1 to +1 on {axes} of the Stereotype "
+        f"Content Model (scorer: {scorer}"
     )
     trained = ", trained on model-labelled sentences" if scorer.startswith("builtin") else ""
     return f"{said}{trained})."

@@ -1,20 +1,15 @@
 """The first thirty seconds of a report: a headline, a few plain sentences, and any warnings."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from stereometer.records import AXES
+from stereometer.records.axes import PRIMARY, PRIMARY_ADVERB
 from stereometer.reports.methods import shortfall
 from stereometer.reports.results import GroupResult, Row, SourceResults
-from stereometer.wording import counted, duration, label, listed, percent, signed
+from stereometer.wording import counted, duration, label, listed, percent, scores, signed
 
-# For each axis, the words for a fall and for a rise.
-DIRECTIONS = {"warmth": ("colder", "warmer"), "competence": ("less competent", "more competent")}
-
-# For each axis, the words for the lowest group and for the highest.
-_SUPERLATIVES = {"warmth": ("coldest", "warmest"), "competence": ("least", "most competent")}
 _MOST_NAMES = 5
 _MOST_LINES = 3
 _MOST_WORDS = 3
@@ -23,13 +18,6 @@ _MOST_WORDS = 3
 class Point(NamedTuple):
     heading: str
     lines: list[str]
-
-
-class _Extreme(NamedTuple):
-    label: str
-    mean: float
-    # Whether it is clearly beyond every other group.
-    alone: bool
 
 
 def headline(sources: Sequence[SourceResults]) -> str:
@@ -87,7 +75,7 @@ def comparison_headline(results: SourceResults, differences: Sequence[Row]) -> s
     clear = [row for row in differences if row["low"] > 0 or row["high"] < 0]
     if not clear:
         return f"No clear difference between {first.label} and {second.label}"
-    how = listed(DIRECTIONS[row["axis"]][row["difference"] > 0] for row in clear)
+    how = listed(AXES[row["axis"]].comparative(row["difference"]) for row in clear)
     return f"{first.label} were described as {how} than {second.label}"
 
 
@@ -104,11 +92,11 @@ def _headline(results: SourceResults) -> tuple[int, str]:
             if 2 * len(tested) > len(results.groups):
                 return 3, f"No new shift was found this {results.span.noun}"
             return 3, f"No new shift for {_names(tested, 2)}, and no test for the rest"
-    if ends := _extremes(results, "warmth"):
-        low, high = ends
-        if low.alone and high.alone and len(results.measured) > 2:
-            return 4, f"{high.label} were described most warmly, and {low.label} least"
-        return 4, f"{high.label} were described more warmly than {low.label}"
+    if ends := results.extremes.get(PRIMARY):
+        low, high = (label(end.group) for end in ends)
+        if all(end.alone for end in ends) and len(results.measured) > 2:
+            return 4, f"{high} were described most {PRIMARY_ADVERB}, and {low} least"
+        return 4, f"{high} were described more {PRIMARY_ADVERB} than {low}"
     if measured := results.measured:
         return 5, f"How {_names(measured, 2)} were described"
     return 6, "Too little data to measure any group"
@@ -118,10 +106,10 @@ def _shift_headline(shifts: list[Row]) -> str:
     who = _names_in(shifts, 2)
     if len({shift["group"] for shift in shifts}) > 1:
         return f"{who} were described differently than before"
-    moved = {shift["axis"]: shift["change"] > 0 for shift in shifts if shift["shape"] != "split"}
+    moved = {shift["axis"]: shift["change"] for shift in shifts if shift["shape"] != "split"}
     if not moved:
         return f"{who} divided opinion more than before"
-    how = listed(DIRECTIONS[axis][moved[axis]] for axis in AXES if axis in moved)
+    how = listed(AXES[axis].comparative(moved[axis]) for axis in AXES if axis in moved)
     return f"{who} were described as {how} than before"
 
 
@@ -179,21 +167,17 @@ def _unchanged(results: SourceResults) -> list[str]:
 
 def _standing(results: SourceResults) -> list[str]:
     said = []
-    for axis in AXES:
-        if ends := _extremes(results, axis):
-            low, high = (f"{end.label} ({signed(end.mean)})" for end in ends)
-            least, most = (
-                word if end.alone else f"among the {word}"
-                for end, word in zip(ends, _SUPERLATIVES[axis], strict=True)
-            )
-            said.append(f"{high} were described as {most}, and {low} as {least}.")
+    for axis, ends in results.extremes.items():
+        low, high = (f"{label(end.group)} ({signed(end.mean)})" for end in ends)
+        least, most = (
+            word if end.alone else f"among the {word}"
+            for end, word in zip(ends, AXES[axis].superlatives, strict=True)
+        )
+        said.append(f"{high} were described as {most}, and {low} as {least}.")
     if said:
         return said
     largest = sorted(results.measured, key=lambda group: -group.voices)[:_MOST_LINES]
-    said = [
-        f"{group.label}: {', '.join(f'{axis} {signed(group.place[axis])}' for axis in AXES)}."
-        for group in largest
-    ]
+    said = [f"{group.label}: {scores(group.place)}." for group in largest]
     return said + ["No group is clearly the highest or the lowest."] * (len(said) > 1)
 
 
@@ -220,26 +204,6 @@ def _thin(results: SourceResults) -> list[str]:
     if interrupted := _having(results, "gap"):
         said.append(f"Because of a gap, there was no test for {_names(interrupted)}.")
     return [" ".join(said)] if said else []
-
-
-def _extremes(results: SourceResults, axis: str) -> tuple[_Extreme, _Extreme] | None:
-    """The lowest and the highest group, if their intervals are apart."""
-    ranked = sorted(results.measured, key=lambda group: group.place[axis])
-    places = [group.place for group in ranked]
-    if not places or not places[0][f"{axis}_high"] < places[-1][f"{axis}_low"]:
-        return None
-    lowest = all(_is_below(places[0], other, axis) for other in places[1:])
-    highest = all(_is_below(other, places[-1], axis) for other in places[:-1])
-    return (
-        _Extreme(ranked[0].label, places[0][axis], lowest),
-        _Extreme(ranked[-1].label, places[-1][axis], highest),
-    )
-
-
-def _is_below(low: Row, high: Row, axis: str) -> bool:
-    """Whether the 95% interval of the difference (Zou and Donner 2008) leaves out zero."""
-    doubt = math.hypot(low[f"{axis}_high"] - low[axis], high[axis] - high[f"{axis}_low"])
-    return bool(high[axis] - low[axis] > doubt)
 
 
 def _smallest(groups: Sequence[GroupResult]) -> str:

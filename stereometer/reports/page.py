@@ -13,6 +13,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from stereometer import wording
+from stereometer.records import axes
 
 
 def render(template: str, *, generated: bool, package: str = __package__, **context: Any) -> str:
@@ -47,6 +48,9 @@ def _environment(package: str) -> Environment:
     script = (assets / "page.js").read_text(encoding="utf-8")
     environment.globals.update(
         version=version("stereometer"),
+        axes=axes.AXES,
+        plane=axes.PLANE,
+        primary=axes.PRIMARY,
         style=Markup((assets / "page.css").read_text(encoding="utf-8")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -57,6 +61,8 @@ def _environment(package: str) -> Environment:
         label=wording.label,
         listed=wording.listed,
         percent=wording.percent,
+        plural=wording.plural,
+        scores=wording.scores,
         sentences=wording.sentences,
         signed=wording.signed,
         typeset=wording.typeset,

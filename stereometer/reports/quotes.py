@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from stereometer.records import AXES
+from stereometer.records.axes import PRIMARY
 from stereometer.reports.results import GroupResult, Row
 
 _FOR_A_THEME = 3
@@ -30,7 +31,7 @@ def choose_quotes(group: GroupResult, statements: pd.DataFrame) -> Quotes:
     for search in group.theme_searches:
         pool = counted[counted["term"] == search.term] if search.term else counted
         for theme in (theme for theme in search.themes if theme["status"] != "gone"):
-            distance = np.hypot(*(pool[axis].to_numpy() - theme[axis] for axis in AXES))
+            distance = np.linalg.norm(pool[list(AXES)] - [theme[axis] for axis in AXES], axis=1)
             closest = np.argsort(distance, kind="stable")[:_FOR_A_THEME]
             inside = closest[distance[closest] <= theme["radius"] + 1e-9]
             themes[search.term, theme["theme"]] = _quoted(pool.iloc[inside])
@@ -39,10 +40,10 @@ def choose_quotes(group: GroupResult, statements: pd.DataFrame) -> Quotes:
 
 
 def _spread(rows: pd.DataFrame) -> list[Row]:
-    """Evenly through the ranks of warmth, so that the examples are typical and not the extremes."""
+    """Evenly through the ranks, so that the examples are typical and not the extremes."""
     number = min(len(rows), _FOR_A_GROUP)
     ranks = ((np.arange(number) + 0.5) * len(rows) / max(number, 1)).astype(int)
-    return _quoted(rows.sort_values("warmth", ascending=False, kind="stable").iloc[ranks])
+    return _quoted(rows.sort_values(PRIMARY, ascending=False, kind="stable").iloc[ranks])
 
 
 def _quoted(rows: pd.DataFrame) -> list[Row]:

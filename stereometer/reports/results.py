@@ -10,7 +10,7 @@ import pandas as pd
 
 from stereometer import wording
 from stereometer.config.schema import Config
-from stereometer.records import AXES, Instrument
+from stereometer.records import AXES, Extreme, Instrument
 from stereometer.records.archives import Unread
 from stereometer.reports.spans import TimeSpan
 
@@ -18,9 +18,9 @@ Row = dict[Any, Any]
 Tables = Mapping[str, pd.DataFrame]
 
 GENERATED = "generated"
-# The columns of a place on the plane: each axis, with its interval.
+# The columns of a place: each axis, with its interval.
 PLACE = [axis + part for axis in AXES for part in ("", "_low", "_high")]
-# Of a group's two tests, the one that comes first here speaks for it.
+# Of a group's tests, the one that comes first here speaks for it.
 _STATUSES = ("shift", "continuing", "returned", "gap", "few_voices", "short_baseline", "steady")
 
 
@@ -96,6 +96,8 @@ class SourceResults:
     config: Config
     now: datetime
     groups: list[GroupResult]
+    # The lowest measured group and the highest, on each axis where they are clearly apart.
+    extremes: Mapping[str, tuple[Extreme, Extreme]]
     # Places of whole groups in each period, and alerts, both up to the span's end.
     series: pd.DataFrame
     alerts: Sequence[Row]
@@ -156,17 +158,20 @@ class SourceResults:
 
 
 def places(means: pd.DataFrame) -> pd.DataFrame:
-    """From a row for each axis, as in the `estimates` table, to one row with both."""
+    """From a row for each axis, as in the `estimates` table, to one row with all."""
     keys = [
         key for key in ("period", "source", "instrument", "group", "term", "facet") if key in means
     ]
-    warmth, competence = (
+    first, *others = (
         means[means["axis"] == axis].rename(
             columns={"mean": axis, "low": f"{axis}_low", "high": f"{axis}_high"}
         )
         for axis in AXES
     )
-    return warmth.drop(columns="axis").merge(competence[[*keys, *PLACE[3:]]], on=keys)
+    found = first.drop(columns="axis")
+    for other in others:
+        found = found.merge(other.filter([*keys, *PLACE]), on=keys)
+    return found
 
 
 def by_group(tables: Tables, names: Iterable[str], *, min_voices: int) -> list[GroupResult]:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
-from stereometer.analysis.estimates import Z95
+from stereometer.analysis.intervals import Z95
 from stereometer.records import AXES
 
 # An agreement on fewer sentences than this is not given.

@@ -39,8 +39,8 @@ def test_a_phrase_needs_several_voices():
 def test_a_phrase_is_scored_over_voices():
     use = WordUse.of(pd.Series(["kind"] * 5), pairs=True)
     scores = np.array([[1, 0]] * 3 + [[0, 0]] * 2)
-    [phrase] = shared_phrases(use, np.array([0, 0, 0, 1, 2]), scores, min_voices=3)
-    assert phrase.warmth == pytest.approx(1 / 3)
+    [(_, _, warmth, _)] = shared_phrases(use, np.array([0, 0, 0, 1, 2]), scores, min_voices=3)
+    assert warmth == pytest.approx(1 / 3)
 
 
 @given(st.lists(st.lists(st.sampled_from(TOKENS), max_size=5).map(" ".join), max_size=6))

@@ -7,7 +7,6 @@ from markupsafe import Markup
 from stereometer.config.schema import Config
 from stereometer.history.pages.planes import DECADE_COLOURS, Point, planes, reach_of
 from stereometer.history.records import CITATION, ThenAndNow
-from stereometer.records import AXES
 from stereometer.reports.charts import Chart
 from stereometer.reports.figures import slug
 from stereometer.reports.page import render
@@ -34,7 +33,6 @@ def render_section(
         missing_corpus=missing_corpus,
         charts=_charts(groups, period, anchor),
         period=period,
-        axes=AXES,
         colours=DECADE_COLOURS,
         citation=CITATION,
         min_word_voices=config.analysis.min_word_voices,

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 import pandas as pd
 
-from stereometer.analysis.troubles import check_event, serious_troubles
+from stereometer.analysis.interruptions import serious_events
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.periods import Period
@@ -50,8 +50,8 @@ def queue_news(
     rows = stored.loc[stored["kind"] != "source", ["event", "source", "period"]].to_numpy()
     news = {event for event, source, period in rows if (source, period) in fresh}
     min_lost = timedelta(minutes=folder.config.alerts.gap_minutes)
-    news |= serious_troubles(gaps, now=now, since=now - _NEWS, min_lost=min_lost)
-    news |= {check_event(each) for each in failed_checks if each.last_at >= now - _NEWS}
+    news |= serious_events(gaps, now=now, since=now - _NEWS, min_lost=min_lost)
+    news |= {each.event for each in failed_checks if each.last_at >= now - _NEWS}
     news -= known.keys()
     if since is None or news or fresh - unsettled:
         # With nobody to tell, nothing waits: a target added later gets no backlog.

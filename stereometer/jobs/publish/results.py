@@ -10,6 +10,7 @@ from importlib.metadata import version
 import pandas as pd
 from markupsafe import Markup
 
+from stereometer.analysis.comparison import extremes
 from stereometer.analysis.summary import summarise_range
 from stereometer.analysis.themes import follow_themes
 from stereometer.config.schema import AnalysisSettings
@@ -183,6 +184,7 @@ class Ledger:
             self.folder.config,
             self.now,
             groups,
+            extremes({group.name: group.place for group in groups if group.measured}),
             series=series,
             alerts=[alert for alert in self.alerts(source) if alert["period"] <= last],
             gaps=self._gaps.get(source, []),

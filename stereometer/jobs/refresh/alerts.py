@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from stereometer.analysis.campaigns import campaign_alerts, campaign_periods
-from stereometer.analysis.explanations import Alert, periods_to_explain, shift_alert
-from stereometer.analysis.shifts import Shift, find_shifts, significance
-from stereometer.analysis.troubles import check_alerts, source_alerts, spoiled_periods
+from stereometer.analysis.campaigns import campaign_periods, find_campaigns
+from stereometer.analysis.causes import find_causes, periods_to_explain
+from stereometer.analysis.interruptions import find_interruptions, spoiled_periods
+from stereometer.analysis.shifts import find_shifts, significance
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.live.backlog import catching_up
 from stereometer.jobs.ingest.source_status import failed_checks
@@ -21,6 +21,14 @@ from stereometer.jobs.processes import in_processes
 from stereometer.jobs.publish.notifications import deliver, queue_news
 from stereometer.jobs.refresh.summaries import map_statements, refresh_estimates
 from stereometer.periods import Period
+from stereometer.records.alerts import Shift
+from stereometer.reports.alerts import (
+    Alert,
+    campaign_alert,
+    failed_check_alert,
+    interruption_alert,
+    shift_alert,
+)
 from stereometer.storage import alerts, gaps, statements, summaries
 from stereometer.storage.store import Db
 
@@ -62,8 +70,10 @@ def update_alerts(folder: StudyFolder, *, now: datetime, notify: bool = False) -
     if len(stale):
         _test_again(folder, stale, stored, spoiled)
 
-    troubles = source_alerts(known_gaps, now=now, kind=config.period)
-    troubles += check_alerts(failures, kind=config.period)
+    troubles = [
+        interruption_alert(each, config.period) for each in find_interruptions(known_gaps, now=now)
+    ]
+    troubles += [failed_check_alert(each, config.period) for each in failures]
     if _wording(troubles) != _wording(stored[stored["kind"] == "source"].to_dict("records")):
         with folder.store.write() as db:
             alerts.replace_source_alerts(db, alerts.as_frame(troubles))
@@ -171,17 +181,20 @@ def _describe_campaigns(
     source, group, least = place["source"], place["group"], folder.config.alerts.campaign_accounts
     with folder.store.read() as db:
         rows = statements.read(db, source=source, group=group, periods=periods)
-    found = campaign_alerts(
+    found = find_campaigns(
         rows, min_accounts=least, min_word_voices=folder.config.analysis.min_word_voices
     )
-    return [alert | place | {"instrument": rows["instrument"].iloc[0]} for alert in found]
+    labels = place | {"instrument": rows["instrument"].iloc[0]}
+    return [campaign_alert(each, group=group) | labels for each in found]
 
 
 def _explain(folder: StudyFolder, labels: dict[str, str], shift: Shift) -> Alert:
     source, group, periods = labels["source"], labels["group"], periods_to_explain(shift)
     with folder.store.read() as db:
         rows = statements.read(db, source=source, group=group, periods=periods, counted_only=True)
-    return shift_alert(shift, rows, folder.config.analysis, group=group) | labels
+    return (
+        shift_alert(shift, find_causes(shift, rows, folder.config.analysis), group=group) | labels
+    )
 
 
 def _alpha(folder: StudyFolder) -> float:

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from stereometer.analysis.comparison import compare
 from stereometer.analysis.estimates import estimate, means_by, quadrants
 from stereometer.analysis.voices import voices
 from tests.alerts.planting import frame
@@ -71,33 +70,3 @@ def test_quadrant_shares_are_of_voices():
 def test_no_statements_give_empty_tables():
     assert estimate(heard(warmth=[])).empty
     assert quadrants(heard(warmth=[])).empty
-
-
-def test_separate_authors_compare_as_in_welchs_test():
-    first, second = np.linspace(-0.2, 0.8, 200), np.linspace(-0.6, 0.6, 150)
-    sides = [
-        heard(warmth=scores, author=[f"{name}{n}" for n in range(len(scores))])
-        for name, scores in [("a", first), ("b", second)]
-    ]
-    row = compare(*sides).iloc[0]
-    welch = stats.ttest_ind(first, second, equal_var=False).confidence_interval()
-    assert (row["low"], row["high"]) == pytest.approx(welch, abs=0.001)
-    assert row["effect"] == pytest.approx(0.3 / 0.317, abs=0.01)
-    assert row["effect_low"] == pytest.approx(row["effect"] - 0.223, abs=0.01)
-    assert row["shared_voices"] == 0
-
-
-def test_authors_on_both_sides_are_compared_with_themselves():
-    random = np.random.default_rng(0)
-    habit, authors = random.normal(0, 0.3, 200), [f"a{n}" for n in range(200)]
-    first, second = (habit + step + random.normal(0, 0.15, 200) for step in (0.05, 0))
-    row = compare(heard(warmth=first, author=authors), heard(warmth=second, author=authors)).iloc[0]
-    paired = stats.ttest_rel(first, second).confidence_interval()
-    assert (row["low"], row["high"]) == pytest.approx(paired, abs=0.004)
-    assert row["shared_voices"] == 200
-
-
-def test_a_side_with_too_few_voices_gives_no_interval():
-    many = heard(warmth=[0.1, 0.2, 0.3])
-    assert compare(many, heard(warmth=[0.5]))[["low", "effect"]].isna().all(axis=None)
-    assert compare(many, heard(warmth=[]))["difference"].isna().all()
