@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from stereometer.analysis.intervals import share_difference_error
 from stereometer.config.schema import Config
 from stereometer.history.analysis.published import published_lists
 from stereometer.history.analysis.today import Talk, Talks
@@ -151,8 +152,7 @@ def present_in_talk(
     counts = pd.DataFrame({"own": talk.uses, "other": other.uses}).fillna(0).sort_index()
     counts = counts[counts.index.isin(traits)]
     scores = counts["own"] / talk.voices - counts["other"] / other.voices
-    pooled = counts.sum(axis=1) / (talk.voices + other.voices)
-    error = np.sqrt(pooled * (1 - pooled) * (1 / talk.voices + 1 / other.voices))
+    error = share_difference_error(counts.sum(axis=1), talk.voices, other.voices)
     clear = scores[(counts["own"] >= min_voices) & (scores > _Z * error)]
     return Present(scores, list(clear.nlargest(TOP).index), absent=0)
 

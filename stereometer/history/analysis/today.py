@@ -1,12 +1,12 @@
 """Today's posts beside the paper's groups. Both are relative to a comparison group."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from stereometer.analysis.intervals import difference_margins
 from stereometer.analysis.voices import voices
 from stereometer.analysis.words import WordUse
 from stereometer.config.groups import baselines
@@ -125,8 +125,6 @@ def rank_groups(
 
 
 def _less(first: Difference, second: Difference) -> Difference:
-    """Each end adds in quadrature the two margins that lead to it, so skew is kept."""
     mean = first.mean - second.mean
-    below = math.hypot(first.mean - first.low, second.high - second.mean)
-    above = math.hypot(first.high - first.mean, second.mean - second.low)
+    below, above = difference_margins(first, second)
     return Difference(mean, mean - below, mean + above)
