@@ -16,7 +16,7 @@ import pandas as pd
 from scipy import stats
 
 from stereometer.analysis.estimates import estimate
-from stereometer.analysis.shifts import Outcome, Shift, find_shifts, significance
+from stereometer.analysis.shifts import Shift, ShiftTest, find_shifts, significance
 from stereometer.analysis.voices import voices
 from stereometer.config.alerts import AlertSettings
 from stereometer.records import AXES
@@ -54,7 +54,7 @@ class Series:
         return table[table["term"] == ""]
 
     @cached_property
-    def tested(self) -> tuple[list[Outcome], list[Shift]]:
+    def tested(self) -> tuple[list[ShiftTest], list[Shift]]:
         return find_shifts(self.estimates, SETTINGS, alpha=ALPHA)
 
     def t_test(self) -> np.ndarray:

@@ -35,7 +35,7 @@ _Z80 = 0.8416
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class ShiftTest:
     """A row of `shift_tests`: what came of one period's test on one axis."""
 
     period: str
@@ -58,12 +58,12 @@ def significance(settings: AlertSettings, *, groups: int, kind: PeriodKind) -> f
 
 def find_shifts(
     estimates: pd.DataFrame, settings: AlertSettings, *, alpha: float, spoiled: Collection[str] = ()
-) -> tuple[list[Outcome], list[Shift]]:
+) -> tuple[list[ShiftTest], list[Shift]]:
     """Go through the whole-group estimates of one series, each period seeing only its past.
 
     Periods `spoiled` by gaps are neither tested nor kept as baseline.
     """
-    watches = {axis: _Watch(settings, alpha) for axis in AXES}
+    watches = {axis: _AxisWatch(settings, alpha) for axis in AXES}
     outcomes = []
     shifts: list[Shift] = []
     steady_periods = math.inf
@@ -93,7 +93,7 @@ def find_shifts(
     return outcomes, shifts
 
 
-class _Watch:
+class _AxisWatch:
     """The mean and the spread of one axis."""
 
     def __init__(self, settings: AlertSettings, alpha: float) -> None:
@@ -110,11 +110,11 @@ class _Watch:
             matters=self._spread_matters,
         )
 
-    def mean(self, row: Any, *, spoiled: bool) -> tuple[Outcome, Move | None]:
+    def mean(self, row: Any, *, spoiled: bool) -> tuple[ShiftTest, Move | None]:
         known = (row.period, row.axis)
         past = len(self._means.observations)
         if spoiled or row.voices < 2:
-            return Outcome(*known, "gap" if spoiled else "few_voices", row.voices, past), None
+            return ShiftTest(*known, "gap" if spoiled else "few_voices", row.voices, past), None
         noise = max(row.sd, _LEAST_SD) ** 2
         found = self._means.add(Observation(row.period, row.mean, noise, row.voices))
         past = len(self._means.observations) - 1
@@ -124,7 +124,7 @@ class _Watch:
         elif move := self._means.test(found):
             status = move.status
         figures = self._figures(found[0]) if found else ()
-        return Outcome(*known, status, row.voices, past, *figures), move
+        return ShiftTest(*known, status, row.voices, past, *figures), move
 
     def split(self, row: Any) -> Move | None:
         if row.voices < self._settings.min_voices:
