@@ -40,8 +40,8 @@ class FailedCheck:
 
 
 @dataclass(frozen=True, slots=True)
-class Harvest:
-    """What a source read since its last harvest. It is committed whole, with its cursor."""
+class SourceUpdate:
+    """What a source read since its last update. It is committed whole, with its cursor."""
 
     cursor: Cursor
     items: list[Post | Deletion] = field(default_factory=list)

@@ -44,7 +44,7 @@ def jetstream(monkeypatch):
 @pytest.fixture
 def open_stream(jetstream, monkeypatch):
     """A Jetstream that stays connected at the end of its log, as a real one does."""
-    monkeypatch.setattr(client, "HARVEST_SECONDS", 1)
+    monkeypatch.setattr(client, "UPDATE_SECONDS", 1)
     monkeypatch.setattr(client, "LIVE_LAG", LIVE_LAG)
     jetstream.close_at_end = False
     return jetstream

@@ -17,7 +17,7 @@ from tests.live.studies import ago, numbered
 def backlog(study, open_stream, monkeypatch):
     """Five posts of one day, long past its retention, and one of the present."""
     monkeypatch.setattr(client, "QUIET_SECONDS", 0.2)
-    monkeypatch.setattr(client, "HARVEST_SECONDS", 0.2)
+    monkeypatch.setattr(client, "UPDATE_SECONDS", 0.2)
     day = Period.containing(ago(days=4), "day")
     for hour, text in enumerate(numbered(5)):
         open_stream.post(text, time=day.start + timedelta(hours=hour))

@@ -290,21 +290,21 @@ class EndlessLog:
 
 @pytest.fixture
 def endless(monkeypatch):
-    """The harvests of a single run, from a server that always has more."""
-    monkeypatch.setattr(client, "HARVEST_SECONDS", 0.1)
-    monkeypatch.setattr(client, "MAX_HARVEST_ITEMS", 50)
+    """The updates of a single run, from a server that always has more."""
+    monkeypatch.setattr(client, "UPDATE_SECONDS", 0.1)
+    monkeypatch.setattr(client, "MAX_UPDATE_ITEMS", 50)
     with Jetstream(EndlessLog()) as server:
         settings = BlueskySettings(url=server.root)
         source = client.Jetstream("bluesky", settings, stop=Event(), once=True)
-        with closing(source.read({})) as harvests:
-            yield harvests
+        with closing(source.read({})) as updates:
+            yield updates
 
 
-def test_harvests_are_bounded_and_slow_commits_do_not_starve_them(endless):
+def test_updates_are_bounded_and_slow_commits_do_not_starve_them(endless):
     sizes = []
-    for harvest in islice(endless, 8):
-        sizes.append(len(harvest.items))
-        time.sleep(2 * client.HARVEST_SECONDS)
+    for update in islice(endless, 8):
+        sizes.append(len(update.items))
+        time.sleep(2 * client.UPDATE_SECONDS)
     assert 1 < max(sizes) <= 50
 
 
@@ -328,6 +328,6 @@ def test_no_frame_stops_the_stream_or_spoils_the_cursor(frames):
     events = Events("bluesky", "here", {})
     for frame in frames:
         events.take(json.dumps(frame).encode())
-    cursor = json.loads(json.dumps(events.harvest(caught_up=False).cursor))
+    cursor = json.loads(json.dumps(events.flush(caught_up=False).cursor))
     resumed = Events("bluesky", "here", cursor)
     assert resumed.positions(by_sequence=True) == events.positions(by_sequence=True)

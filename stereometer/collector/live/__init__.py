@@ -1,1 +1,1 @@
-"""Live sources. Each reads from a cursor, and yields harvests or raises Trouble."""
+"""Live sources. Each reads from a cursor, and yields updates or raises Trouble."""

@@ -25,9 +25,9 @@ from stereometer.collector.live.jetstream_zstd import (
 from stereometer.collector.live.source import TIMEOUT_SECONDS, Trouble, server_of, unreachable
 from stereometer.collector.platforms.bluesky import COLLECTION
 from stereometer.config.sources import BlueskySettings
-from stereometer.records.live import Cursor, Harvest
+from stereometer.records.live import Cursor, SourceUpdate
 
-HARVEST_SECONDS = 2.0
+UPDATE_SECONDS = 2.0
 # Only a stream whose last event is this recent can be up to date. Quiet alone may be a stall.
 LIVE_LAG = timedelta(minutes=1)
 # A single run ends when such a stream has been quiet this long.
@@ -35,7 +35,7 @@ QUIET_SECONDS = 5.0
 # It waits no longer than this for one that is behind, whatever `silence_seconds` is.
 STALL_SECONDS = 30.0
 # Together these bound memory. While both are full, the server has to wait.
-MAX_HARVEST_ITEMS = 20_000
+MAX_UPDATE_ITEMS = 20_000
 MAX_QUEUED_FRAMES = 1024
 
 _V1_PATH = "/subscribe"
@@ -58,31 +58,31 @@ class Jetstream:
         self._dictionary: Dictionary | None = None
         self._may_compress = True
 
-    def read(self, cursor: Cursor) -> Generator[Harvest]:
+    def read(self, cursor: Cursor) -> Generator[SourceUpdate]:
         url = self._settings.url
         events = Events(self._name, server_of(url), cursor)
         with ExitStack() as stack:
             socket = self._connect(stack, events)
             try:
-                yield from self._harvests(socket, events)
+                yield from self._updates(socket, events)
             except ZstdError:
                 self._dictionary, self._may_compress = None, False
-                yield events.harvest(caught_up=False)
+                yield events.flush(caught_up=False)
                 raise Trouble("outage", "A compressed event could not be unpacked.") from None
             except ConnectionClosed as closed:
                 # Servers also close when replay catches up with live, so one that had news is
                 # asked again.
                 is_spent = isinstance(closed, ConnectionClosedOK) and not events.has_news
                 if self._once and not events.error and (is_spent or self._is_done(events)):
-                    yield from self._last_harvest(events)
+                    yield from self._last_update(events)
                     return
                 if events.has_news:
-                    yield events.harvest(caught_up=False)
+                    yield events.flush(caught_up=False)
                 said = f" ({events.error})" if events.error else ""
                 raise Trouble("outage", f"{server_of(url)} closed the connection{said}.") from None
 
-    def _harvests(self, socket: ClientConnection, events: Events) -> Iterator[Harvest]:
-        heard = posted = harvested = time.monotonic()
+    def _updates(self, socket: ClientConnection, events: Events) -> Iterator[SourceUpdate]:
+        heard = posted = flushed = time.monotonic()
         # The very first event goes out at once: with no cursor, a restart could not go back.
         has_cursor = events.reached is not None
         while True:
@@ -91,31 +91,29 @@ class Jetstream:
                 events.take(self._dictionary.unpack(frame) if self._dictionary else frame)
                 heard = time.monotonic()
             now = time.monotonic()
-            is_due = now - harvested >= HARVEST_SECONDS or events.waiting >= MAX_HARVEST_ITEMS
+            is_due = now - flushed >= UPDATE_SECONDS or events.waiting >= MAX_UPDATE_ITEMS
             if not (is_due or self._stop.is_set() or (not has_cursor and events.reached)):
                 continue
             is_live, quiet = self._is_live(events), now - heard
             is_silent = not events.seen and now - posted >= self._settings.silence_seconds
             is_spent = quiet >= (QUIET_SECONDS if is_live else STALL_SECONDS)
             if is_silent or (self._once and (is_spent or self._is_done(events))):
-                yield from self._last_harvest(events)
+                yield from self._last_update(events)
                 return
-            harvest = events.harvest(
-                caught_up=is_live and (events.has_news or quiet >= QUIET_SECONDS)
-            )
-            yield harvest
+            update = events.flush(caught_up=is_live and (events.has_news or quiet >= QUIET_SECONDS))
+            yield update
             if self._stop.is_set():
                 return
             has_cursor = events.reached is not None
-            # Timed from the commit's end, or a slow one would be followed by a harvest of one.
-            harvested = time.monotonic()
-            if harvest.seen:
-                posted = harvested
+            # Timed from the commit's end, or a slow one would be followed by an update of one.
+            flushed = time.monotonic()
+            if update.seen:
+                posted = flushed
 
-    def _last_harvest(self, events: Events) -> Iterator[Harvest]:
+    def _last_update(self, events: Events) -> Iterator[SourceUpdate]:
         """The server has no more to give. That is trouble unless it had reached the present."""
         is_live = self._is_live(events) or (self._once and events.has_reached(self._made_at))
-        yield events.harvest(caught_up=is_live)
+        yield events.flush(caught_up=is_live)
         if not is_live:
             detail = (
                 f"{server_of(self._settings.url)} answers, but has stopped short of the present."

@@ -10,7 +10,7 @@ from stereometer.collector.platforms.bluesky import jetstream_record
 from stereometer.collector.platforms.fields import BadRecord, at, required_id
 from stereometer.collector.platforms.times import EPOCH, moment
 from stereometer.records import Deletion, Post
-from stereometer.records.live import Cursor, Gap, Harvest
+from stereometer.records.live import Cursor, Gap, SourceUpdate
 
 # Resuming by time starts at least this much earlier, since version 1 reorders and drops events.
 REWIND = timedelta(seconds=5)
@@ -84,7 +84,7 @@ class Events:
         except (ValueError, RecursionError):
             self._unreadable += 1
 
-    def harvest(self, *, caught_up: bool) -> Harvest:
+    def flush(self, *, caught_up: bool) -> SourceUpdate:
         cursor = {
             "server": self._server,
             "sequence": self._sequence,
@@ -95,9 +95,11 @@ class Events:
             "resync_time": self._resync_time and self._resync_time.isoformat(),
             "resync_sequence": self._resync_sequence,
         }
-        harvest = Harvest(cursor, self._items, self.seen, self._unreadable, self._gaps, caught_up)
+        update = SourceUpdate(
+            cursor, self._items, self.seen, self._unreadable, self._gaps, caught_up
+        )
         self._items, self.seen, self._unreadable, self._gaps = [], 0, 0, []
-        return harvest
+        return update
 
     def _take_event(self, event: Any, body: Any) -> None:
         time = moment(at(body, "time_us") or at(body, "time"))

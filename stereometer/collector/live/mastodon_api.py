@@ -4,6 +4,7 @@ import time
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from functools import partial
 from importlib.metadata import version
 from typing import Any, NamedTuple, cast
@@ -16,7 +17,7 @@ from mastodon.errors import (
     MastodonWarning,
 )
 
-from stereometer.collector.live.mastodon_pace import PAGED_WINDOW_SECONDS, pace_of
+from stereometer.collector.live.mastodon_pace import PAGED_WINDOW_SECONDS, PacedSession, pace_of
 from stereometer.collector.live.source import TIMEOUT_SECONDS, Trouble, server_of, unreachable
 from stereometer.collector.platforms.fields import at, label
 from stereometer.config.sources import MastodonSettings, token_from
@@ -37,6 +38,8 @@ class Page(NamedTuple):
     statuses: list[Any]
     newest: str | None
     oldest: str | None
+    # Posts before this were passed over.
+    missed_until: datetime | None = None
 
 
 class MastodonApi:
@@ -44,7 +47,7 @@ class MastodonApi:
         self._settings = settings
         self._server = server_of(settings.url)
         self._pace = pace_of(self._server.lower())
-        self._session = self._pace.session()
+        self._session = PacedSession(self._pace)
         self.renew()
 
     def renew(self) -> None:

@@ -7,7 +7,6 @@ from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 import requests
-from requests.adapters import HTTPAdapter
 
 # A server allows 300 requests in each window. Paged ones count in both.
 WINDOW_SECONDS = 300
@@ -46,12 +45,6 @@ class Pace:
             self._paged.wait()
         self._all.wait()
 
-    def session(self) -> requests.Session:
-        session = requests.Session()
-        for scheme in ("http://", "https://"):
-            session.mount(scheme, _Paced(self))
-        return session
-
 
 @cache
 def pace_of(server: str) -> Pace:
@@ -59,13 +52,13 @@ def pace_of(server: str) -> Pace:
     return Pace()
 
 
-class _Paced(HTTPAdapter):
+class PacedSession(requests.Session):
     """Mastodon.py makes requests of its own, and these count too."""
 
     def __init__(self, pace: Pace) -> None:
         super().__init__()
         self._pace = pace
 
-    def send(self, request: Any, *_: Any, **options: Any) -> requests.Response:
+    def send(self, request: Any, **options: Any) -> requests.Response:
         self._pace.wait(request.url)
         return super().send(request, **options)

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from stereometer.collector.platforms.fields import BadRecord
 from stereometer.errors import StereometerError
 from stereometer.records import Post
-from stereometer.records.live import Cursor, GapReason, Harvest
+from stereometer.records.live import Cursor, GapReason, SourceUpdate
 
 TIMEOUT_SECONDS = 15
 
@@ -19,8 +19,8 @@ for _library in ("tweepy.client", "websockets.client", "urllib3.connectionpool")
 
 
 class Source(Protocol):
-    def read(self, cursor: Cursor) -> Generator[Harvest]:
-        """Read on from a stored cursor. Each harvest is committed before the next is asked for."""
+    def read(self, cursor: Cursor) -> Generator[SourceUpdate]:
+        """Read on from a stored cursor. Each update is committed before the next is asked for."""
 
 
 class Trouble(StereometerError):

@@ -6,8 +6,8 @@ from functools import partial
 
 from stereometer.collector.live.source import readable_posts
 from stereometer.collector.live.x_api import XApi
-from stereometer.collector.live.x_search import Budget, settled_on_failure
-from stereometer.collector.platforms.fields import Json, label, listed
+from stereometer.collector.live.x_search import Budget, paid_read
+from stereometer.collector.platforms.fields import Json, at, label, listed
 from stereometer.collector.platforms.twitter import v2_post
 from stereometer.records import Post
 
@@ -23,8 +23,8 @@ def present_versions(
     while waiting:
         size = budget.reserve(min(len(waiting), _PAGE), shared_by=1)
         asked = {each: waiting.pop(each) for each in list(waiting)[:size]}
-        page = []
-        for data in _look_up(api, budget, list(asked)):
+        answer, page = paid_read(api, budget, "/2/tweets", {"ids": ",".join(asked)}), []
+        for data in listed(answer.get("data")):
             versions = _versions(data)
             if (found_by := next((each for each in versions if each in asked), None)) is None:
                 continue
@@ -38,15 +38,7 @@ def present_versions(
         yield page
 
 
-def _look_up(api: XApi, budget: Budget, post_ids: list[str]) -> list[Json]:
-    with settled_on_failure(budget):
-        answer = api.call("GET", "/2/tweets", params={"ids": ",".join(post_ids)} | api.fields)
-    found = listed(answer.get("data"))
-    budget.settle(len(found))
-    return [each for each in found if isinstance(each, dict)]
-
-
 def _versions(data: Json) -> list[str]:
     """Oldest first."""
-    history = listed(data.get("edit_history_tweet_ids") or data.get("edit_history_post_ids"))
-    return list(filter(None, map(label, history or [data.get("id")])))
+    history = listed(at(data, "edit_history_tweet_ids") or at(data, "edit_history_post_ids"))
+    return list(filter(None, map(label, history or [at(data, "id")])))

@@ -9,7 +9,6 @@ import copy
 import hashlib
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -24,7 +23,7 @@ from stereometer.collector.platforms.times import moment
 from stereometer.collector.platforms.twitter import id_time, v2_post
 from stereometer.config.groups import Group
 from stereometer.config.sources import XSettings
-from stereometer.records.live import Cursor, Gap, Harvest
+from stereometer.records.live import Cursor, Gap, SourceUpdate
 
 SMALLEST_PAGE = 10
 ARCHIVE_PAUSE_SECONDS = 1.0
@@ -46,15 +45,16 @@ class Budget(Protocol):
         """Replace the last booking with what was really read."""
 
 
-@contextmanager
-def settled_on_failure(budget: Budget) -> Iterator[None]:
-    """A refused request is free."""
+def paid_read(api: XApi, budget: Budget, route: str, params: Json) -> Json:
+    """Ask for posts that have been booked, and settle for those that came. A refusal is free."""
     try:
-        yield
+        page = api.call("GET", route, params=params | api.fields)
     except Trouble as trouble:
         if not isinstance(trouble, MaybeBilled):
             budget.settle(0)
         raise
+    budget.settle(len(listed(page.get("data"))))
+    return page
 
 
 class _Pages:
@@ -65,18 +65,15 @@ class _Pages:
         self._route = "/2/tweets/search/" + ("all" if archive else "recent")
         self._largest = 500 if archive else 100
 
-    def fetch(self, query: str, state: Json, *, shared_by: int) -> Harvest:
+    def fetch(self, query: str, state: Json, *, shared_by: int) -> SourceUpdate:
         """The next page of a query. Its `state` has a token afterwards if there are more."""
         if "token" in state:
             size = self._budget.reserve(state["size"], shared_by=1)
         else:
             size = state["size"] = self._budget.reserve(self._largest, shared_by=shared_by)
         params = {"query": query, "max_results": size, "next_token": state.get("token")}
-        params |= state["bounds"] | self._api.fields
-        with settled_on_failure(self._budget):
-            page = self._api.call("GET", self._route, params=params)
+        page = paid_read(self._api, self._budget, self._route, params | state["bounds"])
         found = listed(page.get("data"))
-        self._budget.settle(len(found))
         if not state.get("newest"):
             # With neither, the same posts would be paid for at each poll.
             first = at(found[0], "id") if found else None
@@ -84,10 +81,9 @@ class _Pages:
         state.pop("token", None)
         if token := label(at(page, "meta", "next_token")):
             state["token"] = token
-        objects = (each for each in found if isinstance(each, dict))
-        posts = readable_posts(objects, partial(v2_post, source=self._name))
+        posts = readable_posts(found, partial(v2_post, source=self._name))
         unreadable = len(found) - len(posts) + len(listed(page.get("errors")))
-        return Harvest({}, list(posts), len(posts), unreadable)
+        return SourceUpdate({}, list(posts), len(posts), unreadable)
 
 
 class RecentSearch:
@@ -98,7 +94,7 @@ class RecentSearch:
         self._queries = pack_queries(groups, settings.verbs, limit=RECENT_LIMIT)
         self._latest = ""
 
-    def read(self, cursor: Cursor) -> Generator[Harvest]:
+    def read(self, cursor: Cursor) -> Generator[SourceUpdate]:
         began = datetime.now(UTC)
         today = began.date().isoformat()
         # Every post before this has been asked for.
@@ -120,16 +116,18 @@ class RecentSearch:
         except Trouble as trouble:
             is_capped = isinstance(trouble, CapReached)
             if is_capped and "capped_on" not in cursor:
-                yield Harvest(cursor | {"capped_on": today})
+                yield SourceUpdate(cursor | {"capped_on": today})
             if not until and (is_capped or any("token" in state for state in states.values())):
                 trouble.since = began - _REACH
             raise
         cursor.pop("capped_on", None)
         skipped = cursor.pop("skipped", False)
         cursor["until"] = (began - _LAG).isoformat()
-        yield Harvest(cursor, caught_up=True, skipped=skipped)
+        yield SourceUpdate(cursor, caught_up=True, skipped=skipped)
 
-    def _rounds(self, cursor: Cursor, began: datetime, until: datetime | None) -> Iterator[Harvest]:
+    def _rounds(
+        self, cursor: Cursor, began: datetime, until: datetime | None
+    ) -> Iterator[SourceUpdate]:
         pages, states = self._pages(), cursor["queries"]
         # After a failure that query goes first, so that the others' progress can't hide it.
         turns = deque(sorted(self._queries, key=lambda query: query != self._latest))
@@ -138,21 +136,23 @@ class RecentSearch:
             query = self._latest = turns.popleft()
             state = states[_key(query)]
             try:
-                harvest = pages.fetch(query, state, shared_by=_sharers(turns, states))
+                update = pages.fetch(query, state, shared_by=_sharers(turns, states))
             except Invalid as invalid:
                 is_expired = bool(invalid.parameters & state["bounds"].keys())
                 # A token from this very round would be refused again, and paid for again.
                 is_stale = "_token" in invalid.parameters and query in resumed
                 if not (is_expired or is_stale):
                     raise
-                harvest = Harvest({}, gaps=[_expired(state, began, until)] if is_expired else [])
+                update = SourceUpdate(
+                    {}, gaps=[_expired(state, began, until)] if is_expired else []
+                )
                 states[_key(query)] = {"bounds": {} if is_expired else state["bounds"]}
                 resumed.discard(query)
                 turns.appendleft(query)
             else:
                 # With no position to expire, X can't say that the last poll is out of reach.
                 if (polled := moment(state.pop("polled", began))) < began - _REACH:
-                    harvest.gaps.append(_expired(state, began, polled))
+                    update.gaps.append(_expired(state, began, polled))
                 if "token" in state:
                     turns.append(query)
                 else:
@@ -160,7 +160,7 @@ class RecentSearch:
                     if query in resumed:  # what is newer than those pages is still to come
                         resumed.remove(query)
                         turns.append(query)
-            yield replace(harvest, cursor=copy.deepcopy(cursor))
+            yield replace(update, cursor=copy.deepcopy(cursor))
         self._latest = ""
 
 
@@ -183,20 +183,20 @@ class ArchiveSearch:
         self._bounds = {"start_time": _x_time(start), "end_time": _x_time(end)}
         self._stop = stop
 
-    def read(self, cursor: Cursor) -> Generator[Harvest]:
+    def read(self, cursor: Cursor) -> Generator[SourceUpdate]:
         states = {_key(query): {"bounds": self._bounds} for query in self._queries} | cursor
         turns = deque(query for query in self._queries if not states[_key(query)].get("done"))
         while turns:
             query = turns.popleft()
             state: Json = states[_key(query)]
-            harvest = self._pages.fetch(query, state, shared_by=_sharers(turns, states))
+            update = self._pages.fetch(query, state, shared_by=_sharers(turns, states))
             state["done"] = "token" not in state
-            yield replace(harvest, cursor=copy.deepcopy(states))
+            yield replace(update, cursor=copy.deepcopy(states))
             if not state["done"]:
                 turns.append(query)
             if turns:
                 self._stop.wait(ARCHIVE_PAUSE_SECONDS)
-        yield Harvest(states, caught_up=True)
+        yield SourceUpdate(states, caught_up=True)
 
 
 def _move_on(state: Json, began: datetime) -> None:

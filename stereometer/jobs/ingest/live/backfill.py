@@ -53,12 +53,12 @@ def backfill(
         with folder.store.read() as db:
             cursor = cursors.get(db, name, task)
         try:
-            for harvest in search.read(cursor):
-                batch, _ = measurer.measure(harvest.items)
+            for update in search.read(cursor):
+                batch, _ = measurer.measure(update.items)
                 with folder.store.write() as db:
                     total += posts.add(db, batch, index=measurer.index)
-                    cursors.put(db, name, task, harvest.cursor)
-                    if harvest.caught_up:
+                    cursors.put(db, name, task, update.cursor)
+                    if update.caught_up:
                         gaps.remove(db, name, unfinished)
                         gaps.fill(db, name, start=start, end=end)
                     else:

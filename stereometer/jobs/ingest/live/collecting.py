@@ -1,4 +1,4 @@
-"""One live source into the study: commit its harvests, retry its failures, record its gaps."""
+"""One live source into the study: commit its updates, retry its failures, record its gaps."""
 
 import logging
 import time
@@ -14,7 +14,7 @@ from stereometer.jobs.ingest.live.backlog import note_trouble
 from stereometer.jobs.ingest.live.measuring import SharedMeasurer, describe
 from stereometer.jobs.ingest.live.retries import Retries
 from stereometer.records import Post
-from stereometer.records.live import Gap, Harvest
+from stereometer.records.live import Gap, SourceUpdate
 from stereometer.storage import cursors, gaps, posts, watchlist
 from stereometer.storage.store import Db, StorageError
 
@@ -84,41 +84,41 @@ class Collection:
     def _read(self) -> None:
         with self._folder.store.read() as db:
             cursor = cursors.get(db, self.name, cursors.COLLECTION)
-        with closing(self._source.read(cursor)) as harvests:
-            for harvest in harvests:
-                self._commit(harvest)
-                if harvest.caught_up or (harvest.cursor != cursor and harvest.items):
+        with closing(self._source.read(cursor)) as updates:
+            for update in updates:
+                self._commit(update)
+                if update.caught_up or (update.cursor != cursor and update.items):
                     self._retries.reset()
-                cursor = harvest.cursor
+                cursor = update.cursor
                 if self._stop.is_set():
                     return
 
-    def _commit(self, harvest: Harvest) -> None:
-        batch, broken = self._measurer.measure(harvest.items)
+    def _commit(self, update: SourceUpdate) -> None:
+        batch, broken = self._measurer.measure(update.items)
         now = datetime.now(UTC)
-        if harvest.seen:
-            dates = [item.created_at for item in harvest.items if isinstance(item, Post)]
+        if update.seen:
+            dates = [item.created_at for item in update.items if isinstance(item, Post)]
             self._backlog_from = min([self._backlog_from or now, *dates])
         with self._folder.store.write() as db:
             added = posts.add(db, batch, index=self._measurer.index, heard_at=now)
-            self._has_holes |= harvest.skipped or added.expired > 0
-            if watched := self._measurer.watched(harvest, batch):
+            self._has_holes |= update.skipped or added.expired > 0
+            if watched := self._measurer.watched(update, batch):
                 watchlist.add_local_ids(db, self.name, server_of(self.settings.url), watched)
-            cursors.put(db, self.name, cursors.COLLECTION, harvest.cursor)
+            cursors.put(db, self.name, cursors.COLLECTION, update.cursor)
             cursors.note_contact(
-                db, self.name, seen=harvest.seen, unreadable=harvest.unreadable + broken, now=now
+                db, self.name, seen=update.seen, unreadable=update.unreadable + broken, now=now
             )
-            for gap in harvest.gaps:
+            for gap in update.gaps:
                 gaps.add(db, self.name, gap)
-            if harvest.caught_up:
+            if update.caught_up:
                 self._check_silence(db, now)
                 position = cursors.read_until(db, self.name) or now
-        for gap in harvest.gaps:
+        for gap in update.gaps:
             span = f"{gap.started_at:%Y-%m-%d %H:%M} to {gap.ended_at:%Y-%m-%d %H:%M} UTC"
             log.warning("%s: missed %s. %s", self.name, span, gap.detail)
         self.added += added
-        self.seen += harvest.seen
-        if harvest.caught_up:
+        self.seen += update.seen
+        if update.caught_up:
             if self.settled_at is None:
                 log.info("%s: up to date with %s.", self.name, server_of(self.settings.url))
             # Not the present: a poll can be long, and a laptop can sleep before its commit.

@@ -16,7 +16,7 @@ from stereometer.jobs.ingest.rescoring import move_posts
 from stereometer.pipeline.measuring import measurer
 from stereometer.pipeline.pseudonyms import post_pseudonym
 from stereometer.records import Batch, Deletion, Post
-from stereometer.records.live import Harvest
+from stereometer.records.live import SourceUpdate
 from stereometer.storage.lookups import Index
 
 log = logging.getLogger(__name__)
@@ -71,12 +71,12 @@ class SharedMeasurer:
             sound = [item for item in items if self._can_measure(item)]
             return self._measurer.measure(sound), len(items) - len(sound)
 
-    def watched(self, harvest: Harvest, batch: Batch) -> dict[str, str]:
+    def watched(self, update: SourceUpdate, batch: Batch) -> dict[str, str]:
         """The stored id for each local id of a post with a statement."""
         wanted = {each.post.id for each in batch.posts if any(f.score for f in each.findings)}
         stored = {
             local: post_pseudonym(post_id, self._recipe.key)
-            for local, post_id in harvest.local_ids.items()
+            for local, post_id in update.local_ids.items()
         }
         return {local: post_id for local, post_id in stored.items() if post_id in wanted}
 
