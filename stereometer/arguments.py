@@ -1,22 +1,34 @@
-"""What a notebook passes to the Python API, as the plain values that the command line gives."""
+"""What a notebook passes to the Python API, as the plain values that the jobs take.
+
+pydantic's `validate_call` would take a DataFrame's column names for texts, and name no fix.
+"""
 
 import os
 import re
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from numbers import Integral
 from pathlib import Path
-from typing import Any
-
-import pandas as pd
+from typing import Any, TypeVar
 
 from stereometer.errors import UsageError
+from stereometer.progress import OnProgress, Progress, unwatched
+
+Value = TypeVar("Value")
+
+Place = str | Path
+# A period or a day: "2013-Q2", "2013-05-14", the year 2013, or a date.
+When = str | int | date
+
+
+def optional(read: Callable[[str, object], Value], name: str, value: object) -> Value | None:
+    return None if value is None else read(name, value)
 
 
 def path(name: str, value: object) -> Path:
     """No shell has expanded a `~` here."""
-    if isinstance(value, pd.DataFrame):
+    if _is_table(value):
         raise wrong(name, value, 'a path. Save it first, with .to_parquet("posts.parquet")')
     if not isinstance(value, str | os.PathLike):
         raise wrong(name, value, "a path")
@@ -28,12 +40,12 @@ def paths(name: str, values: tuple[object, ...]) -> list[Path]:
     """Each value is a path, or a collection of them such as `Path.glob` gives."""
     found: list[Path] = []
     for value in values:
-        if isinstance(value, Iterable) and not isinstance(value, str | bytes | pd.DataFrame):
+        if isinstance(value, Iterable) and not (isinstance(value, str | bytes) or _is_table(value)):
             found += [path(name, each) for each in value]
         else:
             found.append(path(name, value))
     if not found:
-        raise UsageError(f"`{name}` is empty. Name an archive, or a folder of them.")
+        raise UsageError(f"`{name}` is empty. Name at least one file or folder.")
     return found
 
 
@@ -43,14 +55,10 @@ def text(name: str, value: object) -> str:
     return value
 
 
-def optional_text(name: str, value: object) -> str | None:
-    return None if value is None else text(name, value)
-
-
 def texts(name: str, values: object) -> list[str]:
     """A lone string is one item, not a list of letters."""
     # These would give their column names or keys, which would be scored without complaint.
-    if isinstance(values, pd.DataFrame | Mapping):
+    if _is_table(values) or isinstance(values, Mapping):
         raise wrong(name, values, 'a list of texts. Pass one column, like posts["text"]')
     if not isinstance(values, Iterable) or isinstance(values, bytes):
         raise wrong(name, values, "text, or a list of texts")
@@ -64,18 +72,26 @@ def texts(name: str, values: object) -> list[str]:
     return items
 
 
-def when(name: str, value: object) -> str | None:
-    """A period or day. A year may be a number, and a day a date."""
+def when(name: str, value: object) -> str:
     if isinstance(value, date):
         # pandas holds a day as its midnight.
         return re.sub(r"T00:00:00(\+00:00)?$", "", value.isoformat())
-    return str(value) if isinstance(value, Integral) else optional_text(name, value)
+    return str(value) if isinstance(value, Integral) else text(name, value)
 
 
-def count(name: str, value: object) -> int | None:
-    if value is not None and not isinstance(value, Integral):
+def day(name: str, value: object) -> date:
+    try:
+        return date.fromisoformat(when(name, value))
+    except ValueError:
+        raise UsageError(f'`{name}` is {value!r}. Give a day, like "2024-03-01".') from None
+
+
+def number(name: str, value: object, within: range | None = None) -> int:
+    if not isinstance(value, Integral):
         raise wrong(name, value, "a whole number")
-    return None if value is None else int(value)
+    if within and int(value) not in within:
+        raise UsageError(f"`{name}` is {value}. Choose from {within[0]} to {within[-1]}.")
+    return int(value)
 
 
 def keyed(name: str, value: object, *, example: str) -> Mapping[str, Any] | None:
@@ -84,5 +100,31 @@ def keyed(name: str, value: object, *, example: str) -> Mapping[str, Any] | None
     return value
 
 
+def mapping(value: object) -> dict[str, str]:
+    fields = keyed("mapping", value, example='{"text": "body"}') or {}
+    return {field: text(f"mapping[{field!r}]", place) for field, place in fields.items()}
+
+
+def progress(callback: OnProgress | None) -> OnProgress:
+    if callback is not None and not callable(callback):
+        raise wrong("progress", callback, "a function, like print")
+    return callback or unwatched
+
+
+def steps(callback: OnProgress | None) -> Callable[[str, int, int | None], None]:
+    """For work that tells its step, how much is done and the total."""
+    checked = progress(callback)
+
+    def tell(step: str, done: int, total: int | None) -> None:
+        checked(Progress(step, done, total))
+
+    return tell
+
+
 def wrong(name: str, value: object, wanted: str) -> UsageError:
     return UsageError(f"`{name}` is of type {type(value).__name__}, and must be {wanted}.")
+
+
+def _is_table(value: object) -> bool:
+    """Asking pandas would make `inspect` wait for it to load."""
+    return hasattr(type(value), "columns")

@@ -1,6 +1,8 @@
 """Failures that a user can put right. Each message gives the value, its place and the fix."""
 
 import importlib.util
+import warnings
+from collections.abc import Iterable
 
 
 class StereometerError(Exception):
@@ -9,6 +11,16 @@ class StereometerError(Exception):
 
 class UsageError(StereometerError):
     """An argument or option is wrong."""
+
+
+class StereometerWarning(UserWarning):
+    """The work was done, but something was left out or is in doubt."""
+
+
+def warn_caller(messages: Iterable[str]) -> None:
+    """For a public call to use. Each warning points at the line that made that call."""
+    for message in messages:
+        warnings.warn(message, StereometerWarning, stacklevel=3)
 
 
 def require_extra(module: str, *, extra: str, purpose: str) -> None:

@@ -1,27 +1,34 @@
 """The Python API. Each method imports its job, so that a quick one never waits for a model."""
 
-import warnings
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime
+from functools import partial
 from pathlib import Path
-from typing import Any
+from threading import Event
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from stereometer import arguments
-from stereometer.config.reading import default_config, read_config
-from stereometer.config.schema import Config
+from stereometer.arguments import Place, When, optional
 from stereometer.config.writing import new_config
+from stereometer.errors import warn_caller
 from stereometer.jobs.folder import StudyFolder
+from stereometer.progress import OnProgress
 
-# A period or a day: "2013-Q2", "2013-05-14", the year 2013, or a date.
-When = str | int | date
+if TYPE_CHECKING:
+    from stereometer import results
+
+_YEARS = range(1000, 9999)
+_SEEDS = range(2**32)
 
 
 class Study:
     """A study's folder. Each call reads study.toml afresh, and leaves nothing open."""
 
-    def __init__(self, path: str | Path = ".") -> None:
+    def __init__(self, path: Place = ".") -> None:
         self.path = StudyFolder.open(arguments.path("path", path), to_read=True).path
 
     def __repr__(self) -> str:
@@ -30,13 +37,13 @@ class Study:
     @classmethod
     def create(
         cls,
-        path: str | Path,
+        path: Place,
         *,
         period: str = "week",
         pattern: str = "adjective",
         groups: Mapping[str, Sequence[str]] | None = None,
         sources: Sequence[str] = (),
-    ) -> "Study":
+    ) -> Study:
         """Start a study, as `stereometer init` does. `groups` maps each name to its terms."""
         config = new_config(
             period=period,
@@ -46,90 +53,86 @@ class Study:
         )
         return cls(StudyFolder.create(arguments.path("path", path), config).path)
 
+    @classmethod
+    def demo(cls, path: Place = "demo", *, progress: OnProgress | None = None) -> Study:
+        """Start a study of half a year of generated posts, or bring an earlier one up to date."""
+        from stereometer.jobs.demo import demo_study
+
+        return cls(demo_study(arguments.path("path", path), arguments.progress(progress)).path)
+
     def replay(
         self,
-        *files: str | Path | Iterable[str | Path],
+        *files: Place | Iterable[Place],
         workers: int | None = None,
         cluster: str | None = None,
         mapping: Mapping[str, str] | None = None,
         source: str | None = None,
         date: str | date | None = None,
         date_order: str | None = None,
+        progress: OnProgress | None = None,
     ) -> pd.DataFrame:
         """Read archives, with the options of `stereometer replay`. Warns of all that was left out.
 
-        Returns a row for each file: name, state, posts, reposts, deletions, bad_lines.
+        Returns a row for each file: name, state, posts, reposts, deletions, bad_lines. Its `attrs`
+        hold the whole replay's stored, statements, removed, clean and summary.
         """
         from stereometer.jobs.ingest.replaying import replay
 
-        fields = arguments.keyed("mapping", mapping, example='{"text": "body"}') or {}
         notices: list[str] = []
-        result = replay(
-            self._folder(),
-            arguments.paths("files", files),
-            workers=arguments.count("workers", workers),
-            cluster=arguments.optional_text("cluster", cluster),
-            mapping={key: arguments.text(f"mapping[{key!r}]", at) for key, at in fields.items()},
-            source=arguments.optional_text("source", source),
-            date=arguments.when("date", date),
-            date_order=arguments.optional_text("date_order", date_order),
-            tell=notices.append,
-        )
-        for warning in [*notices, *result.warnings()]:
-            warnings.warn(warning, stacklevel=2)
-        counts = ["posts", "reposts", "deletions", "bad_lines"]
-        rows = [(i.name, i.state, *(getattr(i.tally, n) for n in counts)) for i in result.inputs]
-        return pd.DataFrame(rows, columns=["name", "state", *counts])
+        try:
+            result = replay(
+                self._folder(),
+                arguments.paths("files", files),
+                workers=optional(arguments.number, "workers", workers),
+                cluster=optional(arguments.text, "cluster", cluster),
+                mapping=arguments.mapping(mapping),
+                source=optional(arguments.text, "source", source),
+                date=optional(arguments.when, "date", date),
+                date_order=optional(arguments.text, "date_order", date_order),
+                progress=arguments.progress(progress),
+                tell=notices.append,
+            )
+        finally:
+            # Only the first try says where the figures from before an upgrade are saved.
+            warn_caller(notices)
+        warn_caller(result.warnings())
+        return result.table()
 
-    def table(self, name: str) -> pd.DataFrame:
-        """A table of `stereometer export`, brought up to date."""
-        from stereometer.jobs.publish.exports import table
+    def run(self, *, once: bool = False, stop: Event | None = None) -> results.MonitorRun:
+        """Monitor the live sources until `stop` is set or, if `once`, until what is due is done.
 
-        return table(self._folder(to_read=True), arguments.text("name", name), now=_now())
-
-    def report(
-        self,
-        *,
-        period: When | None = None,
-        all: bool = False,
-        start: When | None = None,
-        end: When | None = None,
-        compare: Sequence[str] | None = None,
-        private: bool = False,
-        output: str | Path | None = None,
-    ) -> list[Path]:
-        """Write the latest period's page, or those named, and the index. Returns their paths.
-
-        `start` and `end` are `--from` and `--to`: days or periods, both included. `compare` names
-        two sides, like `("women", "men")` or `("women@2012", "women@2013")`.
+        It tells what it does to the logger "stereometer".
         """
-        from stereometer.jobs.publish.reports import report
+        from stereometer.jobs.ingest import monitor
 
-        return report(
-            self._folder(to_read=True),
-            period=arguments.when("period", period),
-            all=all,
-            start=arguments.when("start", start),
-            end=arguments.when("end", end),
-            compare=None if compare is None else arguments.texts("compare", compare),
-            private=private,
-            output=None if output is None else arguments.path("output", output),
+        return monitor.run(self._folder(), once=once, stop=stop)
+
+    def backfill(
+        self,
+        first: str | date,
+        last: str | date,
+        *,
+        source: str | None = None,
+        progress: OnProgress | None = None,
+    ) -> results.Added:
+        """Fetch days from X's full archive, both included. X charges for each post."""
+        from stereometer.jobs.ingest.live.backfill import backfill
+
+        return backfill(
+            self._folder(),
+            first_day=arguments.day("first", first),
+            last_day=arguments.day("last", last),
+            source=optional(arguments.text, "source", source),
             now=_now(),
+            progress=arguments.progress(progress),
         )
 
-    def status(self) -> dict[str, Any]:
-        """What `stereometer status --json` prints."""
-        from stereometer.jobs.status import status
-
-        return status(self._folder(to_read=True), now=_now())
-
-    def rescore(self) -> int:
+    def rescore(self, *, progress: OnProgress | None = None) -> int:
         """Move to the instrument now in study.toml. Returns the number of posts rescored."""
         from stereometer.jobs.ingest.rescoring import rescore
 
-        result = rescore(self._folder())
-        for warning in result.warnings():
-            warnings.warn(warning, stacklevel=2)
+        result = rescore(self._folder(), progress=arguments.progress(progress))
+        warn_caller(result.warnings())
         return result.posts
 
     def forget(self, *, posts: Iterable[str] = (), authors: Iterable[str] = ()) -> int:
@@ -147,42 +150,187 @@ class Study:
             now=_now(),
             warn=problems.append,
         )
-        for problem in problems:
-            warnings.warn(problem, stacklevel=2)
+        warn_caller(problems)
         return erased
+
+    def status(self) -> dict[str, Any]:
+        """What `stereometer status --json` prints."""
+        from stereometer.jobs.status import status
+
+        return status(self._folder(to_read=True), now=_now())
+
+    def table(self, name: str) -> pd.DataFrame:
+        """A table of `stereometer export`, brought up to date."""
+        from stereometer.jobs.publish.exports import table
+
+        return table(self._folder(to_read=True), arguments.text("name", name), now=_now())
+
+    def export(self, name: str, output: Place) -> int:
+        """Write a table to a .csv, .jsonl or .parquet file. Returns its number of rows."""
+        from stereometer.jobs.publish.exports import table
+        from stereometer.jobs.publish.outputs import check_output
+        from stereometer.reports.exports import write_table
+
+        folder, path = self._folder(to_read=True), arguments.path("output", output)
+        check_output(folder, path)
+        frame = table(folder, arguments.text("name", name), now=_now())
+        write_table(frame, path)
+        return len(frame)
+
+    def report(
+        self,
+        *,
+        period: When | None = None,
+        all: bool = False,
+        start: When | None = None,
+        end: When | None = None,
+        compare: Sequence[str] | None = None,
+        private: bool = False,
+        output: Place | None = None,
+        progress: OnProgress | None = None,
+    ) -> list[Path]:
+        """Write the latest period's page, or those named, and the index. Returns their paths.
+
+        `start` and `end` are `--from` and `--to`: days or periods, both included. `compare` names
+        two sides, like `("women", "men")` or `("women@2012", "women@2013")`.
+        """
+        from stereometer.jobs.publish.reports import report
+
+        return report(
+            self._folder(to_read=True),
+            period=optional(arguments.when, "period", period),
+            all=all,
+            start=optional(arguments.when, "start", start),
+            end=optional(arguments.when, "end", end),
+            compare=optional(arguments.texts, "compare", compare),
+            private=private,
+            output=optional(arguments.path, "output", output),
+            now=_now(),
+            progress=partial(arguments.steps(progress), "Writing reports"),
+        )
+
+    def alerts(self) -> results.AlertList:
+        """Test the closed periods not yet tested, and list all alerts. Notifies nobody."""
+        from stereometer.jobs.publish.alert_list import AlertList
+        from stereometer.jobs.refresh.alerts import list_alerts
+
+        return AlertList(*list_alerts(self._folder(to_read=True), now=_now()))
+
+    def send_test_alert(self) -> dict[str, bool]:
+        """Send a test message to $STEREOMETER_NOTIFY. Returns whether each target took it."""
+        from stereometer.jobs.publish.notifications import send_test_message
+
+        return send_test_message(self._folder(to_read=True))
+
+    def draw_sample(
+        self, output: Place, *, size: int = 300, seed: int = 0, groups: Sequence[str] = ()
+    ) -> results.Sample:
+        """Write a blind, stratified sample of sentences as a sheet for coders: .xlsx or .csv."""
+        from stereometer.validation.samples import draw_sample
+
+        return draw_sample(
+            self._folder(),
+            arguments.path("output", output),
+            size=arguments.number("size", size),
+            seed=arguments.number("seed", seed),
+            groups=arguments.texts("groups", groups),
+        )
+
+    def read_coding(self, *files: Place | Iterable[Place]) -> results.Validation:
+        """Compare every coder's copy of a sheet with the instrument, and store the result."""
+        from stereometer.validation.samples import read_coding
+
+        validation = read_coding(self._folder(), arguments.paths("files", files))
+        warn_caller(validation.notes)
+        return validation
+
+    def cite(self, output: Place | None = None) -> Path:
+        """Write a paper's supplement, by default to reports/supplement.zip."""
+        from stereometer.validation.citing import cite
+
+        path = optional(arguments.path, "output", output)
+        return cite(self._folder(to_read=True), path, now=_now())
+
+    def import_history(
+        self,
+        *paths: Place | Iterable[Place],
+        name: str | None = None,
+        year: int | None = None,
+        traits: Place | None = None,
+        norms: Place | None = None,
+        progress: OnProgress | None = None,
+    ) -> results.StoredCorpus:
+        """Analyse a series of embeddings, from files or by its name, and store the results."""
+        from stereometer.history.importing import import_embeddings
+
+        corpus = import_embeddings(
+            self._folder(),
+            arguments.paths("paths", paths),
+            name=optional(arguments.text, "name", name),
+            year=None if year is None else arguments.number("year", year, _YEARS),
+            traits=optional(arguments.path, "traits", traits),
+            norms=optional(arguments.path, "norms", norms),
+            progress=arguments.steps(progress),
+        )
+        warn_caller(corpus.warnings())
+        return corpus
+
+    def train_history(
+        self,
+        *files: Place | Iterable[Place],
+        name: str | None = None,
+        period: str | None = None,
+        source: str | None = None,
+        seed: int = 0,
+        mapping: Mapping[str, str] | None = None,
+        date_order: str | None = None,
+        traits: Place | None = None,
+        norms: Place | None = None,
+        progress: OnProgress | None = None,
+    ) -> results.StoredCorpus:
+        """Train embeddings for each period of some archives, or of the study's own posts."""
+        from stereometer.history.training import train_embeddings
+
+        corpus = train_embeddings(
+            self._folder(),
+            arguments.paths("files", files) if files else [],
+            name=optional(arguments.text, "name", name),
+            period=optional(arguments.text, "period", period),
+            source=optional(arguments.text, "source", source),
+            seed=arguments.number("seed", seed, _SEEDS),
+            mapping=arguments.mapping(mapping),
+            date_order=optional(arguments.text, "date_order", date_order),
+            traits=optional(arguments.path, "traits", traits),
+            norms=optional(arguments.path, "norms", norms),
+            progress=arguments.steps(progress),
+        )
+        warn_caller(corpus.warnings())
+        return corpus
+
+    def report_history(self, name: str | None = None, *, output: Place | None = None) -> Path:
+        """Write the page on one corpus or on all, by default to reports/history.html."""
+        from stereometer.history.pages.page import write_history_page
+
+        return write_history_page(
+            self._folder(to_read=True),
+            name=optional(arguments.text, "name", name),
+            output=optional(arguments.path, "output", output),
+        )
+
+    def compare_history(self, name: str) -> results.Replication:
+        """Set a corpus's results beside each figure of the published tables."""
+        from stereometer.history.corpora import compare_with_published
+
+        return compare_with_published(self._folder(to_read=True), name=arguments.text("name", name))
+
+    def remove_history(self, name: str) -> None:
+        """Remove a corpus's results from the study."""
+        from stereometer.history.corpora import remove_corpus
+
+        remove_corpus(self._folder(), name=arguments.text("name", name))
 
     def _folder(self, *, to_read: bool = False) -> StudyFolder:
         return StudyFolder.open(self.path, to_read=to_read)
-
-
-def score(texts: Iterable[str], *, study: Study | None = None) -> pd.DataFrame:
-    """Score sentences, with group terms masked: text, warmth, competence, aspect.
-
-    Without a study, the default groups and the built-in scorer are used. The scores of a Series
-    keep its index, so that they line up with it.
-    """
-    from stereometer.jobs import scoring
-
-    config = _config(study)
-    scores = scoring.score(
-        arguments.texts("texts", texts), config=config, folder=study.path if study else Path()
-    )
-    return scores.set_axis(texts.index) if isinstance(texts, pd.Series) else scores
-
-
-def extract(texts: Iterable[str], *, study: Study | None = None) -> pd.DataFrame:
-    """The filter's decision on each candidate in some posts, as `stereometer extract` shows it."""
-    from stereometer.jobs import extracting
-
-    return extracting.extract(arguments.texts("texts", texts), config=_config(study))
-
-
-def _config(study: Study | None) -> Config:
-    if study is None:
-        return default_config()
-    if not isinstance(study, Study):
-        raise arguments.wrong("study", study, 'a Study, like Study("my-study")')
-    return read_config(study.path)
 
 
 def _now() -> datetime:

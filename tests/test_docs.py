@@ -18,6 +18,7 @@ import pytest
 import typer
 
 import stereometer
+from stereometer import results
 from stereometer.cli.app import app
 from stereometer.config.reading import check_config
 
@@ -94,8 +95,8 @@ def test_the_reference_is_current():
 
 
 def test_the_api_page_lists_every_public_call_with_its_arguments():
-    calls = {name: getattr(stereometer, name) for name in ("score", "extract", "Study")}
-    assert {*calls, "StereometerError"} == set(stereometer.__all__)
+    public = {name: getattr(stereometer, name) for name in stereometer.__all__}
+    calls = {name: each for name, each in public.items() if name.islower() or name == "Study"}
     for name, method in inspect.getmembers(stereometer.Study, callable):
         if not name.startswith("_"):
             calls[f"Study.{name}"] = method
@@ -104,7 +105,8 @@ def test_the_api_page_lists_every_public_call_with_its_arguments():
         for name, call in calls.items()
     }
     page = (ROOT / "docs/python.md").read_text("utf-8")
-    assert set(re.findall(r"^\| `(.*?)`", page, re.MULTILINE)) == real
+    assert set(re.findall(r"^\| `(.*?)`", page, re.MULTILINE)) == {*real, *results.__all__}
+    assert all(f"`{name}`" in page for name in public.keys() - calls.keys())
 
 
 @every_page

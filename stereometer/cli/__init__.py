@@ -1,4 +1,7 @@
-"""The `stereometer` command. Heavy imports happen inside a command, so that help is quick."""
+"""The `stereometer` command. It parses and prints, and the public API does the rest.
+
+Write `stereometer.Study` inside a command: importing that name would make help wait for pandas.
+"""
 
 from importlib import import_module
 
@@ -13,6 +16,7 @@ for _module in (
     "replay",
     "inspect",
     "run",
+    "backfill",
     "report",
     "alerts",
     "status",

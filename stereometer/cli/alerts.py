@@ -1,22 +1,11 @@
 import sys
-from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import stereometer
 from stereometer.cli.app import EXIT_FAILURE, StudyOption, app, console
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from stereometer.jobs.folder import StudyFolder
-
-_UNTESTED = {
-    "few_voices": "had too few voices",
-    "short_baseline": "had too little baseline",
-    "gap": "lost too much to gaps",
-}
 
 
 @app.command()
@@ -32,19 +21,14 @@ def alerts(
 
     Example: stereometer alerts --study s
     """
-    from stereometer.jobs.folder import StudyFolder
-
-    folder = StudyFolder.open(study, to_read=True)
     if test:
-        _send_test(folder)
+        _send_test(study)
     else:
-        _list(folder)
+        _list(study)
 
 
-def _send_test(folder: "StudyFolder") -> None:
-    from stereometer.jobs.publish.notifications import send_test_message
-
-    results = send_test_message(folder)
+def _send_test(study: Path) -> None:
+    results = stereometer.Study(study).send_test_alert()
     for name, sent in results.items():
         failure = f"Could not reach {name}. Check its address, port and credentials."
         console.print(f"Sent a test message to {name}." if sent else failure)
@@ -52,29 +36,12 @@ def _send_test(folder: "StudyFolder") -> None:
         raise typer.Exit(EXIT_FAILURE)
 
 
-def _list(folder: "StudyFolder") -> None:
-    from stereometer.jobs.refresh.alerts import list_alerts
-    from stereometer.reports.exports import write_csv
-
-    found, tests = list_alerts(folder, now=datetime.now(UTC))
+def _list(study: Path) -> None:
+    found = stereometer.Study(study).alerts()
     if sys.stdout.isatty():
-        for alert in found.itertuples():
+        for alert in found.alerts.itertuples():
             typer.echo(f"{alert.period}  {alert.kind}  {alert.source}")
             typer.echo(f"  {alert.summary}\n  {alert.explanation}\n")
     else:
-        write_csv(found, sys.stdout)
-    console.print(f"Alerts: {len(found):,}. {_coverage(tests)}")
-
-
-def _coverage(tests: "pd.DataFrame") -> str:
-    """So that no alerts is never taken for no change, when nothing could be tested."""
-    if tests.empty:
-        return "No closed period has statements yet, so nothing was tested."
-    counts = tests["status"].value_counts()
-    untested = {why: counts[status] for status, why in _UNTESTED.items() if status in counts}
-    return (
-        f"Shift tests, one for each group, axis and closed period: "
-        f"{len(tests) - sum(untested.values()):,} ran"
-        + "".join(f"; {count:,} {why}" for why, count in untested.items())
-        + "."
-    )
+        stereometer.write_csv(found.alerts, sys.stdout)
+    console.print(found.summary())

@@ -2,14 +2,17 @@
 
 import io
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
 
-from stereometer.errors import StereometerError, UsageError
+from stereometer import StereometerError, StereometerWarning, UsageError
 
 EXIT_FAILURE = 1
 EXIT_USAGE = 2
@@ -31,6 +34,11 @@ console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_
 StudyOption = Annotated[Path, typer.Option("--study", metavar="DIR", help="The study's folder.")]
 
 
+def study_if_any(folder: Path) -> Path | None:
+    """For a command that needs no study. A folder named by mistake must not pass for none."""
+    return folder if folder != Path() or Path("study.toml").exists() else None
+
+
 def _show_version(wanted: bool) -> None:
     if wanted:
         typer.echo(f"stereometer {version('stereometer')}")
@@ -39,12 +47,36 @@ def _show_version(wanted: bool) -> None:
 
 @app.callback()
 def _root(
+    context: typer.Context,
     _: Annotated[
         bool,
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
     """Measure how social groups are talked about. Start with: stereometer demo"""
+    context.obj = context.with_resource(_warnings_last())
+
+
+@contextmanager
+def _warnings_last() -> Iterator[list[str]]:
+    """Gather the API's warnings, and print them under all that the command prints."""
+    ours: list[str] = []
+    show = warnings.showwarning
+
+    def gather(message: Warning | str, category: type[Warning], *place: Any) -> None:
+        if category is StereometerWarning:
+            ours.append(str(message))
+        else:
+            show(message, category, *place)
+
+    try:
+        with warnings.catch_warnings(action="always", category=StereometerWarning):
+            warnings.showwarning = gather  # type: ignore[assignment]
+            yield ours
+    finally:
+        sys.stdout.flush()
+        for message in ours:
+            console.print(message)
 
 
 def run_app() -> None:

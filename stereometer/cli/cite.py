@@ -1,9 +1,9 @@
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+import stereometer
 from stereometer.cli.app import StudyOption, app, console
 
 
@@ -26,8 +26,5 @@ def cite(
 
     Example: stereometer cite -o supplement.zip
     """
-    from stereometer.jobs.folder import StudyFolder
-    from stereometer.validation import citing
-
-    path = citing.cite(StudyFolder.open(study, to_read=True), output, now=datetime.now(UTC))
+    path = stereometer.Study(study).cite(output)
     console.print(f"Wrote {path}. Its README.md lists what is in it.")

@@ -3,7 +3,9 @@ from typing import Annotated
 
 import typer
 
+import stereometer
 from stereometer.cli.app import app, console
+from stereometer.cli.progress import progress_bar
 
 
 @app.command()
@@ -14,17 +16,15 @@ def demo(
 
     Example: stereometer demo
     """
-    from stereometer.jobs.demo import demo_study
-    from stereometer.study import Study
-
     console.print("Generating half a year of posts, then filtering and scoring them...")
-    study = Study(demo_study(folder).path)
-    state = study.status()
-    console.print(
-        f"{state['posts']:,} generated posts name a group, and {state['statements']:,} statements "
-        "count. Writing the reports..."
-    )
-    study.report(all=True)
+    with progress_bar() as progress:
+        study = stereometer.Study.demo(folder, progress=progress)
+        state = study.status()
+        console.print(
+            f"{state['posts']:,} generated posts name a group, and {state['statements']:,} "
+            "statements count. Writing the reports..."
+        )
+        study.report(all=True, progress=progress)
     for summary in study.table("alerts")["summary"]:
         console.print(f"Alert: {summary}")
     console.print("Open this page in a browser:")

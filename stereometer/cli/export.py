@@ -1,10 +1,10 @@
 import sys
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+import stereometer
 from stereometer.cli.app import StudyOption, app, console
 
 
@@ -28,17 +28,8 @@ def export(
 
     Example: stereometer export estimates -o estimates.parquet
     """
-    from stereometer.jobs.folder import StudyFolder
-    from stereometer.jobs.publish import exports
-    from stereometer.jobs.publish.outputs import check_output
-    from stereometer.reports.exports import write_csv, write_table
-
-    folder = StudyFolder.open(study, to_read=True)
-    if output is not None:
-        check_output(folder, output)
-    frame = exports.table(folder, table, now=datetime.now(UTC))
     if output is None:
-        write_csv(frame, sys.stdout)
+        stereometer.write_csv(stereometer.Study(study).table(table), sys.stdout)
     else:
-        write_table(frame, output)
-        console.print(f"Wrote {len(frame):,} rows to {output}")
+        rows = stereometer.Study(study).export(table, output)
+        console.print(f"Wrote {rows:,} rows to {output}")

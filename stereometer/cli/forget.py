@@ -1,14 +1,15 @@
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+import stereometer
 from stereometer.cli.app import EXIT_PARTIAL, StudyOption, app, console
 
 
 @app.command()
 def forget(
+    context: typer.Context,
     post: Annotated[
         list[str] | None,
         typer.Option(
@@ -32,22 +33,11 @@ def forget(
 
     Example: stereometer forget --post t1_c0ffee
     """
-    from stereometer.jobs.folder import StudyFolder
-    from stereometer.jobs.ingest import forgetting
-
-    problems: list[str] = []
-    erased = forgetting.forget(
-        StudyFolder.open(study),
-        post_ids=post or [],
-        authors=author or [],
-        now=datetime.now(UTC),
-        warn=problems.append,
-    )
+    erased = stereometer.Study(study).forget(posts=post or [], authors=author or [])
+    warnings: list[str] = context.obj
     if erased:
         console.print(f"Posts erased: {erased:,}. To update the pages: stereometer report --all")
-    elif not problems:
+    elif not warnings:
         console.print("All that you named was erased before, and stays out.")
-    for problem in problems:
-        console.print(problem)
-    if problems:
+    if warnings:
         raise typer.Exit(EXIT_PARTIAL)

@@ -1,18 +1,16 @@
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import stereometer
 from stereometer.cli.app import EXIT_PARTIAL, StudyOption, app, console
+from stereometer.cli.archives import DateOrderOption, MapOption, parse_mapping
 from stereometer.cli.progress import progress_bar
-from stereometer.cli.replay import DateOrderOption, MapOption
 
 if TYPE_CHECKING:
-    from stereometer.history.analysis.series import Progress
-    from stereometer.history.corpora import StoredCorpus
+    from stereometer.results import StoredCorpus
 
 history = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(history, name="history", help="Historical embeddings and the MAC analyses.")
@@ -42,10 +40,7 @@ def import_(
     ],
     name: NameOption = None,
     year: Annotated[
-        int | None,
-        typer.Option(
-            "--year", min=1000, max=9998, metavar="YEAR", help="The year of a single file."
-        ),
+        int | None, typer.Option("--year", metavar="YEAR", help="The year of a single file.")
     ] = None,
     traits: TraitsOption = None,
     norms: NormsOption = None,
@@ -55,13 +50,9 @@ def import_(
 
     Example: stereometer history import eng-all_sgns.zip --norms warriner.csv
     """
-    from stereometer.history.importing import import_embeddings
-    from stereometer.jobs.folder import StudyFolder
-
-    folder = StudyFolder.open(study)
-    with _steps() as progress:
-        stored = import_embeddings(
-            folder, paths, name=name, year=year, traits=traits, norms=norms, progress=progress
+    with progress_bar(logged=True) as progress:
+        stored = stereometer.Study(study).import_history(
+            paths, name=name, year=year, traits=traits, norms=norms, progress=progress
         )
     _describe(stored)
 
@@ -85,9 +76,7 @@ def train(
         str | None,
         typer.Option(metavar="NAME", help="Which of the study's sources, if it has several."),
     ] = None,
-    seed: Annotated[
-        int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="The SVD's seed.")
-    ] = 0,
+    seed: Annotated[int, typer.Option(metavar="N", help="The SVD's seed.")] = 0,
     mapping: MapOption = None,
     date_order: DateOrderOption = None,
     traits: TraitsOption = None,
@@ -98,20 +87,14 @@ def train(
 
     Example: stereometer history train speeches.jsonl --period decade
     """
-    from stereometer.collector.archives.options import parse_mapping
-    from stereometer.history.training import train_embeddings
-    from stereometer.jobs.folder import StudyFolder
-
-    folder = StudyFolder.open(study)
-    with _steps() as progress:
-        stored = train_embeddings(
-            folder,
-            files or [],
+    with progress_bar(logged=True) as progress:
+        stored = stereometer.Study(study).train_history(
+            *files or [],
             name=name,
             period=period,
             source=source,
             seed=seed,
-            mapping=parse_mapping(mapping or []),
+            mapping=parse_mapping(mapping),
             date_order=date_order,
             traits=traits,
             norms=norms,
@@ -135,11 +118,7 @@ def report(
 
     Example: stereometer history report
     """
-    from stereometer.history.pages.page import write_history_page
-    from stereometer.jobs.folder import StudyFolder
-
-    folder = StudyFolder.open(study, to_read=True)
-    console.print(f"Wrote {write_history_page(folder, name=name, output=output)}")
+    console.print(f"Wrote {stereometer.Study(study).report_history(name, output=output)}")
 
 
 @history.command()
@@ -148,12 +127,8 @@ def compare(name: CorpusArgument, study: StudyOption = Path()) -> None:
 
     Example: stereometer history compare eng-all
     """
-    from stereometer.history.corpora import compare_with_published
-    from stereometer.jobs.folder import StudyFolder
-    from stereometer.reports.exports import write_csv
-
-    replication = compare_with_published(StudyFolder.open(study, to_read=True), name=name)
-    write_csv(replication.figures, sys.stdout)
+    replication = stereometer.Study(study).compare_history(name)
+    stereometer.write_csv(replication.figures, sys.stdout)
     console.print(replication.summary())
 
 
@@ -163,33 +138,12 @@ def remove(name: CorpusArgument, study: StudyOption = Path()) -> None:
 
     Example: stereometer history remove speeches
     """
-    from stereometer.history.corpora import remove_corpus
-    from stereometer.jobs.folder import StudyFolder
-
-    remove_corpus(StudyFolder.open(study), name=name)
+    stereometer.Study(study).remove_history(name)
     console.print(f"Removed {name}. Refresh its page with: stereometer history report")
-
-
-@contextmanager
-def _steps() -> Iterator["Progress"]:
-    """A bar for each step in turn, under a line that a log keeps too."""
-    with ExitStack() as stack:
-        bars = {}
-
-        def progress(step: str, done: int, total: int | None) -> None:
-            if step not in bars:
-                stack.close()
-                console.print(f"{step}…")
-                bars[step] = stack.enter_context(progress_bar(""))
-            bars[step](done, total)
-
-        yield progress
 
 
 def _describe(corpus: "StoredCorpus") -> None:
     console.print(f"{corpus.summary()} Next: stereometer history report")
-    for warning in corpus.warnings():
-        console.print(warning)
     if corpus.downloads:
         console.print(f"The download is in {corpus.downloads}, and can be deleted.")
     if not corpus.tally.clean:

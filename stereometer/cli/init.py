@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
+import stereometer
+from stereometer import UsageError
 from stereometer.cli.app import app, console
-from stereometer.errors import UsageError
 
 
 @app.command()
@@ -28,10 +29,10 @@ def init(
 
     Example: stereometer init s --period month --group "nurses=nurses,midwives"
     """
-    from stereometer.study import Study
-
     groups = _parse_groups(group) if group else None
-    Study.create(folder, period=period, pattern=pattern, groups=groups, sources=source or [])
+    stereometer.Study.create(
+        folder, period=period, pattern=pattern, groups=groups, sources=source or []
+    )
     step = "run" if source else "replay FILE"
     quoted = shlex.quote(folder.as_posix())
     console.print(f"Wrote {folder / 'study.toml'}. Next: stereometer {step} --study {quoted}")

@@ -1,9 +1,12 @@
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from stereometer.cli.app import StudyOption, app, console
+import stereometer
+from stereometer.cli.app import StudyOption, app, console, study_if_any
+from stereometer.cli.progress import progress_bar
 
 model = typer.Typer(no_args_is_help=True, help="Rebuild the built-in scorer, or measure a scorer.")
 app.add_typer(model, name="model")
@@ -25,13 +28,8 @@ def train(
 
     Example: stereometer model train my-scorer
     """
-    from stereometer.cli.progress import progress_bar
-    from stereometer.jobs.modelling import train_model
-    from stereometer.tables.sheets import read_words
-
-    words = read_words(withhold, megabytes=1) if withhold else []
-    with progress_bar("Training") as progress:
-        train_model(folder, withhold=words, progress=progress)
+    with progress_bar() as progress:
+        stereometer.train_model(folder, withhold=withhold, progress=progress)
     console.print(f"Wrote {folder}. To use it, set `model` under [scorer] in study.toml.")
 
 
@@ -59,17 +57,7 @@ def evaluate(
 
     Example: stereometer model evaluate ../shared/data --encoder intfloat/e5-small-v2
     """
-    import sys
-
-    from stereometer.config.reading import config_or_defaults
-    from stereometer.config.scorer import ScorerSettings
-    from stereometer.jobs.modelling import evaluate_models
-    from stereometer.reports.exports import write_csv
-
-    config = config_or_defaults(study)
-    scorers = [config.scorer]
-    scorers += [ScorerSettings(model=str(path.resolve())) for path in trained or []]
-    for name in filter(None, encoder or []):
-        place = str(Path(name).resolve()) if Path(name).is_dir() else name
-        scorers.append(ScorerSettings(method="polar", model=place))
-    write_csv(evaluate_models(data, scorers, folder=study, labels=labels).round(3), sys.stdout)
+    measures = stereometer.evaluate_models(
+        data, study=study_if_any(study), models=trained, encoders=encoder or [], labels=labels
+    )
+    stereometer.write_csv(measures.round(3), sys.stdout)

@@ -1,30 +1,12 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from stereometer.cli.app import EXIT_FAILURE, EXIT_PARTIAL, StudyOption, app, console
-
-if TYPE_CHECKING:
-    from stereometer.jobs.ingest.replaying import ReplayResult
-    from stereometer.records.archives import Tally
-
-MapOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--map",
-        metavar="FIELD=PATH",
-        help="The column or dotted JSON path that holds id, created_at, text, author, lang, "
-        "repost or title. Repeatable.",
-    ),
-]
-DateOrderOption = Annotated[
-    str | None,
-    typer.Option(metavar="dmy|mdy|ymd", help="Whether 01/02/03 has the day, month or year first."),
-]
-
-_INPUTS_LISTED = 20
-_STATES = {"read": "", "resumed": " (resumed)", "skipped": " (already replayed, so skipped)"}
+import stereometer
+from stereometer.cli.app import StudyOption, app, console
+from stereometer.cli.archives import DateOrderOption, MapOption, incomplete, parse_mapping
+from stereometer.cli.progress import progress_bar
 
 
 @app.command()
@@ -58,82 +40,17 @@ def replay(
 
     Example: stereometer replay RC_2013-05.zst tweets.csv --study s
     """
-    from rich import progress as bars
-
-    from stereometer.collector.archives.options import parse_mapping
-    from stereometer.jobs.folder import StudyFolder
-    from stereometer.jobs.ingest import replaying
-
-    bar = bars.Progress(
-        bars.BarColumn(),
-        bars.DownloadColumn(),
-        bars.TextColumn("{task.fields[posts]:,} posts"),
-        bars.TimeRemainingColumn(),
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-    )
-    task = bar.add_task("", total=None, posts=0)
-    with bar:
-        result = replaying.replay(
-            StudyFolder.open(study),
+    with progress_bar() as progress:
+        read = stereometer.Study(study).replay(
             files,
             workers=workers,
             cluster=cluster,
-            mapping=parse_mapping(mapping or []),
+            mapping=parse_mapping(mapping),
             source=source,
             date=date,
             date_order=date_order,
-            tell=console.print,
-            progress=lambda now: bar.update(
-                task, completed=now.bytes_done, total=now.bytes_total, posts=now.posts
-            ),
+            progress=progress,
         )
-    _describe(result)
-    if not result.clean:
-        raise incomplete([each.tally for each in result.inputs])
-
-
-def incomplete(tallies: "list[Tally]") -> typer.Exit:
-    read = any(tally.posts or tally.deletions for tally in tallies)
-    return typer.Exit(EXIT_PARTIAL if read else EXIT_FAILURE)
-
-
-def show_problems(name: str, tally: "Tally") -> None:
-    for warning in tally.warnings(name):
-        console.print(warning)
-
-
-def _describe(result: "ReplayResult") -> None:
-    read = [each for each in result.inputs if each.state != "refused"]
-    if len(read) > _INPUTS_LISTED:
-        skipped = sum(each.state == "skipped" for each in read)
-        name = f"{len(read):,} files" + (f" ({skipped:,} already replayed)" if skipped else "")
-        console.print(f"{name}: {_counts([each.tally for each in read])}")
-    else:
-        for each in read:
-            console.print(f"{each.name}{_STATES[each.state]}: {_counts([each.tally])}")
-    for warning in result.warnings():
-        console.print(warning)
-    added = result.added
-    removed = f" Deletions removed {_count(added.removed, 'post')}." if added.removed else ""
-    console.print(
-        f"Stored {_count(added.posts, 'new post')} naming a group, with "
-        f"{_count(added.statements, 'counted statement')}.{removed}"
-    )
-
-
-def _counts(tallies: "list[Tally]") -> str:
-    counts = {
-        "post": sum(tally.posts for tally in tallies),
-        "repost": sum(tally.reposts for tally in tallies),
-        "deletion": sum(tally.deletions for tally in tallies),
-        "bad line": sum(tally.bad_lines for tally in tallies),
-    }
-    return ", ".join(
-        _count(count, noun) for noun, count in counts.items() if count or noun == "post"
-    )
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    console.print(read.attrs["summary"])
+    if not read.attrs["clean"]:
+        raise incomplete(read_some=bool(read["posts"].any() or read["deletions"].any()))

@@ -3,7 +3,9 @@ from typing import Annotated
 
 import typer
 
+import stereometer
 from stereometer.cli.app import StudyOption, app
+from stereometer.cli.progress import progress_bar
 
 
 @app.command()
@@ -39,15 +41,8 @@ def report(
 
     Example: stereometer report --from 2013-01 --to 2013-06 --compare women men
     """
-    from datetime import UTC, datetime
-
-    from stereometer.cli.progress import progress_bar
-    from stereometer.jobs.folder import StudyFolder
-    from stereometer.jobs.publish import reports
-
-    with progress_bar("Writing reports") as progress:
-        paths = reports.report(
-            StudyFolder.open(study, to_read=True),
+    with progress_bar() as progress:
+        paths = stereometer.Study(study).report(
             period=period,
             all=all,
             start=start,
@@ -55,7 +50,6 @@ def report(
             compare=compare,
             private=private,
             output=output,
-            now=datetime.now(UTC),
             progress=progress,
         )
     for path in paths:

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import stereometer
 from stereometer.cli.app import StudyOption, app, console
 from stereometer.cli.progress import progress_bar
 
@@ -10,14 +11,9 @@ def rescore(study: StudyOption = Path()) -> None:
 
     Example: stereometer rescore --study s
     """
-    from stereometer.jobs.folder import StudyFolder
-    from stereometer.jobs.ingest import rescoring
-
-    with progress_bar("Rescoring") as progress:
-        result = rescoring.rescore(StudyFolder.open(study), progress=progress)
-    if result.posts:
-        console.print(f"Posts rescored: {result.posts:,}")
+    with progress_bar() as progress:
+        posts = stereometer.Study(study).rescore(progress=progress)
+    if posts:
+        console.print(f"Posts rescored: {posts:,}")
     else:
         console.print("The study already uses the instrument in study.toml.")
-    for warning in result.warnings():
-        console.print(warning)

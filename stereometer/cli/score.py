@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from stereometer.cli.app import StudyOption, app
+import stereometer
+from stereometer.cli.app import StudyOption, app, study_if_any
 
 
 @app.command()
@@ -23,11 +24,6 @@ def score(
 
     Example: echo "Nurses are kind but disorganised" | stereometer score
     """
-    from stereometer.cli.lines import line_chunks
-    from stereometer.config.reading import config_or_defaults
-    from stereometer.jobs.scoring import score_chunks
-    from stereometer.reports.exports import write_csv
-
-    config = config_or_defaults(study)
-    for number, frame in enumerate(score_chunks(line_chunks(file), config=config, folder=study)):
-        write_csv(frame if aspect else frame.drop(columns="aspect"), sys.stdout, header=number == 0)
+    for number, frame in enumerate(stereometer.score_file(file or "-", study=study_if_any(study))):
+        shown = frame if aspect else frame.drop(columns="aspect")
+        stereometer.write_csv(shown, sys.stdout, header=number == 0)

@@ -6,6 +6,7 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
+import stereometer
 from stereometer.cli.app import StudyOption, app
 
 _GAPS_LISTED = 10
@@ -20,9 +21,7 @@ def status(
 
     Example: stereometer status --study s
     """
-    from stereometer.study import Study
-
-    state = Study(study).status()
+    state = stereometer.Study(study).status()
     if as_json:
         typer.echo(json.dumps(state, indent=2, ensure_ascii=False))
         return

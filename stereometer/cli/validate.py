@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import stereometer
 from stereometer.cli.app import StudyOption, app, console
 
 validate = typer.Typer(
@@ -32,10 +33,7 @@ def draw(
 
     Example: stereometer validate draw -o sheet.xlsx --size 200
     """
-    from stereometer.jobs.folder import StudyFolder
-    from stereometer.validation.samples import draw_sample
-
-    sample = draw_sample(StudyFolder.open(study), output, size=size, seed=seed, groups=group or ())
+    sample = stereometer.Study(study).draw_sample(output, size=size, seed=seed, groups=group or ())
     console.print(
         f"{sample.summary()} Give each coder a copy, then "
         f"run: stereometer validate read FILE... --study {shlex.quote(study.as_posix())}"
@@ -53,13 +51,7 @@ def read(
 
     Example: stereometer validate read first-coder.xlsx second-coder.csv
     """
-    from stereometer.jobs.folder import StudyFolder
-    from stereometer.reports.exports import write_csv
-    from stereometer.validation.samples import read_coding
-
-    validation = read_coding(StudyFolder.open(study), files)
-    write_csv(validation.results, sys.stdout)
+    validation = stereometer.Study(study).read_coding(files)
+    stereometer.write_csv(validation.results, sys.stdout)
     sys.stdout.flush()
-    for note in validation.notes:
-        console.print(note)
     console.print(validation.summary())

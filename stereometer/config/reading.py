@@ -52,14 +52,6 @@ def read_config(folder: Path) -> Config:
     return check_config(tables, place=str(path))
 
 
-def config_or_defaults(folder: Path) -> Config:
-    """For commands that need no study."""
-    # A folder named by mistake must not pass for "no study".
-    if folder == Path() and not (folder / CONFIG_NAME).exists():
-        return default_config()
-    return read_config(folder)
-
-
 def default_config() -> Config:
     return Config(groups=default_groups())
 

@@ -1,6 +1,6 @@
 """Show the filter's decision on each candidate in some texts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 
 import pandas as pd
@@ -33,3 +33,15 @@ def extract(texts: Iterable[str], *, config: Config) -> pd.DataFrame:
         for c in candidates
     ]
     return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+
+
+def extract_chunks(chunks: Iterable[Sequence[str]], *, config: Config) -> Iterator[pd.DataFrame]:
+    """A frame for each chunk, or one empty frame if there are none. `line` counts through all."""
+    lines_read = 0
+    for texts in chunks:
+        frame = extract(texts, config=config)
+        frame["line"] += lines_read
+        yield frame
+        lines_read += len(texts)
+    if not lines_read:
+        yield extract([], config=config)

@@ -22,6 +22,7 @@ from stereometer.jobs.ingest.replaying import replay
 from stereometer.jobs.ingest.rescoring import rescore
 from stereometer.jobs.publish.exports import table
 from stereometer.pipeline import instruments
+from stereometer.progress import unwatched
 from stereometer.storage.instruments import are_mixed
 from tests.studies import MONDAY, NOW, dump
 
@@ -55,7 +56,7 @@ TERMS = {
 FIRST_WEEK = "2024-W01"
 
 
-def interrupt(*progress):
+def interrupt(progress):
     raise KeyboardInterrupt
 
 
@@ -86,7 +87,7 @@ class AnyHistory(RuleBasedStateMachine):
     def replay(self, name, stopped):
         self.replayed.add(name)
         try:
-            progress = interrupt if stopped else None
+            progress = interrupt if stopped else unwatched
             replay(self.open(), [self.root / name], workers=1, progress=progress)
         except StereometerError as error:
             assert "stereometer rescore" in str(error)
@@ -112,7 +113,7 @@ class AnyHistory(RuleBasedStateMachine):
     @rule(stopped=st.booleans())
     def rescore(self, stopped):
         with suppress(KeyboardInterrupt):
-            rescore(self.open(), progress=interrupt if stopped else None, batch_posts=7)
+            rescore(self.open(), progress=interrupt if stopped else unwatched, batch_posts=7)
 
     @rule()
     def upgrade(self):

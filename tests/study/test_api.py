@@ -1,11 +1,15 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
+from threading import Event
 
 import pandas as pd
 import pytest
 
 import stereometer
-from stereometer import StereometerError, Study
+from stereometer import StereometerError, StereometerWarning, Study
+from stereometer.jobs.ingest import replaying
+from tests.live.studies import wait_for
 from tests.studies import MONDAY
 
 
@@ -56,10 +60,76 @@ def test_status_lists_a_renamed_group_that_is_still_in_its_totals(study, tmp_pat
 def test_a_bad_line_is_a_warning_and_the_rest_goes_in(study, tmp_path):
     posts = archive(tmp_path / "a.jsonl", ("a", "Nurses are kind"))
     posts.write_text(posts.read_text("utf-8") + "{broken\n", "utf-8")
-    with pytest.warns(UserWarning, match="line 2"):
+    with pytest.warns(UserWarning, match="line 2") as caught:
         result = study.replay(posts, workers=1)
     assert result[["posts", "bad_lines"]].to_numpy().tolist() == [[1, 1]]
     assert study.status()["statements"] == 1
+    assert (caught[0].category, caught[0].filename) == (StereometerWarning, __file__)
+    assert result.attrs.items() >= {"stored": 1, "statements": 1, "clean": False}.items()
+    result.to_parquet(tmp_path / "result.parquet")
+
+
+def test_raising_in_the_progress_callback_cancels_and_keeps_what_was_done(
+    study, tmp_path, monkeypatch
+):
+    class Cancel(Exception):
+        pass
+
+    def cancel(now):
+        seen.append(now)
+        if now.posts >= 3:
+            raise Cancel
+
+    monkeypatch.setattr(replaying, "_COMMIT_SECONDS", 0)
+    seen = []
+    # The long names make several chunks of the file.
+    said = [(str(n) * 2**19, f"Nurses are kind {n}") for n in range(9)]
+    posts = archive(tmp_path / "a.jsonl", *said)
+    with pytest.raises(Cancel):
+        study.replay(posts, workers=1, progress=cancel)
+    assert (seen[-1].step, seen[-1].total) == ("Reading", posts.stat().st_size)
+    assert study.status()["posts"] == seen[-1].posts < 9
+
+    rest = study.replay(posts, workers=1)
+    assert (rest["state"].item(), rest.attrs["stored"]) == ("resumed", 9 - seen[-1].posts)
+
+
+def test_a_monitor_in_a_thread_keeps_others_out_until_it_is_stopped(study):
+    stop = Event()
+    with ThreadPoolExecutor() as threads:
+        try:
+            running = threads.submit(study.run, stop=stop)
+            wait_for((study.path / "monitor.owner").exists)
+            with pytest.raises(StereometerError, match="already running"):
+                study.run(once=True)
+        finally:
+            stop.set()
+    assert running.result() == study.run(once=True)
+    assert not running.result().failed_jobs
+
+
+def test_no_alerts_is_not_taken_for_no_change(study, tmp_path):
+    assert "nothing was tested" in study.alerts().summary()
+    study.replay(archive(tmp_path / "a.jsonl", ("a", "Nurses are kind")), workers=1)
+    found = study.alerts()
+    assert (len(found.alerts), len(found.shift_tests)) == (0, 2)
+    assert found.summary().endswith("0 ran; 2 had too few voices.")
+
+
+def test_inspect_gives_counts_and_each_post(tmp_path):
+    seen = []
+    path = archive(tmp_path / "a.jsonl", ("ann", "One"), ("bob", "Two"))
+    found = stereometer.inspect(path, each_post=seen.append)
+    assert (found.format, found.posts, found.first) == ("plain", 2, MONDAY)
+    assert [(post["author"], post["text"]) for post in seen] == [("ann", "One"), ("bob", "Two")]
+
+
+def test_a_studys_settings_serve_without_its_database(study, tmp_path):
+    (settings := tmp_path / "settings").mkdir()
+    (settings / "study.toml").write_bytes((study.path / "study.toml").read_bytes())
+    found = stereometer.extract("Nurses and teachers work hard", study=settings, pattern="Subject")
+    assert found["group"].tolist() == ["nurses"]
+    assert [path.name for path in settings.iterdir()] == ["study.toml"]
 
 
 def test_score_and_extract_take_one_text_or_a_studys_groups(tmp_path):
@@ -103,7 +173,7 @@ def test_files_may_be_listed_and_dates_may_be_dates(study, tmp_path, monkeypatch
     [
         (lambda s: stereometer.score(pd.DataFrame({"text": ["a"]})), "Pass one column"),
         (lambda s: stereometer.extract({"text": ["a"]}), "Pass one column"),
-        (lambda s: stereometer.score("a", study=str(s.path)), "must be a Study"),
+        (lambda s: stereometer.score("a", study=3), "must be a Study"),
         (lambda s: Study(s.path / "study.toml"), "Name the folder"),
         (lambda s: Study(None), "must be a path"),
         (lambda s: Study.create(s.path / "study.toml"), "Name a new folder"),
@@ -113,6 +183,13 @@ def test_files_may_be_listed_and_dates_may_be_dates(study, tmp_path, monkeypatch
         (lambda s: s.replay(s.path.glob("*.jsonl")), "`files` is empty"),
         (lambda s: s.replay("a.csv", workers="2"), "whole number"),
         (lambda s: s.replay("a.csv", mapping="text=body"), "must be a dictionary"),
+        (lambda s: s.replay("a.csv", progress=True), "must be a function"),
+        (lambda s: stereometer.extract("a", pattern="verb"), "Choose from: adjective"),
+        (lambda s: s.backfill("March", "2024-03-31"), "Give a day"),
+        (lambda s: s.import_history("a.txt", year=99), "from 1000 to 9998"),
+        (lambda s: s.train_history(seed=-1), "Choose from 0"),
+        (lambda s: s.train_history(s.path.glob("*.jsonl")), "`files` is empty"),
+        (lambda s: s.export("estimates", s.path / "study.toml"), "keeps a file of its own"),
         (lambda s: s.table(None), "must be text"),
         (lambda s: s.forget(posts=123), "a list of texts"),
     ],

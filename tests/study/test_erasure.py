@@ -61,7 +61,7 @@ def test_words_that_forgotten_posts_shared_leave_the_aggregates_too(folder):
 
 @pytest.mark.parametrize("then", ["finished", "undone"])
 def test_forgetting_during_an_interrupted_rescore_clears_the_bytes(folder, then):
-    def interrupt(done, total):
+    def interrupt(progress):
         raise KeyboardInterrupt
 
     ingest(folder, [post(n, SECRET if n < 3 else "Nurses are kind") for n in range(6)])

@@ -27,7 +27,7 @@ def folder(tmp_path):
     return folder
 
 
-def interrupt(done, total):
+def interrupt(progress):
     raise KeyboardInterrupt
 
 

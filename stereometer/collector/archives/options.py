@@ -1,7 +1,7 @@
 """What a user can say about an archive that its content does not."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import astuple, dataclass
 from datetime import datetime
 from typing import cast, get_args
@@ -52,16 +52,6 @@ class ReadOptions:
         except BadRecord:
             raise UsageError(f"--date {date}: write a date like 2023-05-14.") from None
         return cls(tuple(sorted((mapping or {}).items())), source and source.strip(), moment, order)
-
-
-def parse_mapping(pairs: Iterable[str]) -> dict[str, str]:
-    """Read the values of `--map`."""
-    mapping: dict[str, str] = {}
-    for pair in pairs:
-        field, _, path = pair.partition("=")
-        if mapping.setdefault(field.strip().lower(), path.strip()) != path.strip():
-            raise UsageError(f"--map gives {field} two paths. Keep one.")
-    return mapping
 
 
 def _order(text: str | None) -> DateOrder | None:

@@ -49,7 +49,7 @@ _LOOK_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
-class Outcome:
+class MonitorRun:
     """What a run of the monitor did. It is `partial` if it read some of what it should have."""
 
     posts: int
@@ -65,7 +65,7 @@ class _Job(NamedTuple):
     work: Callable[[], object]
 
 
-def run(folder: StudyFolder, *, once: bool = False, stop: Event | None = None) -> Outcome:
+def run(folder: StudyFolder, *, once: bool = False, stop: Event | None = None) -> MonitorRun:
     """Run until `stop` is set or, if `once`, until what is due has been done."""
     targets()  # a bad address is better found now than when an alert is due
     with sole_monitor(folder):
@@ -92,7 +92,7 @@ class _Monitor:
         if folder.config.sources or is_outdated_by_release(folder):
             self._add_sources(SharedMeasurer(folder))
 
-    def run(self) -> Outcome:
+    def run(self) -> MonitorRun:
         with self._folder.store.write() as db:
             for name in gaps.still_open(db).keys() - self._folder.config.sources.keys():
                 gaps.close(db, name, at=datetime.now(UTC), filled=False)
@@ -215,7 +215,7 @@ class _Monitor:
             each.settled_at is None or each.settled_at < closed_until for each in self._collections
         )
 
-    def _outcome(self) -> Outcome:
+    def _outcome(self) -> MonitorRun:
         # A spent budget or a quiet platform is worth an alert, but the run did all it could.
         failed = [
             each
@@ -223,7 +223,7 @@ class _Monitor:
             if each.trouble and each.trouble.reason in ("outage", "refused")
         ]
         has_read = any(each.seen or each not in failed for each in self._collections)
-        return Outcome(
+        return MonitorRun(
             posts=sum(each.added.posts for each in self._collections),
             statements=sum(each.added.statements for each in self._collections),
             failed_sources=tuple(each.name for each in failed),

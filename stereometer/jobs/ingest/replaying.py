@@ -3,23 +3,23 @@
 import hashlib
 import json
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import Literal, NamedTuple
 
 from stereometer.collector.archives.archive import Archive, UnreadableArchive, find_archives
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.errors import UsageError
 from stereometer.jobs.folder import StudyFolder, own_files
 from stereometer.jobs.ingest.instrumenting import adopt
+from stereometer.jobs.ingest.replay_result import InputResult, ReplayResult, State
 from stereometer.jobs.ingest.rescoring import move_posts
 from stereometer.jobs.ingest.workers.cluster import measure_on_cluster
 from stereometer.jobs.ingest.workers.pool import measure_here
 from stereometer.jobs.ingest.workers.work import Input, Measured
+from stereometer.progress import OnProgress, Progress, unwatched
 from stereometer.records import Batch
 from stereometer.records.archives import Reading, Tally
 from stereometer.storage import inputs, posts
@@ -28,59 +28,6 @@ from stereometer.storage.posts import Added
 # A commit has a fixed cost, so it waits for one of these. An interruption loses no more.
 _COMMIT_SECONDS = 3
 _COMMIT_RECORDS = 50_000
-
-# `skipped` was replayed before, and `refused` has its reason in the tally's faults.
-State = Literal["read", "resumed", "skipped", "refused"]
-
-
-class Progress(NamedTuple):
-    bytes_done: int
-    # None when reading from a pipe.
-    bytes_total: int | None
-    posts: int
-
-
-@dataclass(frozen=True)
-class InputResult:
-    name: str
-    state: State
-    # Of the whole input, including what an earlier replay read.
-    tally: Tally
-
-
-@dataclass(frozen=True)
-class ReplayResult:
-    inputs: list[InputResult]
-    # What this replay changed in the study.
-    added: Added
-
-    @property
-    def clean(self) -> bool:
-        """Whether every line of every input could be read."""
-        return all(each.tally.clean for each in self.inputs)
-
-    def warnings(self) -> list[str]:
-        """All that was left out, and why."""
-        lines = []
-        for each in self.inputs:
-            if each.state == "refused":
-                lines.append(f"{each.name} was not read: {each.tally.faults[0]}")
-            elif each.tally == Tally():
-                lines.append(f"{each.name} is empty")
-            else:
-                lines += each.tally.warnings(each.name)
-        if self.added.conflicts:
-            lines.append(
-                f"Posts left out for having the id of a different post: {self.added.conflicts:,}. "
-                "If files number their posts separately, replay them into a new study, each with "
-                "its own --source. If the wrong field was taken for the id, use --map id=PATH."
-            )
-        if self.added.expired:
-            lines.append(
-                "Posts left out because their period's text has expired and its figures are "
-                f"frozen: {self.added.expired:,}."
-            )
-        return lines
 
 
 def replay(
@@ -93,7 +40,7 @@ def replay(
     source: str | None = None,
     date: str | datetime | None = None,
     date_order: str | None = None,
-    progress: Callable[[Progress], None] | None = None,
+    progress: OnProgress = unwatched,
     tell: Callable[[str], None] = lambda _: None,
 ) -> ReplayResult:
     """Read files, folders or `-` (standard input) into a study, going on from any earlier try.
@@ -110,7 +57,8 @@ def replay(
     adoption = adopt(folder)
     if adoption.notice:
         tell(adoption.notice)
-        deque(move_posts(folder, adoption), maxlen=0)
+        for done, total in move_posts(folder, adoption):
+            progress(Progress("Measuring the stored posts again", done, total))
     recipe = adoption.recipe
     run = _Run(folder, archives, options, Batch(instruments=dict(recipe.instruments)))
     if cluster:
@@ -120,8 +68,7 @@ def replay(
     with closing(results):
         for each, measured in results:
             run.take(each, measured)
-            if progress:
-                progress(run.progress())
+            progress(run.progress())
     run.commit()
     return run.result()
 
@@ -205,7 +152,7 @@ class _Run:
         self._committed_at = time.monotonic()
 
     def progress(self) -> Progress:
-        return Progress(self._bytes_done, self._bytes_total, self._posts_read)
+        return Progress("Reading", self._bytes_done, self._bytes_total, self._posts_read)
 
     def result(self) -> ReplayResult:
         outcomes = self._outcomes

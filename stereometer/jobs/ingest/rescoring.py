@@ -8,6 +8,7 @@ from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.instrumenting import Adoption, adopt
 from stereometer.pipeline.filter.terms import TermMatcher
 from stereometer.pipeline.measuring import measurer
+from stereometer.progress import OnProgress, Progress, unwatched
 from stereometer.records import Batch, Post
 from stereometer.storage import instruments, rescores
 
@@ -48,7 +49,7 @@ class RescoreResult:
 def rescore(
     folder: StudyFolder,
     *,
-    progress: Callable[[int, int], None] | None = None,
+    progress: OnProgress = unwatched,
     batch_posts: int | None = None,
 ) -> RescoreResult:
     """Give every stored post the results that study.toml would give it now."""
@@ -60,8 +61,7 @@ def rescore(
             rescores.mark_stale(db, lambda text: bool(matcher.mentions(text)))
     done = 0
     for done, total in move_posts(folder, adoption, stale=True, batch_posts=batch_posts):
-        if progress:
-            progress(done, total)
+        progress(Progress("Rescoring", done, total))
     widened = {new.group for old, new in adoption.moves if set(new.terms) - set(old.terms)}
     dropped = {new.group for _, new in adoption.moves if not new.terms}
     notice = adoption.notice if adoption.saved else None

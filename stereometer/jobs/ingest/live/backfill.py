@@ -1,7 +1,6 @@
 """Fetch a range of dates from X's full archive, within the source's caps."""
 
 import logging
-from collections.abc import Callable
 from datetime import UTC, date, datetime, time, timedelta
 from threading import Event
 
@@ -14,6 +13,7 @@ from stereometer.jobs.ingest.live.budget import StoredBudget
 from stereometer.jobs.ingest.live.measuring import SharedMeasurer
 from stereometer.jobs.ingest.live.retries import Retries
 from stereometer.periods import Period
+from stereometer.progress import OnProgress, Progress, unwatched
 from stereometer.records.live import Gap
 from stereometer.storage import cursors, gaps, posts, summaries
 
@@ -30,7 +30,7 @@ def backfill(
     last_day: date,
     source: str | None = None,
     now: datetime,
-    progress: Callable[[posts.Added], None] = lambda _: None,
+    progress: OnProgress = unwatched,
 ) -> posts.Added:
     """Both days are included. The same call again goes on from where this one stopped.
 
@@ -64,7 +64,7 @@ def backfill(
                     else:
                         gaps.add(db, name, unfinished)
                 retries.reset()
-                progress(total)
+                progress(Progress("Searching", total.posts, posts=total.posts))
             return total
         except Trouble as trouble:
             if retries.is_lasting(trouble):

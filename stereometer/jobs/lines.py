@@ -14,16 +14,16 @@ MAX_LINE_CHARACTERS = 1_000_000
 _CHUNK_LINES = 2_000
 
 
-def line_chunks(path: Path | None) -> Iterator[list[str]]:
+def line_chunks(path: Path) -> Iterator[list[str]]:
     lines = _lines(path)
     while chunk := list(islice(lines, _CHUNK_LINES)):
         yield chunk
 
 
-def _lines(path: Path | None) -> Iterator[str]:
-    from_stdin = path is None or str(path) == "-"
+def _lines(path: Path) -> Iterator[str]:
+    from_stdin = str(path) == "-"
     place = "standard input" if from_stdin else path
-    binary = sys.stdin.buffer if path is None or from_stdin else path.open("rb")
+    binary = sys.stdin.buffer if from_stdin else path.open("rb")
     with cast(io.BufferedReader, binary) as stream:
         for number, text in enumerate(checked_lines(stream, place), 1):
             if len(text) > MAX_LINE_CHARACTERS:

@@ -1,0 +1,35 @@
+"""What the commands that read archives share."""
+
+from typing import Annotated
+
+import typer
+
+from stereometer import UsageError
+from stereometer.cli.app import EXIT_FAILURE, EXIT_PARTIAL
+
+MapOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--map",
+        metavar="FIELD=PATH",
+        help="The column or dotted JSON path that holds id, created_at, text, author, lang, "
+        "repost or title. Repeatable.",
+    ),
+]
+DateOrderOption = Annotated[
+    str | None,
+    typer.Option(metavar="dmy|mdy|ymd", help="Whether 01/02/03 has the day, month or year first."),
+]
+
+
+def parse_mapping(pairs: list[str] | None) -> dict[str, str]:
+    mapping: dict[str, str] = {}
+    for pair in pairs or []:
+        field, _, path = pair.partition("=")
+        if mapping.setdefault(field.strip().lower(), path.strip()) != path.strip():
+            raise UsageError(f"--map gives {field} two paths. Keep one.")
+    return mapping
+
+
+def incomplete(*, read_some: bool) -> typer.Exit:
+    return typer.Exit(EXIT_PARTIAL if read_some else EXIT_FAILURE)

@@ -1,0 +1,19 @@
+"""The types that the API returns. Each is defined beside the work that makes it."""
+
+from stereometer.history.corpora import Replication, StoredCorpus
+from stereometer.jobs.ingest.monitor import MonitorRun
+from stereometer.jobs.inspecting import Inspection
+from stereometer.jobs.publish.alert_list import AlertList
+from stereometer.storage.posts import Added
+from stereometer.validation.samples import Sample, Validation
+
+__all__ = [
+    "Added",
+    "AlertList",
+    "Inspection",
+    "MonitorRun",
+    "Replication",
+    "Sample",
+    "StoredCorpus",
+    "Validation",
+]

@@ -1,0 +1,151 @@
+"""The calls that need no study. Each imports its job, so that a quick one never waits for a model.
+
+Where one is given a `study`, it reads only that study's study.toml.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
+
+from stereometer import arguments
+from stereometer.arguments import Place, optional
+from stereometer.errors import UsageError, warn_caller
+from stereometer.progress import OnProgress
+from stereometer.records import Pattern
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from stereometer.config.schema import Config
+    from stereometer.results import Inspection
+    from stereometer.study import Study
+
+
+def score(texts: Iterable[str], *, study: Study | Place | None = None) -> pd.DataFrame:
+    """Score sentences, with group terms masked: text, warmth, competence, aspect.
+
+    Without a study, the default groups and the built-in scorer are used. The scores of a Series
+    keep its index, so that they line up with it.
+    """
+    import pandas as pd
+
+    from stereometer.jobs import scoring
+
+    config, folder = _settings(study)
+    scores = scoring.score(arguments.texts("texts", texts), config=config, folder=folder)
+    return scores.set_axis(texts.index) if isinstance(texts, pd.Series) else scores
+
+
+def score_file(file: Place, *, study: Study | Place | None = None) -> Iterator[pd.DataFrame]:
+    """`score` for each line of a file, or of standard input if it is "-", a table at a time."""
+    from stereometer.jobs.lines import line_chunks
+    from stereometer.jobs.scoring import score_chunks
+
+    config, folder = _settings(study)
+    return score_chunks(line_chunks(arguments.path("file", file)), config=config, folder=folder)
+
+
+def extract(
+    texts: Iterable[str], *, study: Study | Place | None = None, pattern: str | None = None
+) -> pd.DataFrame:
+    """The filter's decision on each candidate in some posts. A `pattern` holds for every group."""
+    from stereometer.jobs import extracting
+
+    return extracting.extract(arguments.texts("texts", texts), config=_filtering(study, pattern))
+
+
+def extract_file(
+    file: Place, *, study: Study | Place | None = None, pattern: str | None = None
+) -> Iterator[pd.DataFrame]:
+    """`extract` for each line of a file, or of standard input if it is "-", a table at a time."""
+    from stereometer.jobs.extracting import extract_chunks
+    from stereometer.jobs.lines import line_chunks
+
+    config = _filtering(study, pattern)
+    return extract_chunks(line_chunks(arguments.path("file", file)), config=config)
+
+
+def inspect(
+    file: Place,
+    *,
+    mapping: Mapping[str, str] | None = None,
+    date_order: str | None = None,
+    each_post: Callable[[dict[str, Any]], object] | None = None,
+    progress: OnProgress | None = None,
+) -> Inspection:
+    """Say what an archive holds. `each_post` is given every post as found, with its author."""
+    from stereometer.collector.archives.options import ReadOptions
+    from stereometer.jobs import inspecting
+
+    options = ReadOptions.checked(
+        mapping=arguments.mapping(mapping),
+        date_order=optional(arguments.text, "date_order", date_order),
+    )
+    path, progress = arguments.path("file", file), arguments.progress(progress)
+    found, warnings = inspecting.inspect(path, options, each_post=each_post, progress=progress)
+    warn_caller(warnings)
+    return found
+
+
+def train_model(
+    folder: Place, *, withhold: Place | None = None, progress: OnProgress | None = None
+) -> None:
+    """Rebuild the built-in scorer in a new folder. `withhold` is a file of words to leave out."""
+    from stereometer.jobs import modelling
+    from stereometer.tables.sheets import read_words
+
+    words = optional(arguments.path, "withhold", withhold)
+    modelling.train_model(
+        arguments.path("folder", folder),
+        withhold=read_words(words, megabytes=1) if words else [],
+        progress=partial(arguments.steps(progress), "Training"),
+    )
+
+
+def evaluate_models(
+    data: Place,
+    *,
+    study: Study | Place | None = None,
+    models: Iterable[Place] | None = None,
+    encoders: Iterable[str] = (),
+    labels: Place = "benchmarks/labels/statements.csv",
+) -> pd.DataFrame:
+    """Measure the study's scorer, any trained `models`, and the paper's method on `encoders`."""
+    from stereometer.config.scorer import ScorerSettings
+    from stereometer.jobs import modelling
+
+    config, folder = _settings(study)
+    trained = arguments.paths("models", (models,)) if models else []
+    scorers = [config.scorer, *(ScorerSettings(model=str(path.resolve())) for path in trained)]
+    for name in filter(None, arguments.texts("encoders", encoders)):
+        place = str(Path(name).resolve()) if Path(name).is_dir() else name
+        scorers.append(ScorerSettings(method="polar", model=place))
+    data, labels = arguments.path("data", data), arguments.path("labels", labels)
+    return modelling.evaluate_models(data, scorers, folder=folder, labels=labels)
+
+
+def _settings(study: object) -> tuple[Config, Path]:
+    """With the folder that their paths start from."""
+    from stereometer.config.reading import default_config, read_config
+
+    if study is None:
+        return default_config(), Path()
+    if not isinstance(place := getattr(study, "path", study), str | os.PathLike):
+        raise arguments.wrong("study", study, 'a Study, like Study("my-study"), or its folder')
+    folder = arguments.path("study", place)
+    return read_config(folder), folder
+
+
+def _filtering(study: object, pattern: str | None) -> Config:
+    config, _ = _settings(study)
+    if pattern is None:
+        return config
+    if (name := arguments.text("pattern", pattern).lower()) not in get_args(Pattern):
+        known = ", ".join(get_args(Pattern))
+        raise UsageError(f"There is no pattern {pattern!r}. Choose from: {known}.")
+    groups = {key: each.model_copy(update={"pattern": name}) for key, each in config.groups.items()}
+    return config.model_copy(update={"groups": groups})
