@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-import stereometer.cli.inspect  # noqa: F401
 from stereometer.cli.app import app
 from stereometer.collector.archives.archive import UnreadableArchive, read_posts
 from stereometer.collector.archives.filetypes import json_lines

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from stereometer.config.sources import BlueskySettings
+from stereometer.config.sources import MastodonSettings, XSettings
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.erasure import erase_leftovers, expire
@@ -117,7 +117,7 @@ class _Monitor:
             collection = Collection(self._folder, name, measurer, stop=self._stop, once=self._once)
             self._collections.append(collection)
             self._reading.append(_Job(name, settings.interval, partial(self._collect, collection)))
-            if not isinstance(settings, BlueskySettings) and settings.check_deletions:
+            if isinstance(settings, MastodonSettings | XSettings) and settings.check_deletions:
                 check = DeletionCheck(self._folder, name, settings, measurer, stop=self._stop)
                 self._reading.append(_Job(f"{name} deletions", _DELETIONS_SECONDS, check.run))
 
