@@ -77,7 +77,9 @@ def test_a_small_table_may_be_packed_or_a_workbook(tmp_path):
     "text",
     [
         "kind\n\nHard to please\n",
-        "kind, hard to please",
+        "kind, hard\u00a0to please",
+        '"kind; hard to please"\n',
+        '"kind";0,5\n"hard to please" \n',
         'Word;warmth\r\n"kind";1\r\nhard to please;-1\r\n',
         "Traits\nkind; from the paper\n'hard to please', ours, added later\n",
         "id,word\n1,kind\n2,hard to please",

@@ -123,7 +123,7 @@ class Table:
                 for cells in self._reader(again, taken):
                     self.row_ended = taken[-1][1].endswith(("\n", "\r"))
                     if len(taken) > 1 and self._are_unquoted_rows(taken):
-                        yield from ((n, _unquoted(text), None) for n, text in taken)
+                        yield from ((n, self._unquoted(text), None) for n, text in taken)
                     else:
                         yield taken[0][0], cells, None
                     taken.clear()
@@ -132,13 +132,14 @@ class Table:
                 too_long = isinstance(error, OverflowError)
             (line, text), *swallowed = taken
             self.row_ended = text.endswith(("\n", "\r"))
+            cells = self._unquoted(text)
             if too_long and not swallowed:
                 yield line, [], TOO_LONG
-            elif self.separator == "\t" and len(cells := _unquoted(text)) == len(self.columns):
+            elif self.separator == "\t" and len(cells) == len(self.columns):
                 # TSV is often written with no quoting at all.
                 yield line, cells, None
             else:
-                yield line, [], OPEN_QUOTE
+                yield line, cells, OPEN_QUOTE
             if swallowed and line > reread_to:
                 reread_to = swallowed[-1][0]
                 again.extendleft(reversed(swallowed))
@@ -146,6 +147,9 @@ class Table:
                 for number, _ in swallowed:
                     yield number, [], f"it is inside a quote that line {line} opens"
             taken.clear()
+
+    def _unquoted(self, line: str) -> list[str]:
+        return line.rstrip("\r\n").split(self.separator)
 
     def _reader(
         self, again: deque[tuple[int, str]], taken: list[tuple[int, str]]
@@ -160,10 +164,6 @@ class Table:
                 yield numbered[1]
 
         return csv.reader(feed(), delimiter=self.separator, skipinitialspace=True, strict=True)
-
-
-def _unquoted(line: str) -> list[str]:
-    return line.rstrip("\r\n").split("\t")
 
 
 def _until_long(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:

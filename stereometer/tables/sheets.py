@@ -10,7 +10,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from stereometer.errors import StereometerError
-from stereometer.tables.delimited import Row, Table, column_key
+from stereometer.tables.delimited import OPEN_QUOTE, Row, Table, column_key
 from stereometer.text import NOT_UTF8, NotText, is_utf8
 
 # For a workbook, once unpacked. The largest coding sheet that can be drawn is a fifth of this.
@@ -18,6 +18,8 @@ MAX_MEGABYTES = 50
 
 _HEADINGS = ("trait", "traits", "word", "words")
 _TITLE_LINES = 5
+# A list need not be a proper table: anything may follow a word after any of these.
+_AFTER_WORD = re.compile("[,;\t|]")
 
 
 def read_sheets(
@@ -76,8 +78,8 @@ def read_words(path: Path, *, megabytes: int = MAX_MEGABYTES) -> list[str]:
     words = []
     for place, table in _tables(path, _HEADINGS, megabytes).items():
         for line, cell in _listed(table, place):
-            # A list need not be a proper table: a note may follow a word after any separator.
-            word = normalize("NFC", re.split("[,;\t|]", cell)[0].strip().strip("\"'").strip())
+            bare = _AFTER_WORD.split(cell)[0].strip().strip("\"'")
+            word = normalize("NFC", " ".join(bare.split()))
             if not is_utf8(word):
                 raise StereometerError(f"{place}, line {line}: {NOT_UTF8}.")
             if re.search(r"[^\W\d]", word) and word.lower() not in _HEADINGS:
@@ -90,7 +92,7 @@ def read_words(path: Path, *, megabytes: int = MAX_MEGABYTES) -> list[str]:
 def _listed(table: Table, place: str) -> list[tuple[int, str]]:
     rows = []
     for line, cells, problem in table.split():
-        if problem:
+        if problem not in (None, OPEN_QUOTE):
             raise StereometerError(f"{place}, line {line}: {problem}.")
         if any(map(str.strip, cells)):
             rows.append((line, cells))
@@ -98,7 +100,10 @@ def _listed(table: Table, place: str) -> list[tuple[int, str]]:
         for column, name in enumerate(names):
             if column_key(name) in _HEADINGS:
                 return [(line, cells[column]) for line, cells in rows[above:] if cells[column:]]
-    return [(line, cell) for line, cells in rows for cell in cells[: 1 if rows[1:] else None]]
+    if len(rows) == 1:
+        ((line, cells),) = rows
+        return [(line, word) for cell in cells for word in _AFTER_WORD.split(cell)]
+    return [(line, cells[0]) for line, cells in rows]
 
 
 def _tables(path: Path, wanted: Collection[str], megabytes: int) -> dict[str, Table]:
