@@ -18,6 +18,7 @@ ALL_TIME = ""
 # The fewest words of text in a period on which trained embeddings may support findings.
 MIN_TOKENS = 10_000_000
 
+SHORT_CITATION = "Charlesworth et al. (2022)"
 CITATION = (
     "Charlesworth, T. E. S., Caliskan, A. and Banaji, M. R. (2022). Historical representations of "
     "social groups across 200 years of word embeddings from Google Books. PNAS 119, "

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from stereometer.reports import figures, opening
 from stereometer.reports.charts import Chart, csv_link
-from stereometer.reports.maps import FEW, theme_colours
+from stereometer.reports.charts.maps import FEW, theme_colours
 from stereometer.reports.methods import methods
 from stereometer.reports.page import render
 from stereometer.reports.quotes import Quotes

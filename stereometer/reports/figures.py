@@ -4,19 +4,21 @@ import hashlib
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from stereometer.periods import Period
 from stereometer.records import AXES
-from stereometer.reports import bars, maps, trends
-from stereometer.reports.charts import Chart, drawing
-from stereometer.reports.results import PLACE, GroupResult, Row, SourceResults
+from stereometer.reports.charts import Caption, Chart, bars, maps, trends
+from stereometer.reports.results import GENERATED, PLACE, GroupResult, Row, SourceResults
+from stereometer.reports.spans import TimeSpan
 
 # A kind of figure, then the group and the term that it shows, if it has them.
 Key = tuple[str, ...]
-Plan = Iterator[tuple[Key, Callable[..., Chart], str]]
+# Each figure, how to draw it, its title, and the time that it covers.
+Plan = Iterator[tuple[Key, Callable[[Caption], Chart], str, TimeSpan]]
 
 MAX_MAPPED = 60
 _TREND_PERIODS = 52
@@ -32,17 +34,17 @@ def slug(*names: str) -> str:
     return f"{plain}-{hashlib.sha256(repr(names).encode()).hexdigest()[:6]}"
 
 
-@drawing()
 def draw(results: SourceResults, *plans: Plan, room: float = np.inf) -> dict[Key, Chart | None]:
     """Each figure that there is data for. Once `room` bytes are used, the rest are None."""
     drawn: dict[Key, Chart | None] = {}
-    for plan in plans:
-        for key, make, title in plan:
-            drawn[key] = None
-            if room > 0:
-                chart = make(name=f"{results.span.id}-{slug(results.source, *key)}", title=title)
-                room -= chart.size
-                drawn[key] = chart if room > 0 else None
+    source = results.source
+    for key, make, title, span in chain(*plans):
+        drawn[key] = None
+        if room > 0:
+            name = f"{results.span.id}-{slug(source, *key)}"
+            chart = make(Caption(name, title, span.dates, f"Source: {source}", source == GENERATED))
+            room -= chart.size
+            drawn[key] = chart if room > 0 else None
     return drawn
 
 
@@ -59,13 +61,15 @@ def map_plan(results: SourceResults, title: str = "") -> Plan:
         earlier = _enough(results, results.series["period"] == period.shifted(-1).id)
         before = {row["instrument"]: row for row in earlier.to_dict("records")}
     rows = [
-        {"name": group.label, "voices": group.voices, "alert": group.alerted}
+        {"group": group.name, "name": group.label, "voices": group.voices, "alert": group.alerted}
         | {column: group.place[column] for column in PLACE}
         | {f"{axis}_before": value for axis, value in _origin(results, group, before).items()}
         for group in sorted(shown, key=lambda group: (group.label, group.name))
     ]
     title = title or f"How each group was described, {results.span.dates}"
-    yield ("map",), partial(maps.group_map, pd.DataFrame(rows)), title
+    table, among = pd.DataFrame(rows), len(results.measured)
+    make = partial(maps.group_map, table, period=results.span.noun, among=among)
+    yield ("map",), make, title, results.span
 
 
 def _origin(results: SourceResults, group: GroupResult, before: dict[str, Row]) -> dict[str, float]:
@@ -114,15 +118,14 @@ def trend_plan(results: SourceResults, *, whole: bool = False) -> Plan:
             p.id for p in periods if not p.is_closed(now=results.now, grace=config.grace)
         ),
         gaps=results.gaps,
-        low=min(values.min(), -0.2) - 0.03,
-        high=max(values.max(), 0.2) + 0.03,
+        limits=(min(values.min(), -0.2) - 0.03, max(values.max(), 0.2) + 0.03),
     )
-    by_name = dict(iter(series.groupby("group")))
+    by_name, covered = dict(iter(series.groupby("group"))), TimeSpan(periods[0].start, last.end)
     for group in results.by_importance:
         if (rows := by_name.get(group.name)) is not None:
             alerts = [alert for alert in results.alerts if alert["group"] == group.name]
-            rows = rows[["period", "instrument", "voices", *PLACE]]
-            yield ("trend", group.name), partial(trends.trend, rows, alerts, timeline), group.label
+            make = partial(trends.trend, rows, alerts, timeline)
+            yield ("trend", group.name), make, group.label, covered
 
 
 def _funnel_plan(results: SourceResults) -> Plan:
@@ -136,13 +139,13 @@ def _funnel_plan(results: SourceResults) -> Plan:
         "Kept: asserted": int(candidates[is_statement & (funnel["stance"] == "asserted")].sum()),
         "Counted": int(candidates[funnel["counted"]].sum()),
     }
-    yield ("funnel",), partial(bars.funnel, steps), "From posts to counted statements"
+    yield ("funnel",), partial(bars.funnel, steps), "From posts to counted statements", results.span
 
 
 def detail_plan(results: SourceResults) -> Plan:
     groups = results.by_importance
     for group in groups:
-        yield from _theme_plan(group, terms=False)
+        yield from _theme_plan(group, group.span or results.span, terms=False)
     least = results.config.analysis.min_voices
     for group in groups:
         rows = [row | {"name": f"“{row['term']}”"} for row in group.terms if row["voices"] >= least]
@@ -152,19 +155,21 @@ def detail_plan(results: SourceResults) -> Plan:
         rows += [other.place | {"name": f"vs {other.label}"} for other in versus]
         if group.measured and rows:
             table = pd.DataFrame([group.place | {"name": "Whole group"}, *rows])
-            make = partial(bars.intervals, table[["name", "voices", *PLACE]])
             shows = "terms" if len(rows) > len(versus) else "comparison"
-            yield ("terms", group.name), make, f"{group.label}: {shows}"
+            title, span = f"{group.label}: {shows}", group.span or results.span
+            yield ("terms", group.name), partial(bars.intervals, table), title, span
     for group in groups:
-        yield from _theme_plan(group, terms=True)
+        yield from _theme_plan(group, group.span or results.span, terms=True)
 
 
-def _theme_plan(group: GroupResult, *, terms: bool) -> Plan:
+def _theme_plan(group: GroupResult, span: TimeSpan, *, terms: bool) -> Plan:
     for each in group.theme_searches:
         if bool(each.term) == terms and each.cells is not None:
             key = ("themes", group.name, each.term) if terms else ("themes", group.name)
             title = f"Themes of “{each.term}”" if terms else f"{group.label}: themes"
-            yield key, partial(maps.theme_map, each.themes, each.cells), title
+            # A thin period's themes reach back to earlier ones.
+            since = TimeSpan(Period.parse(each.since).start, span.end) if span.period else span
+            yield key, partial(maps.theme_map, each.themes, each.cells), title, since
 
 
 def _enough(results: SourceResults, chosen: "pd.Series[bool] | bool" = True) -> pd.DataFrame:

@@ -49,6 +49,8 @@ class GroupResult:
     phrases: dict[str, list[Row]] = field(default_factory=lambda: defaultdict(list))
     theme_searches: list[ThemeSearch] = field(default_factory=list)
     tests: dict[str, Row] = field(default_factory=dict)
+    # A side of a comparison has dates of its own.
+    span: TimeSpan | None = None
 
     @property
     def label(self) -> str:

@@ -7,7 +7,7 @@ from stereometer.errors import UsageError
 from stereometer.periods import Period, PeriodKind
 
 # Not the locale's, so that every machine writes the same page.
-_MONTHS = (
+MONTHS = (
     "January", "February", "March", "April", "May", "June",
     "July", "August", "September", "October", "November", "December",
 )  # fmt: skip
@@ -53,7 +53,7 @@ class TimeSpan:
     def dates(self) -> str:
         """13–19 May 2013, or 29 April – 5 May 2013."""
         first, last = (
-            [str(day.day), _MONTHS[day.month - 1], str(day.year)]
+            [str(day.day), MONTHS[day.month - 1], str(day.year)]
             for day in (self.start, self.last_day)
         )
         while first and first[-1] == last[len(first) - 1]:

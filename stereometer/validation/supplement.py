@@ -111,7 +111,7 @@ def _figures(charts: Sequence[Chart]) -> Iterator[tuple[str, str]]:
         # A name may come from a group's or a source's, which can hold anything.
         stem = f"{number:02}-{re.sub('[^a-z0-9]+', '-', chart.name.lower())[:80]}"
         captions.append((f"{stem}.svg", chart.title, chart.alt))
-        yield f"figures/{stem}.svg", str(chart.svg)
+        yield f"figures/{stem}.svg", chart.saved_svg
         yield f"figures/{stem}.csv", _csv(chart.data)
     yield "figures/captions.csv", _csv(pd.DataFrame(captions, columns=["file", "title", "caption"]))
 

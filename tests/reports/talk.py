@@ -6,9 +6,13 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 import numpy as np
+import pandas as pd
 
+from stereometer.periods import Period
 from stereometer.pipeline.fingerprints import fingerprint
 from stereometer.records import Batch, Candidate, Finding, Instrument, MeasuredPost, Post, Score
+from stereometer.reports.charts import Caption
+from stereometer.reports.charts.trends import Timeline, trend
 from stereometer.storage import instruments, meta, posts
 from tests.studies import MONDAY, new_folder
 
@@ -76,6 +80,16 @@ def plant(folder, said, prefix="p"):
         measured.append(MeasuredPost(post, (each.group,), (finding,), fingerprint(text)))
     with folder.store.write() as db:
         posts.add(db, Batch(measured, [], {group: f"i-{group}" for group in folder.config.groups}))
+
+
+def trend_of(first, length, title="Nurses"):
+    """The chart of a steady group, over so many periods from the `first`."""
+    periods = [Period.parse(first).shifted(step) for step in range(length)]
+    series = pd.DataFrame({"period": [each.id for each in periods], "instrument": "i", "voices": 9})
+    for axis, mean in {"warmth": 0.25, "competence": -0.15}.items():
+        series[[axis, f"{axis}_low", f"{axis}_high"]] = mean, mean - 0.1, mean + 0.1
+    timeline = Timeline(periods, frozenset(), [], (-0.5, 0.5))
+    return trend(series, [], timeline, Caption("trend", title, first, "Source: archive"))
 
 
 def text_of(path):

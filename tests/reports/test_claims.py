@@ -10,8 +10,8 @@ import pytest
 
 from stereometer.jobs.publish.exports import table
 from stereometer.jobs.publish.reports import report
-from stereometer.reports.charts import FAINT
-from stereometer.reports.maps import theme_colours
+from stereometer.reports.charts.maps import theme_colours
+from stereometer.reports.charts.style import FAINT
 from stereometer.reports.quotes import choose_quotes
 from stereometer.reports.results import GroupResult
 from tests.reports.talk import Said, study_of, text_of

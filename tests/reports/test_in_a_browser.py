@@ -1,4 +1,6 @@
+import shutil
 from itertools import combinations
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -7,7 +9,7 @@ import pytest
 
 from stereometer.jobs.publish.exports import table
 from stereometer.jobs.publish.reports import report
-from tests.reports.talk import Said, study_of, week_of
+from tests.reports.talk import Said, study_of, trend_of, week_of
 from tests.studies import NOW
 
 UNFOLD = "document.querySelectorAll('details').forEach(each => each.open = true)"
@@ -60,8 +62,8 @@ def test_a_phones_map_has_a_scale_when_every_group_is_near_zero(visit, tmp_path)
 def test_the_dates_of_a_short_trend_stand_under_their_points(visit, tmp_path):
     folder = study_of(tmp_path, week_of("a", 0, 12) + week_of("a", 1, 12), a=["a"])
     trend = visit(report(folder, now=NOW)[0]).locator("figure[data-name$='trend-a']")
-    band = trend.locator("path[style*='opacity: 0.16']").first.bounding_box()
-    dates = [trend.get_by_text(week).bounding_box() for week in ("2024-W01", "2024-W02")]
+    band = trend.locator("path[opacity='0.16']").first.bounding_box()
+    dates = [trend.get_by_text(day, exact=True).bounding_box() for day in ("1 Jan", "8 Jan")]
     middles = [box["x"] + box["width"] / 2 for box in dates]
     assert middles == pytest.approx([band["x"], band["x"] + band["width"]], abs=2)
 
@@ -84,6 +86,37 @@ def test_a_figure_is_saved_as_svg_and_its_data_as_csv(visit, reported, last_week
     teachers = estimates.query("group == 'teachers' and period == '2024-W06'")["mean"].item()
     assert saved.loc["Teachers", "warmth_before"] == pytest.approx(teachers)
     assert page.locator("figure").count() == page.locator("figure a[download]").count()
+
+
+def test_a_saved_figure_says_what_it_shows(visit, last_week, tmp_path):
+    page = visit(last_week)
+    for name, said in {
+        "map": ["How each group was described, 12–18 February 2024", "A shift, from the"],
+        "trend-nurses": ["Nurses", "1 January – 18 February 2024", "warmth", "gap", "95%"],
+        "themes-nurses": ["Nurses: themes", "12–18 February 2024", "cruel"],
+    }.items():
+        figure = page.locator(f"figure[data-name$='archive-{name}']")
+        assert not figure.get_by_text("Source: archive").is_visible()
+        saved = visit(Path(shutil.copy(save(page, figure, "SVG"), tmp_path / f"{name}.svg")))
+        whole = saved.locator("svg").bounding_box()
+        for text in [*said, "Source: archive"]:
+            box = saved.locator("text", has_text=text).first.bounding_box()
+            assert 0 < box["x"] < box["x"] + box["width"] < whole["width"], text
+            assert 0 < box["y"] < box["y"] + box["height"] < whole["height"], text
+        assert saved.locator("text", has_text="generated").count() == 0
+
+
+def test_a_chart_can_be_followed_by_mouse_or_keyboard_under_a_strict_policy(visit, tmp_path):
+    chart = trend_of("2024-W01", 3)
+    policy = """<meta http-equiv="Content-Security-Policy" content="default-src 'none'">"""
+    path = tmp_path / "linked.html"
+    path.write_text(policy + str(chart.linked_svg(lambda row: f"#{row['period']}")), "utf-8")
+    page = visit(path)
+    for key in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    page.wait_for_url("**#2024-W02")
+    page.get_by_role("link", name="In 2024-W03: warmth +0.25, competence").click()
+    page.wait_for_url("**#2024-W03")
 
 
 def test_a_link_or_printing_unfolds_a_section(visit, last_week):
@@ -122,7 +155,7 @@ def test_hostile_text_stays_text(visit, tmp_path):
     figure = page.locator(".overview figure")
     assert "'=1+1" in save(page, figure, "CSV").read_text("utf-8")
     tags = {each.tag.split("}")[1] for each in ElementTree.parse(save(page, figure, "SVG")).iter()}
-    assert tags <= {"svg", "g", "defs", "path", "text", "use"}
+    assert tags <= {"svg", "g", "circle", "path", "rect", "text"}
 
 
 def test_the_labels_of_forty_crowded_groups_do_not_collide(visit, tmp_path):

@@ -1,7 +1,7 @@
 """The history page: the paper's tables and figures for each corpus, and its published tables."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ import pandas as pd
 
 from stereometer.history.analysis.published import published
 from stereometer.history.corpora import read_corpus
-from stereometer.history.pages.figures import matrix_figure, series_figure
+from stereometer.history.pages.charts import matrix_chart, series_chart
 from stereometer.history.records import (
     ALL_TIME,
     CHOICE,
@@ -17,13 +17,15 @@ from stereometer.history.records import (
     LONG_TOP,
     MIN_TOKENS,
     SCOPES,
+    SHORT_CITATION,
     TOP,
     Published,
     Tables,
 )
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.publish.outputs import destination
-from stereometer.reports.charts import Chart
+from stereometer.reports.charts import Caption, Chart
+from stereometer.reports.charts.sheet import Limits
 from stereometer.reports.ownership import HISTORY_NAME, INDEX_NAME, is_ours
 from stereometer.reports.page import render, write_page
 from stereometer.reports.results import GENERATED
@@ -105,26 +107,27 @@ def _paper_charts(paper: Published) -> dict[str, list[Chart]]:
         periods = [column.removeprefix("r_") for column in table]
         for at, (title, r) in enumerate(zip(each, table.to_numpy(), strict=True), 1):
             rows = pd.DataFrame({"period": periods, "r": r, "low": math.nan, "high": math.nan})
-            charts[name].append(
-                series_figure(
-                    rows, "r", periods, name=f"published-{name}-{at}", title=title, limits=(0, 1)
-                )
-            )
+            dates, source = f"{periods[0]} to {periods[-1]}", f"Source: {SHORT_CITATION}"
+            caption = Caption(f"published-{name}-{at}", title, dates, source)
+            charts[name].append(series_chart(rows, "r", periods, (0, 1), caption))
     return charts
 
 
 def _corpus(tables: Tables, anchor: str) -> Record:
     periods = _measured(tables)
     about = tables["corpora"].iloc[0].to_dict()
+    source = about["source"] if pd.notna(about["source"]) else None
+    dates, corpus = f"{periods[0]} to {periods[-1]}", f"Corpus: {about['corpus']}"
+    caption = Caption(anchor, "", dates, corpus, source == GENERATED)
     return about | {
         "anchor": anchor,
-        "source": about["source"] if pd.notna(about["source"]) else None,
+        "source": source,
         "periods": tables["periods"].to_dict("records"),
         "measured": periods,
         "shown": _shown(periods),
         "groups": tables["groups"].to_dict("records"),
         "coverage": _by(tables["profiles"], "group", "period"),
-        "scopes": {scope: _scope(tables, scope, periods, anchor) for scope in SCOPES},
+        "scopes": {scope: _scope(tables, scope, periods, caption) for scope in SCOPES},
     }
 
 
@@ -143,7 +146,7 @@ def _shown(periods: list[str]) -> list[str]:
     return sorted({periods[round(step * (len(periods) - 1) / steps[-1])] for step in steps})
 
 
-def _scope(tables: Tables, scope: str, periods: list[str], anchor: str) -> list[_Findings]:
+def _scope(tables: Tables, scope: str, periods: list[str], corpus: Caption) -> list[_Findings]:
     scoped = {name: tables[name][tables[name]["scope"] == scope] for name in _ANALYSES}
     # A figure's panels share a scale.
     lowest = {name: _floor(scoped[name][["r", "low"]]) for name in ("stability", "similarity")}
@@ -153,7 +156,8 @@ def _scope(tables: Tables, scope: str, periods: list[str], anchor: str) -> list[
         # The correlation between two groups is the same from either side.
         if any((each.group, each.versus) == (versus, group) for each in findings):
             own["similarity"] = own["similarity"][:0]
-        name = f"{anchor}-{scope}-{at}"
+        name, source = f"{corpus.name}-{scope}-{at}", f"{corpus.source}, {scope}"
+        caption = replace(corpus, name=name, title=label(group), source=source)
         findings.append(
             _Findings(
                 group,
@@ -167,38 +171,32 @@ def _scope(tables: Tables, scope: str, periods: list[str], anchor: str) -> list[
                 slopes=_by(own["slopes"], "top"),
                 overlap=own["overlap"].groupby("top")["overlap"].mean().to_dict(),
                 stability=_by(own["stability"], "since", "period"),
-                **_charts(own, periods, lowest, name=name, group=group, versus=versus),
+                **_charts(own, periods, lowest, caption, versus),
             )
         )
     return findings
 
 
 def _charts(
-    own: Tables, periods: list[str], lowest: dict[str, float], *, name: str, group: str, versus: str
+    own: Tables, periods: list[str], lowest: dict[str, float], group: Caption, versus: str
 ) -> dict[str, Chart | None]:
-    def series(table: str, column: str, title: str, limits: tuple[float, float]) -> Chart | None:
+    def caption(table: str, ending: str = "") -> Caption:
+        return replace(group, name=f"{group.name}-{table}", title=group.title + ending)
+
+    def series(table: str, column: str, limits: Limits, ending: str = "") -> Chart | None:
         rows = own[table].query("period != @ALL_TIME")
         rows = rows[rows["top"] == TOP] if "top" in rows else rows
         if len(rows) < 2:
             return None
-        return series_figure(
-            rows, column, periods, name=f"{name}-{table}", title=title, limits=limits
-        )
+        return series_chart(rows, column, periods, limits, caption(table, ending))
 
-    pair = f"{label(group)} and {label(versus).lower()}"
-    matrix = None
+    other, matrix = f" and {label(versus).lower()}", None
     if len(own["stability"]) > 1:
-        matrix = matrix_figure(
-            own["stability"],
-            periods,
-            name=f"{name}-stability",
-            title=label(group),
-            lowest=lowest["stability"],
-        )
+        matrix = matrix_chart(own["stability"], periods, lowest["stability"], caption("stability"))
     return {
-        "valence_chart": series("valence", "valence", label(group), (-4, 4)),
+        "valence_chart": series("valence", "valence", (-4, 4)),
         "stability_chart": matrix,
-        "similarity_chart": series("similarity", "r", pair, (lowest["similarity"], 1)),
+        "similarity_chart": series("similarity", "r", (lowest["similarity"], 1), other),
     }
 
 

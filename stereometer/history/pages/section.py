@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from stereometer.config.schema import Config
-from stereometer.history.pages.planes import DECADE_COLOURS, Point, planes, reach_of
-from stereometer.history.records import CITATION, ThenAndNow
-from stereometer.reports.charts import Chart
+from stereometer.history.pages.charts import DECADE_COLOURS, Point, planes, reach_of
+from stereometer.history.records import CITATION, SHORT_CITATION, ThenAndNow
+from stereometer.records.axes import PLANE
+from stereometer.reports.charts import Caption, Chart
 from stereometer.reports.figures import slug
 from stereometer.reports.page import render
+from stereometer.reports.results import GENERATED
 from stereometer.wording import label
 
 _DIRECTIONS = {"warmth": ("colder", "warmer"), "competence": ("less competent", "more competent")}
@@ -31,7 +33,7 @@ def render_section(
         groups=groups,
         anchor=anchor,
         missing_corpus=missing_corpus,
-        charts=_charts(groups, period, anchor),
+        charts=_charts(groups, source, period, anchor),
         period=period,
         colours=DECADE_COLOURS,
         citation=CITATION,
@@ -43,7 +45,9 @@ def render_section(
     return Markup(html)
 
 
-def _charts(groups: Sequence[ThenAndNow], period: str, anchor: str) -> dict[str, Chart]:
+def _charts(
+    groups: Sequence[ThenAndNow], source: str, period: str, anchor: str
+) -> dict[str, Chart]:
     """All the books' planes share a scale, and all the posts' planes another."""
     books: dict[str, tuple[Point, ...]] = {
         each.group: tuple(
@@ -57,10 +61,16 @@ def _charts(groups: Sequence[ThenAndNow], period: str, anchor: str) -> dict[str,
     charts = {}
     for number, each in enumerate(groups, 1):
         if each.group in books:
-            posts = tuple(each.now.values())
+            posts = tuple(each.now[axis] for axis in PLANE if each.now)
+            name, title = f"{anchor}-{number}", f"{label(each.group)}, then and now"
+            dates = f"Books, 1800 to 1990, against “{each.baseline[1]}”" if each.baseline else ""
+            sources = SHORT_CITATION
+            if posts:
+                dates += f"; posts, {period}, against {label(each.versus or '').lower()}"
+                sources += f" and {source}"
+            generated = bool(posts) and source == GENERATED
             charts[each.group] = planes(
-                f"{anchor}-{number}",
-                f"{label(each.group)}, then and now",
+                Caption(name, title, dates, f"Source: {sources}", generated),
                 books=books[each.group],
                 books_reach=books_reach,
                 period=period if posts else None,

@@ -78,6 +78,7 @@ def _chapter(ledger: Ledger, source: str, sides: tuple[Side, Side], private: boo
         rows = rows[rows["term"] == side.term] if side.term else rows
         named, settings = rows.assign(group=side.name), ledger.folder.config.analysis
         groups += summarise_span(named, side.name, span=side.span, settings=settings)
+        groups[-1].span = side.span
         # The sides are compared with each other, and with nothing else.
         groups[-1].theme_searches = [each for each in groups[-1].theme_searches if not each.term]
         if private:

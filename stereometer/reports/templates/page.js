@@ -1,7 +1,15 @@
 for (const button of document.querySelectorAll(".save button")) {
   button.addEventListener("click", () => {
     const figure = button.closest("figure");
-    const svg = new XMLSerializer().serializeToString(figure.querySelector("svg"));
+    // A figure's title, dates and key lie hidden around it, on a sheet of paper.
+    const copy = figure.querySelector("svg").cloneNode(true);
+    const caption = copy.firstElementChild;
+    const box = ["x", "y", "width", "height"].map((name) => caption.firstElementChild.getAttribute(name));
+    caption.removeAttribute("display");
+    copy.setAttribute("viewBox", box.join(" "));
+    copy.setAttribute("width", box[2]);
+    copy.setAttribute("height", box[3]);
+    const svg = new XMLSerializer().serializeToString(copy);
     const link = document.createElement("a");
     link.href = "data:image/svg+xml;charset=utf-8," + encodeURIComponent(svg);
     link.download = figure.dataset.name + ".svg";

@@ -1,9 +1,14 @@
 """Place labels beside points, so that none covers a point or another label."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
+
+from stereometer.reports.charts.lettering import text_width
+from stereometer.reports.charts.sheet import Plot
+from stereometer.reports.charts.style import ALERT, INK
 
 # Rows of left, top, right and bottom, in pixels.
 Boxes = NDArray[np.float64]
@@ -15,6 +20,34 @@ _ANGLES = np.radians([-35, 35, -145, 145, -60, 60, -120, 120, -15, 15, -165, 165
 # What it costs for a leader to cross a label or point, in pixels of extra distance.
 _CROSSING_COST = 60
 _COVERING_COST = 9
+
+
+def label_points(
+    plot: Plot,
+    points: NDArray[np.float64],
+    texts: Sequence[str],
+    size: float,
+    *,
+    avoid: Sequence[Sequence[float]],
+    strokes: NDArray[np.float64],
+    alerts: Iterable[bool] = repeat(False),
+) -> bool:
+    """Write each text by its point, with a leader if it is far. False if there is no room."""
+    labels = list(zip(texts, alerts, strict=False))
+    sizes = [(text_width(text, size, alert) + 2, size + 4.0) for text, alert in labels]
+    boxes = place_labels(points, sizes, bounds=plot.box, avoid=avoid, strokes=strokes)
+    if boxes is None:
+        return False
+    meets = _nearest(points, boxes)
+    far = np.hypot(*(meets - points).T) > 10
+    plot.sheet.join(points[far], meets[far], INK, 0.7, dashes=(1, 1.4))
+    for point, box, (text, alert) in zip(points, boxes, labels, strict=True):
+        # A browser's letters are narrower than those measured, so a label leans to its point.
+        side = int(np.searchsorted(box[::2], point[0]))
+        x, align = ((box[0], "left"), (box[::2].mean(), "center"), (box[2], "right"))[side]
+        look = {"size": size, "colour": ALERT if alert else INK, "bold": alert}
+        plot.sheet.text(x, box[1::2].mean(), text, align=align, **look)
+    return True
 
 
 def place_labels(
@@ -43,7 +76,7 @@ def place_labels(
             options = _free(_everywhere(bounds), half, taken, bounds)
         if not len(options):
             return None
-        reach = nearest(points[index], options) - points[index]
+        reach = _nearest(points[index], options) - points[index]
         cost = np.hypot(*reach.T).round(3)
         steps = np.linspace(0.1, 0.95, 12)[:, None, None]
         paths = points[index] + steps * reach
@@ -59,7 +92,7 @@ def place_labels(
     return boxes
 
 
-def nearest(points: NDArray[np.float64], boxes: Boxes) -> NDArray[np.float64]:
+def _nearest(points: NDArray[np.float64], boxes: Boxes) -> NDArray[np.float64]:
     """Where a leader from each point meets its box."""
     return np.clip(points, boxes[..., :2], boxes[..., 2:])
 

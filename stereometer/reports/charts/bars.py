@@ -1,0 +1,63 @@
+"""Charts with a row for each thing: intervals side by side, and the funnel."""
+
+import numpy as np
+import pandas as pd
+
+from stereometer.records.axes import AXES
+from stereometer.reports.charts import Caption, Chart
+from stereometer.reports.charts.lettering import shorten
+from stereometer.reports.charts.sheet import Box, KeyEntry, Sheet, Spot
+from stereometer.reports.charts.style import AXIS_MARKERS, FAINT, NARROW, POINT, RULE, WASH
+from stereometer.reports.results import PLACE
+from stereometer.wording import count, counted, scores
+
+_ROW = 36
+_LEFT = 128
+
+
+def intervals(places: pd.DataFrame, caption: Caption) -> Chart:
+    """`places` has a row each: `name`, `voices`, and each axis with its _low and _high."""
+    sheet = Sheet(NARROW, _ROW * len(places) + 24)
+    key = [
+        KeyEntry(name, axis.colour, AXIS_MARKERS[name], text_colour=axis.colour)
+        for name, axis in AXES.items()
+    ]
+    top = sheet.key(key, left=_LEFT)
+    sheet.height += top
+    # Real means often lie so near zero that, on the whole scale, a dot would hide its interval.
+    reach = 0.4 if np.abs(places[PLACE].to_numpy(float)).max() <= 0.4 else 1
+    box = Box(_LEFT, top + 4, NARROW - 14, sheet.height - 20)
+    plot = sheet.plot(box, (-reach, reach), (len(places), 0))
+    plot.x_axis(40, grid=True)
+    rows = np.arange(len(places))
+    ends = box.top + _ROW * (rows + 1)
+    sheet.strokes(0, ends, box.right, ends, RULE, 0.6)
+    for (name, axis), part in zip(AXES.items(), np.linspace(0.36, 0.64, len(AXES)), strict=True):
+        low, high, y = places[f"{name}_low"], places[f"{name}_high"], rows + part
+        plot.strokes(low, y, high, y, axis.colour, 3, alpha=0.35)
+        plot.dots(places[name], y, axis.colour, 7.5, AXIS_MARKERS[name])
+    for end, row in zip(ends, places.to_dict("records"), strict=True):
+        sheet.text(0, end - 25, shorten(row["name"], _LEFT - 4, 12))
+        sheet.note(0, end - 11, counted(row["voices"], "voice"))
+        said = f"{row['name']}: {scores(row)}."
+        sheet.spots.append(Spot(row, said, Box(0, end - _ROW, NARROW, end)))
+    alt = " ".join(spot.description for spot in sheet.spots)
+    data = places[["name", "voices", *PLACE]]
+    return Chart(sheet, caption, note="Means, with 95% intervals.", alt=alt, data=data)
+
+
+def funnel(steps: dict[str, int], caption: Caption) -> Chart:
+    sheet = Sheet(NARROW, 44 * len(steps))
+    most = max(*steps.values(), 1)
+    for index, (step, number) in enumerate(steps.items()):
+        top, last = 44 * index, index == len(steps) - 1
+        sheet.text(0, top + 10, step, size=13, bold=last)
+        sheet.text(NARROW, top + 10, count(number), size=13, align="right", bold=last)
+        bar = Box(0, top + 21, NARROW, top + 34)
+        sheet.box(bar, WASH)
+        if number:
+            sheet.box(bar._replace(right=max(NARROW * number / most, 1)), POINT if last else FAINT)
+    alt = " ".join(f"{step}: {count(number)}." for step, number in steps.items())
+    data = pd.DataFrame(steps.items(), columns=["step", "count"])
+    note = "A post can have several candidates."
+    return Chart(sheet, caption, note=note, alt=alt, data=data)
