@@ -55,7 +55,7 @@ def main() -> None:
     arguments = parser.parse_args()
     rng = np.random.default_rng(arguments.seed)
     with StudyFolder.open(arguments.study).store.read() as db:
-        counted = statements.read(db, counted_only=True)
+        counted = statements.read(db, statements.Selection(counted=True))
     print(f"{len(counted):,} counted statements in {counted['post_id'].nunique():,} posts")
     pools = {"all together": counted} | dict(iter(counted.groupby("group")))
 

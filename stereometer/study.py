@@ -212,9 +212,10 @@ class Study:
     def alerts(self) -> results.AlertList:
         """Test the closed periods not yet tested, and list all alerts. Notifies nobody."""
         from stereometer.jobs.publish.alert_list import AlertList
-        from stereometer.jobs.refresh.alerts import list_alerts
+        from stereometer.jobs.publish.exports import tables
 
-        return AlertList(*list_alerts(self._folder(to_read=True), now=_now()))
+        found = tables(self._folder(to_read=True), ["alerts", "shift_tests"], now=_now())
+        return AlertList(*found.values())
 
     def send_test_alert(self) -> dict[str, bool]:
         """Send a test message to $STEREOMETER_NOTIFY. Returns whether each target took it."""

@@ -8,11 +8,27 @@ import pandas as pd
 
 from stereometer.analysis.estimates import means_by, voice_means
 from stereometer.analysis.intervals import Z95, difference_margins
-from stereometer.analysis.voices import speakers
+from stereometer.analysis.voices import speakers, voices
+from stereometer.analysis.words import WordUse, pmi_words
 from stereometer.records import AXES, Extreme
 
 # Even the same authors twice over leave some doubt about the difference.
 _MAX_CORRELATION = 0.9
+
+
+def counted_voices(statements: pd.DataFrame) -> pd.DataFrame:
+    """A side's counted statements, with their `voice`. Over a range, an author counts once."""
+    counted = statements[statements["counted"]].assign(period="")
+    return counted.assign(voice=voices(counted))
+
+
+def typical_words(first: pd.DataFrame, second: pd.DataFrame, *, min_voices: int) -> list[list[str]]:
+    """The words that are more typical of each side than of the other."""
+    offset = first["voice"].max() + 1
+    voice = np.concatenate([first["voice"], second["voice"] + offset])
+    use = WordUse.of(pd.concat([first["masked"], second["masked"]])).by_voice(voice)
+    is_first = np.arange(voice.max() + 1) < offset
+    return [pmi_words(use, inside, min_voices=min_voices) for inside in (is_first, ~is_first)]
 
 
 def compare(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:

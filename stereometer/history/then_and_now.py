@@ -1,6 +1,5 @@
 """Set a period's groups beside their past, for the "Then and now" section of its report."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -16,12 +15,12 @@ from stereometer.history.analysis.today import beside_published, talks_in
 from stereometer.history.pages.section import render_section
 from stereometer.history.records import ThenAndNow
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.refresh.summaries import map_statements
+from stereometer.jobs.refresh.batches import map_statements
+from stereometer.jobs.refresh.stamps import remembered
 from stereometer.pipeline.scoring.scorer import load_scorer, scorer_identity
 from stereometer.records import AXES, MASK
-from stereometer.storage import history, meta
-
-_SCORES = "history_scores"
+from stereometer.storage import history
+from stereometer.storage.statements import Selection
 
 
 class Books:
@@ -47,7 +46,8 @@ class Books:
             return []
         folder, config = self._folder, self._folder.config
         heard = dict(estimates[["group", "voices"]].to_numpy())
-        batches = map_statements(talks_in, folder, source=source, groups=[*heard], periods=[period])
+        selection = Selection(source=source, groups=[*heard], periods=[period])
+        batches = map_statements(talks_in, folder, selection)
         talks = {group: talk for batch in batches for group, talk in batch.items()}
         in_paper = beside_published(self._points, estimates, talks, config)
         found = []
@@ -79,14 +79,11 @@ class Books:
 
 def _trait_scores(folder: StudyFolder) -> Mapping[str, Sequence[float]]:
     """Of each published trait, on each axis. Kept, so that a report need not load the scorer."""
+
+    def score() -> dict[str, Sequence[float]]:
+        traits, scorer = published_traits(), load_scorer(folder.config.scorer, folder=folder.path)
+        found = scorer.score([f"{MASK.capitalize()} are {trait}." for trait in traits])
+        return dict(zip(traits, (each.place for each in found), strict=True))
+
     identity = scorer_identity(folder.config.scorer, folder=folder.path)
-    with folder.store.read() as db:
-        saved = json.loads(meta.get(db, _SCORES) or "{}")
-    if saved.get("scorer") == identity:
-        return dict(saved["scores"])
-    traits, scorer = published_traits(), load_scorer(folder.config.scorer, folder=folder.path)
-    found = scorer.score([f"{MASK.capitalize()} are {trait}." for trait in traits])
-    scores = dict(zip(traits, (score.place for score in found), strict=True))
-    with folder.store.write() as db:
-        meta.put(db, _SCORES, json.dumps({"scorer": identity, "scores": scores}))
-    return scores
+    return remembered(folder, "history_scores", made_from=identity, make=score)

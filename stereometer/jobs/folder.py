@@ -1,7 +1,5 @@
 """A study's folder, opened: its settings, its key and its database."""
 
-import hashlib
-import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,17 +7,12 @@ from stereometer.config.reading import CONFIG_NAME, read_config
 from stereometer.config.schema import Config
 from stereometer.config.writing import to_toml
 from stereometer.errors import StereometerError
+from stereometer.jobs import keys
+from stereometer.jobs.layout import DATABASE_NAME, KEY_NAME, REPORTS_NAME, has_had_database
 from stereometer.reports import ownership
 from stereometer.storage import counts, meta
 from stereometer.storage.files import DatabaseFiles, can_write
 from stereometer.storage.store import DatabaseLost, Store
-
-DATABASE_NAME = "study.duckdb"
-KEY_NAME = "pseudonym.key"
-REPORTS_NAME = "reports"
-SUPERSEDED_NAME = "superseded"
-MONITOR_LOCK_NAME = "monitor.lock"
-MONITOR_OWNER_NAME = "monitor.owner"
 
 
 @dataclass(frozen=True)
@@ -38,7 +31,7 @@ class StudyFolder:
                     f"{path} already holds a study ({name}). Edit its {CONFIG_NAME}, or choose "
                     "another folder."
                 )
-        if _has_had_database(path, config):
+        if has_had_database(path, config.period):
             raise StereometerError(
                 f"{path} holds what is left of another study: its key or its reports. Choose "
                 "another folder."
@@ -55,7 +48,7 @@ class StudyFolder:
         """
         config = read_config(path)
         path = path.resolve()
-        database, is_new = path / DATABASE_NAME, not _has_had_database(path, config)
+        database, is_new = path / DATABASE_NAME, not has_had_database(path, config.period)
         files = DatabaseFiles.behind(database)
         if files.is_missing and not is_new:
             raise DatabaseLost(database)
@@ -70,7 +63,7 @@ class StudyFolder:
         folder.store.upgrade(create=is_new)
         folder.refuse_if_emptied()
         with folder.store.read() as db:
-            period, has_key = meta.get(db, "period"), meta.get(db, "key_check") is not None
+            period, has_key = meta.get(db, "period"), keys.has_key(db)
             changed = period not in (None, config.period) and counts.has_posts(db)
         if changed:
             raise StereometerError(
@@ -78,7 +71,8 @@ class StudyFolder:
                 f'{period}. Set it back to "{period}", or replay into a new study.'
             )
         if not has_key and not fixed:
-            folder._make_key()
+            with folder.store.write() as db:
+                keys.adopt_key(db, path / KEY_NAME)
         return folder
 
     @property
@@ -95,6 +89,9 @@ class StudyFolder:
         """Each group's. When they change, an archive has to be read again."""
         return {name: sorted(group.terms) for name, group in sorted(self.config.groups.items())}
 
+    def page(self, name: str, *, private: bool = False) -> Path:
+        return (self.private_reports if private else self.reports) / f"{name}.html"
+
     def refuse_if_emptied(self) -> None:
         """Pages of periods, beside a database that never held anything, came from another."""
         with self.store.read() as db:
@@ -103,48 +100,5 @@ class StudyFolder:
             raise DatabaseLost(self.store.path)
 
     def key(self) -> bytes:
-        path = self.path / KEY_NAME
-        key = path.read_bytes().strip() if path.exists() else b""
         with self.store.read() as db:
-            expected = meta.get(db, "key_check")
-        if _key_check(key) != expected:
-            raise StereometerError(
-                f"{path} is missing, or is not the key this study began with. Restore it from a "
-                "backup: with another key, each author would count as two."
-            )
-        return key
-
-    def _make_key(self) -> None:
-        path = self.path / KEY_NAME
-        with self.store.write() as db:
-            if not path.exists() or not path.read_bytes().strip():
-                path.touch(mode=0o600)
-                path.write_text(secrets.token_hex(32) + "\n", encoding="ascii")
-            meta.put(db, "key_check", _key_check(path.read_bytes().strip()))
-
-
-def own_files(study: Path) -> list[Path]:
-    """The files and folders that a study keeps for itself, but for its reports, behind any link."""
-    names = (CONFIG_NAME, KEY_NAME, SUPERSEDED_NAME, MONITOR_LOCK_NAME, MONITOR_OWNER_NAME)
-    database = study / DATABASE_NAME
-    return [
-        *((study / name).resolve() for name in names),
-        *DatabaseFiles(database).all,
-        *DatabaseFiles.behind(database).all,
-    ]
-
-
-def _has_had_database(study: Path, config: Config) -> bool:
-    """A key alone does not show it: a new study may be given another's, to share pseudonyms."""
-    database = study / DATABASE_NAME
-    files = DatabaseFiles.behind(database)
-    was_opened = files.lock.exists() or database.is_symlink()
-    return (
-        ((study / KEY_NAME).exists() and was_opened)
-        or files.wal.exists()
-        or bool(ownership.period_pages(study / REPORTS_NAME, config.period))
-    )
-
-
-def _key_check(key: bytes) -> str:
-    return hashlib.sha256(b"check" + key).hexdigest()[:16]
+            return keys.read_key(db, self.path / KEY_NAME)

@@ -19,7 +19,7 @@ def status(folder: StudyFolder, *, now: datetime) -> dict[str, Any]:
         mentioning, dropped = counts.mentioning_posts(db), counts.dropped(db)
         archives, outages = inputs.inputs(db), gaps.read(db)
         unread = inputs.unread(db, folder.terms)
-        frozen = sorted(set(summaries.read(db, "frozen")["period"]))
+        frozen = sorted({period for _, period in summaries.frozen(db)})
     steps = groups[["candidates", "kept", "counted"]].sum()
     # A group that was taken out of study.toml keeps its results, and is in the totals.
     names = list(dict.fromkeys([*folder.config.groups, *groups.index]))

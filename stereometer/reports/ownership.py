@@ -19,6 +19,8 @@ SUPPLEMENT_NAME = "supplement.zip"
 PRIVATE_NAME = "private"
 # The stamp of a page that is written afresh whenever it is asked for, as with -o.
 ALWAYS = "always"
+# That of a period's own page, which the study keeps up to date. Earlier releases put a digest.
+PERIOD = "period"
 
 # These two have no stamp. Pages that earlier releases wrote are known by the same titles.
 _TITLES = {INDEX_NAME: "All reports", HISTORY_NAME: "Historical baselines"}
@@ -31,7 +33,7 @@ _HEAD_BYTES = 4096
 
 
 class Head(NamedTuple):
-    """What a page says of itself. A public report's stamp changes with all it was made from."""
+    """What a page says of itself. Only a public report has a stamp."""
 
     stamp: str | None
     title: str

@@ -26,10 +26,13 @@ def render(template: str, *, generated: bool, package: str = __package__, **cont
 
 def write_page(path: Path, page: str) -> None:
     """Replace the file at once, so that a browser or web server never gets half a page."""
+    content = page.encode(errors="replace")
+    if path.is_file() and not path.is_symlink() and path.read_bytes() == content:
+        return
     path.parent.mkdir(parents=True, exist_ok=True)
     spare = path.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
-        spare.write_text(page, encoding="utf-8", errors="replace", newline="\n")
+        spare.write_bytes(content)
         spare.replace(path)
     finally:
         spare.unlink(missing_ok=True)

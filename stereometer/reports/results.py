@@ -199,7 +199,7 @@ def by_group(tables: Tables, names: Iterable[str], *, min_voices: int) -> list[G
             group.quadrants[row["quadrant"]] = row
     for group, row in rows("phrases"):
         group.phrases[row["facet"]].append(row)
-    for group, row in rows("tests"):
+    for group, row in rows("shift_tests"):
         group.tests[row["axis"]] = row
     themes = defaultdict(list)
     for group, row in rows("clusters"):

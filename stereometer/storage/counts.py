@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from stereometer.storage.queries import number
 from stereometer.storage.store import Db
 
 
@@ -47,13 +48,12 @@ def funnel_by_group(db: Db) -> pd.DataFrame:
 
 def has_posts(db: Db) -> bool:
     """Whether any are stored or frozen, even ones that now name no group."""
-    return bool(db.execute("SELECT EXISTS (FROM posts) OR EXISTS (FROM frozen)").fetchall()[0][0])
+    return bool(number(db, "SELECT EXISTS (FROM posts) OR EXISTS (FROM frozen)"))
 
 
 def mentioning_posts(db: Db) -> int:
     """Posts that mention any group, frozen periods included."""
-    query = """SELECT coalesce(sum(posts), 0) FROM mentions WHERE "group" = ''"""
-    return int(db.execute(query).fetchall()[0][0])
+    return number(db, """SELECT coalesce(sum(posts), 0) FROM mentions WHERE "group" = ''""")
 
 
 def dropped(db: Db) -> dict[str, int]:

@@ -3,6 +3,7 @@
 import json
 from datetime import datetime
 
+from stereometer.config.schema import Config
 from stereometer.records.live import Contact, Cursor, FailedCheck
 from stereometer.storage.store import Db
 
@@ -18,10 +19,8 @@ def get(db: Db, source: str, task: str) -> Cursor:
 
 def put(db: Db, source: str, task: str, cursor: Cursor) -> None:
     query = """
-        MERGE INTO cursors USING (SELECT ? AS source, ? AS task, ? AS cursor) AS new
-        USING (source, task)
-        WHEN MATCHED THEN UPDATE SET cursor = new.cursor
-        WHEN NOT MATCHED THEN INSERT
+        MERGE INTO cursors USING (SELECT ? AS source, ? AS task, ? AS cursor) USING (source, task)
+        WHEN MATCHED THEN UPDATE WHEN NOT MATCHED THEN INSERT
     """
     db.execute(query, [source, task, json.dumps(cursor)])
 
@@ -34,12 +33,17 @@ def read_until(db: Db, source: str) -> datetime | None:
     return datetime.fromisoformat(position) if position else None
 
 
-def failed_checks(db: Db) -> list[FailedCheck]:
-    """Oldest first for each source."""
+def failed_checks(db: Db, config: Config) -> list[FailedCheck]:
+    """Oldest first for each source. The failure of a check that is no longer asked for is over."""
     query = "SELECT source, cursor FROM cursors WHERE task = ? ORDER BY source"
-    time = datetime.fromisoformat
     return [
-        FailedCheck(source, time(each["since"]), time(each["last"]), each["over"], each["detail"])
+        FailedCheck(
+            source,
+            datetime.fromisoformat(each["since"]),
+            datetime.fromisoformat(each["last"]),
+            each["over"] or not getattr(config.sources.get(source), "check_deletions", False),
+            each["detail"],
+        )
         for source, cursor in db.execute(query, [DELETIONS]).fetchall()
         for each in json.loads(cursor).get("failures", [])
     ]

@@ -6,6 +6,7 @@ from datetime import datetime
 import pandas as pd
 
 from stereometer.records.live import Gap
+from stereometer.storage.queries import frame
 from stereometer.storage.store import Db
 
 
@@ -15,9 +16,16 @@ def read(db: Db) -> pd.DataFrame:
     A gap is `filled` if its posts were fetched afterwards, so that the data has no hole there.
     Source, reason and start identify a gap, and never change.
     """
-    found = db.sql("FROM gaps ORDER BY started_at, source, reason")
-    frame: pd.DataFrame = found.to_arrow_table().to_pandas()
-    return frame
+    return frame(db, "FROM gaps ORDER BY started_at, source, reason")
+
+
+def unfilled(db: Db, *, now: datetime) -> dict[str, list[tuple[datetime, datetime]]]:
+    """The start and end of each hole in each source's data. One that is open ends `now`."""
+    query = """
+        SELECT source, list((started_at, coalesce(ended_at, ?)) ORDER BY started_at, reason)
+        FROM gaps WHERE NOT filled GROUP BY source ORDER BY source
+    """
+    return dict(db.execute(query, [now]).fetchall())
 
 
 def still_open(db: Db) -> dict[str, Gap]:

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from stereometer.storage import meta
+from stereometer.storage.queries import column, frame, number
 from stereometer.storage.store import Db
 
 Table = Literal[
@@ -39,7 +40,7 @@ def replace(db: Db, corpus: str, tables: Mapping[str, pd.DataFrame]) -> bool:
                 f"INSERT INTO history_{table} BY NAME SELECT ? AS corpus, * FROM fresh", [corpus]
             )
     sums = (f"(SELECT sum(hash(each)) FROM history_{table} AS each)" for table in TABLES)
-    meta.put(db, _STAMP, str(db.execute(f"SELECT hash({', '.join(sums)})").fetchall()[0][0]))
+    meta.put(db, _STAMP, str(number(db, f"SELECT hash({', '.join(sums)})")))
     return existed
 
 
@@ -49,8 +50,7 @@ def stamp(db: Db) -> str:
 
 
 def corpora(db: Db) -> list[str]:
-    rows = db.execute("SELECT corpus FROM history_corpora ORDER BY corpus").fetchall()
-    return [corpus for (corpus,) in rows]
+    return column(db, "SELECT corpus FROM history_corpora ORDER BY corpus")
 
 
 def read(db: Db, corpus: str) -> dict[str, pd.DataFrame]:
@@ -61,7 +61,7 @@ def read(db: Db, corpus: str) -> dict[str, pd.DataFrame]:
         "profiles": f"REPLACE (macs[1:{traits}] AS macs)",
     }
     return {
-        table: _frame(
+        table: frame(
             db,
             f"SELECT * {cuts.get(table, '')} FROM history_{table} WHERE corpus = $corpus "
             "ORDER BY rowid",
@@ -73,7 +73,7 @@ def read(db: Db, corpus: str) -> dict[str, pd.DataFrame]:
 
 def mac(db: Db) -> pd.DataFrame:
     """The raw MAC of every word and group that have vectors in a period."""
-    return _frame(db, 'FROM mac ORDER BY corpus, period, "group", word', {})
+    return frame(db, 'FROM mac ORDER BY corpus, period, "group", word')
 
 
 def post_periods(db: Db) -> list[tuple[str, str]]:
@@ -87,8 +87,3 @@ def post_texts(db: Db, *, source: str, period: str) -> list[tuple[str, datetime,
     """Each post's id, time, text and author."""
     query = "SELECT id, created_at, text, author FROM posts WHERE source = ? AND period = ?"
     return db.execute(query, [source, period]).fetchall()
-
-
-def _frame(db: Db, query: str, parameters: dict[str, str]) -> pd.DataFrame:
-    frame: pd.DataFrame = db.sql(query, params=parameters).to_arrow_table().to_pandas()
-    return frame

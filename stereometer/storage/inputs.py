@@ -5,15 +5,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, fields
 from functools import cache
-from typing import TYPE_CHECKING
 
+import pandas as pd
 import pyarrow as pa
 
 from stereometer.records.archives import Reading, Tally, Unread
 from stereometer.storage.store import Db
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def readings(db: Db) -> dict[str, Reading]:
@@ -43,7 +40,7 @@ def save(db: Db, changed: Sequence[Reading]) -> None:
     )
 
 
-def inputs(db: Db) -> "pd.DataFrame":
+def inputs(db: Db) -> pd.DataFrame:
     """A row for each distinct input, from its latest reading.
 
     `partial` says that the archive is cut short or damaged, and `complete` that the replay of it

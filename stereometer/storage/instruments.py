@@ -61,6 +61,14 @@ def are_mixed(db: Db) -> bool:
     return any(count > 1 for count in Counter(each.group for each in read(db)).values())
 
 
+def refuse_if_mixed(db: Db) -> None:
+    if are_mixed(db):
+        raise StereometerError(
+            "This study is part-way to a new instrument, and its figures would mix two. Finish "
+            "with: stereometer rescore"
+        )
+
+
 def take_changed_terms(db: Db) -> list[str]:
     """The terms that were added, dropped or moved to another group since this was last asked."""
     terms: list[str] = json.loads(meta.get(db, _CHANGED) or "[]")

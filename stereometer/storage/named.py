@@ -2,12 +2,12 @@
 
 from stereometer.records import Deletion
 from stereometer.storage import rows
+from stereometer.storage.queries import column
 from stereometer.storage.store import Db
 
 
 def sources(db: Db) -> set[str]:
-    query = "SELECT source FROM posts UNION SELECT source FROM revisions"
-    return {source for (source,) in db.execute(query).fetchall()}
+    return set(column(db, "SELECT source FROM posts UNION SELECT source FROM revisions"))
 
 
 def held(db: Db, deletions: list[Deletion]) -> set[Deletion]:
@@ -36,4 +36,4 @@ def already_made(db: Db, deletions: list[Deletion]) -> set[Deletion]:
 def by_local_id(db: Db, server: str, local_id: str) -> list[str]:
     """The stored id of a post that a Mastodon server gave us under a number of its own."""
     query = "SELECT DISTINCT post_id FROM local_ids WHERE lower(server) = ? AND local_id = ?"
-    return [id for (id,) in db.execute(query, [server, local_id]).fetchall()]
+    return column(db, query, [server, local_id])

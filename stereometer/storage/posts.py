@@ -12,6 +12,7 @@ from uuid import uuid4
 from stereometer.periods import PeriodKind
 from stereometer.records import Batch, Deletion
 from stereometer.storage import instruments, lookups, meta, rows, tombstones
+from stereometer.storage.queries import number
 from stereometer.storage.store import Db
 
 # Set while the file's bytes may still hold text that was deleted, to a new value each time.
@@ -101,7 +102,7 @@ def insert_incoming(db: Db) -> int:
         """
     )
     _revise(db, "found")
-    return _count(db, "SELECT count(*) FROM found WHERE counted")
+    return number(db, "SELECT count(*) FROM found WHERE counted")
 
 
 def remove(db: Db, table: str, *, candidates: str = "true") -> int:
@@ -113,7 +114,7 @@ def remove(db: Db, table: str, *, candidates: str = "true") -> int:
     theirs = f"FROM candidates WHERE ({days}) AND (source, post_id) {listed} AND {candidates}"
     _revise(db, f"({theirs})")
     db.execute(f"DELETE {theirs}")
-    return _count(db, f"DELETE FROM posts WHERE ({days}) AND (source, id) {listed}")
+    return number(db, f"DELETE FROM posts WHERE ({days}) AND (source, id) {listed}")
 
 
 def _without_resyncs(db: Db, batch: Batch, index: lookups.Index) -> Batch:
@@ -184,12 +185,12 @@ def _apply_deletions(db: Db, *, lapses_at: datetime | None) -> int:
 
 def _add_incoming(db: Db) -> Added:
     tombstones.keep_out(db)
-    expired = _count(db, "DELETE FROM incoming WHERE (source, period) IN (FROM frozen)")
+    expired = number(db, "DELETE FROM incoming WHERE (source, period) IN (FROM frozen)")
     conflicts = _choose_versions(db)
     _erase(db, "doomed")
     # A stored version that has won is written again, with the groups that it has gained.
     remove(db, "(FROM held SEMI JOIN incoming USING (source, id))", candidates="false")
-    posts = _count(db, "SELECT count(*) FROM incoming WHERE is_new AND len(instruments) > 0")
+    posts = number(db, "SELECT count(*) FROM incoming WHERE is_new AND len(instruments) > 0")
     return Added(posts, insert_incoming(db), conflicts=conflicts, expired=expired)
 
 
@@ -230,7 +231,7 @@ def _choose_versions(db: Db) -> int:
         WHERE len(already) = 0 OR NOT list_has_all(already, instruments);
         """
     )
-    return _count(
+    return number(
         db,
         """
         SELECT coalesce(sum(texts - 1), 0) FROM (
@@ -259,7 +260,3 @@ def _revise(db: Db, candidates: str) -> None:
         WHEN NOT MATCHED THEN INSERT VALUES (source, period, "group", 1)
         """
     )
-
-
-def _count(db: Db, query: str) -> int:
-    return int(db.execute(query).fetchall()[0][0])

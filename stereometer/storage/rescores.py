@@ -6,6 +6,7 @@ import pyarrow as pa
 
 from stereometer.records import Batch, Post
 from stereometer.storage import posts
+from stereometer.storage.queries import number
 from stereometer.storage.store import Db
 
 _DUE = "(list_has_any(instruments || dormant, $outdated::VARCHAR[]) OR ($stale AND stale))"
@@ -14,7 +15,7 @@ _DUE = "(list_has_any(instruments || dormant, $outdated::VARCHAR[]) OR ($stale A
 def count_due(db: Db, outdated: list[str], *, stale: bool) -> int:
     """Posts that these instruments measured and, if asked, the stale ones."""
     query = f"SELECT count(*) FROM posts WHERE {_DUE}"
-    return int(db.execute(query, {"outdated": outdated, "stale": stale}).fetchall()[0][0])
+    return number(db, query, {"outdated": outdated, "stale": stale})
 
 
 def due(db: Db, outdated: list[str], *, stale: bool, limit: int) -> list[Post]:

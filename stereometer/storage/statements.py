@@ -1,39 +1,79 @@
 """Statements, read for analysis."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
 from datetime import datetime
 
 import pandas as pd
 
+from stereometer.records import AXES
+from stereometer.storage.queries import frame, number
 from stereometer.storage.store import Db
 
+_AMONG = "IN (SELECT unnest(?::VARCHAR[]))"
 
-def read(
-    db: Db,
-    *,
-    source: str | None = None,
-    group: str | None = None,
-    periods: Sequence[str] | None = None,
-    start: datetime | None = None,
-    end: datetime | None = None,
-    counted_only: bool = False,
-    sentences: bool = False,
-) -> pd.DataFrame:
-    """Rows of the `statements` view, in a fixed order. `end` is excluded."""
-    tests = {
-        "source = ?": source,
-        '"group" = ?': group,
-        "period IN (SELECT unnest(?::VARCHAR[]))": None if periods is None else list(periods),
-        "created_at >= ?": start,
-        "created_at < ?": end,
-        "counted = ?": counted_only or None,
-    }
-    given = {test: value for test, value in tests.items() if value is not None}
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """Which statements to read. What is left unset narrows nothing, and `end` is excluded."""
+
+    source: str | None = None
+    groups: Collection[str] | None = None
+    periods: Collection[str] | None = None
+    start: datetime | None = None
+    end: datetime | None = None
+    counted: bool | None = None
+    fingerprinted: bool | None = None
+
+    def where(self) -> tuple[str, list[object]]:
+        tests = {
+            "source = ?": self.source,
+            f'"group" {_AMONG}': None if self.groups is None else sorted(self.groups),
+            f"period {_AMONG}": None if self.periods is None else sorted(self.periods),
+            "created_at >= ?": self.start,
+            "created_at < ?": self.end,
+            "counted = ?": self.counted,
+            "(fingerprint IS NOT NULL) = ?": self.fingerprinted,
+        }
+        given = {test: value for test, value in tests.items() if value is not None}
+        return " AND ".join(given) or "true", list(given.values())
+
+
+def read(db: Db, selection: Selection, *, sentences: bool = False) -> pd.DataFrame:
+    """Rows of the `statements` view, in a fixed order."""
+    where, values = selection.where()
     query = f"""
-        SELECT * {"" if sentences else "EXCLUDE (sentence)"} FROM statements
-        WHERE {" AND ".join(given) or "true"}
-        ORDER BY created_at, source, post_id, "group", position
+        SELECT * EXCLUDE (position{"" if sentences else ", sentence"}) FROM statements
+        WHERE {where} ORDER BY created_at, source, post_id, "group", position
     """
-    # Through Arrow, so that fingerprints are hashable bytes and strings are not copied.
-    frame: pd.DataFrame = db.sql(query, params=list(given.values())).to_arrow_table().to_pandas()
-    return frame
+    return frame(db, query, values)
+
+
+def read_fingerprints(db: Db, selection: Selection) -> pd.DataFrame:
+    """As little of the statements as it takes to find their copies, with numbers for names."""
+    where, values = selection.where()
+    query = f"""
+        SELECT period, "group", created_at, hash(post_id) AS post_id, hash(stance) AS stance,
+               if(author IS NULL, NULL, hash(author)::DOUBLE) AS author,
+               fingerprint, {", ".join(AXES)}
+        FROM statements WHERE {where}
+    """
+    return frame(db, query, values)
+
+
+def count_by_group(db: Db, selection: Selection) -> Counter[str]:
+    where, values = selection.where()
+    query = f'SELECT "group", count(*) FROM statements WHERE {where} GROUP BY ALL'
+    return Counter(dict(db.execute(query, values).fetchall()))
+
+
+def funnel(db: Db, selection: Selection) -> tuple[int, pd.DataFrame]:
+    """The posts of a source and time that mention a group, and rows like those of `funnel`."""
+    where, values = selection.where()
+    posts = number(db, f"SELECT count(*) FROM posts WHERE {where} AND len(instruments) > 0", values)
+    query = f"""
+        SELECT "group", stance, aspect, reason, is_statement, counted, count(*) AS candidates
+        FROM candidates WHERE {where} GROUP BY ALL ORDER BY ALL
+    """
+    return posts, frame(db, query, values)

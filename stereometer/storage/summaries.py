@@ -1,126 +1,101 @@
-"""Aggregates of each period, and what they were computed from."""
+"""The tables that are derived from the statements, and the stamps of what they were made from."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Literal
+from collections.abc import Collection, Mapping, Sequence
 
 import pandas as pd
 
+from stereometer.records import AXES
+from stereometer.records.series import Slice
+from stereometer.storage.queries import column, frame, number
 from stereometer.storage.store import Db
 
-Table = Literal[
-    "estimates",
-    "quadrants",
-    "facets",
-    "phrases",
-    "clusterings",
-    "clusters",
-    "cells",
-    "funnel",
-    "mentions",
-    "frozen",
-    "revisions",
-    "summarised",
-]
+_CLUSTER_TABLES = ("clusterings", "clusters", "cells")
+# Each part is computed and stamped as one. It has the rows of these tables that pass these tests.
+PARTS: dict[str, dict[str, str]] = {
+    "estimates": dict.fromkeys(("estimates", "quadrants", "facets"), "true"),
+    "themes": dict.fromkeys(_CLUSTER_TABLES, "term = ''"),
+    "details": dict.fromkeys(_CLUSTER_TABLES, "term <> ''") | {"phrases": "true"},
+    "campaigns": {"alerts": "kind = 'campaign'"},
+    "shifts": {"alerts": "kind NOT IN ('campaign', 'source')", "shift_tests": "true"},
+    "pages": {},
+}
+
+_SLICE = ", ".join(f'"{name}"' for name in Slice._fields)
+_AXIS_ORDER = f"list_position({list(AXES)}, axis)"
+_ORDERS = {
+    "alerts": f'period, source, "group", kind, {_AXIS_ORDER}, event',
+    "shift_tests": f'period, source, "group", {_AXIS_ORDER}',
+}
+_IN_PERIODS = "period IN (SELECT unnest(?::VARCHAR[]))"
 
 
-def read(
-    db: Db, table: Table, *, source: str | None = None, periods: Sequence[str] | None = None
-) -> pd.DataFrame:
-    query = f"""
-        FROM {table}
-        WHERE ($source::VARCHAR IS NULL OR source = $source)
-          AND ($periods::VARCHAR[] IS NULL OR list_contains($periods::VARCHAR[], period))
-        ORDER BY ALL
-    """
-    wanted = {"source": source, "periods": None if periods is None else list(periods)}
-    frame: pd.DataFrame = db.sql(query, params=wanted).to_arrow_table().to_pandas()
-    return frame
+def read(db: Db, table: str, *, periods: Collection[str] | None = None) -> pd.DataFrame:
+    """A table of `PARTS`, or `funnel` or `mentions`, in a fixed order."""
+    where, values = ("true", []) if periods is None else (_IN_PERIODS, [list(periods)])
+    return frame(db, f"FROM {table} WHERE {where} ORDER BY {_ORDERS.get(table, 'ALL')}", values)
 
 
-def statement_counts(db: Db, *, source: str, periods: Sequence[str]) -> Counter[str]:
-    """For each group."""
-    query = """
-        SELECT "group", count(*) FROM statements
-        WHERE source = ? AND period IN (SELECT unnest(?::VARCHAR[])) GROUP BY ALL
-    """
-    return Counter(dict(db.execute(query, [source, list(periods)]).fetchall()))
+def revisions(db: Db) -> dict[Slice, int]:
+    """A number that rises whenever a slice's statements change. Each source's are in time order."""
+    rows = db.execute(f"SELECT {_SLICE}, revision FROM revisions ORDER BY ALL").fetchall()
+    return {Slice(*key): revision for *key, revision in rows}
 
 
-def statements_of(
-    db: Db, *, source: str, groups: Sequence[str], periods: Sequence[str]
-) -> pd.DataFrame:
-    """What the aggregates are computed from, in a fixed order."""
-    query = """
-        SELECT * EXCLUDE (sentence, position) FROM statements
-        WHERE source = ? AND "group" IN (SELECT unnest(?::VARCHAR[]))
-          AND period IN (SELECT unnest(?::VARCHAR[]))
-        ORDER BY created_at, post_id, "group", position
-    """
-    found = db.sql(query, params=[source, list(groups), list(periods)])
-    frame: pd.DataFrame = found.to_arrow_table().to_pandas()
-    return frame
+def stamps(db: Db, part: str) -> dict[Slice, str]:
+    rows = db.execute(f"SELECT {_SLICE}, stamp FROM summarised WHERE part = ?", [part]).fetchall()
+    return {Slice(*key): stamp for *key, stamp in rows}
 
 
 def replace(
-    db: Db,
-    stamps: pd.DataFrame,
-    tables: Mapping[str, Sequence[pd.DataFrame]],
-    *,
-    terms: bool | None = None,
+    db: Db, part: str, stamps: Mapping[Slice, str], tables: Mapping[str, Sequence[pd.DataFrame]]
 ) -> None:
-    """Replace these tables' rows for each source, period and group in `stamps`.
-
-    `terms` limits that to the rows of single terms (True) or of whole groups (False).
-    """
-    db.register("stamps", stamps)
+    """Store a part's rows for these slices, unless they were frozen meanwhile."""
+    new = pd.DataFrame(list(stamps), columns=Slice._fields).assign(stamp=list(stamps.values()))
+    db.register("stamps", new.assign(part=part))
     db.execute(
-        """
-        CREATE OR REPLACE TEMP TABLE redone AS
-        SELECT source, period, "group" FROM stamps ANTI JOIN frozen USING (source, period);
-        DELETE FROM summarised
-        WHERE (source, period, "group", part) IN (SELECT source, period, "group", part FROM stamps);
+        f"""
+        DELETE FROM summarised WHERE ({_SLICE}, part) IN (SELECT {_SLICE}, part FROM stamps);
         INSERT INTO summarised BY NAME FROM stamps;
         """
     )
-    redone = '(source, period, "group") IN (FROM redone)'
-    for table, frames in tables.items():
-        split = terms is not None and "term" in db.table(table).columns
-        db.execute(
-            f"DELETE FROM {table} WHERE {redone}"
-            + (f" AND (term <> '') = {terms}" if split else "")
-        )
-        if filled := [frame for frame in frames if len(frame)]:
-            db.register("fresh", pd.concat(filled, ignore_index=True))
-            db.execute(f"INSERT INTO {table} BY NAME FROM fresh WHERE {redone}")
+    redone = f"({_SLICE}) IN (SELECT {_SLICE} FROM stamps ANTI JOIN frozen USING (source, period))"
+    for table, test in PARTS[part].items():
+        _replace_rows(db, table, tables[table], where=f"{redone} AND {test}")
+
+
+def replace_source_alerts(db: Db, alerts: pd.DataFrame) -> None:
+    _replace_rows(db, "alerts", [alerts], where="kind = 'source'")
+
+
+def frozen(db: Db) -> set[tuple[str, str]]:
+    """Each source and period whose text has expired."""
+    return set(db.execute("SELECT source, period FROM frozen").fetchall())
 
 
 def freeze(db: Db, periods: Sequence[str]) -> int:
     """Erase these periods' posts and statements, keeping their counts. Returns the posts erased."""
-    chosen = {"periods": list(periods)}
-    within = "list_contains($periods::VARCHAR[], period)"
+    within, chosen = f"WHERE {_IN_PERIODS}", [list(periods)]
     for table in ("funnel", "mentions"):
-        db.execute(f"INSERT INTO frozen_{table} FROM live_{table} WHERE {within}", chosen)
-    db.execute(
-        f"INSERT INTO frozen SELECT DISTINCT source, period FROM posts WHERE {within}", chosen
-    )
-    db.execute(f"DELETE FROM candidates WHERE {within}", chosen)
-    return int(db.execute(f"DELETE FROM posts WHERE {within}", chosen).fetchall()[0][0])
+        db.execute(f"INSERT INTO frozen_{table} FROM live_{table} {within}", chosen)
+    db.execute(f"INSERT INTO frozen SELECT DISTINCT source, period FROM posts {within}", chosen)
+    db.execute(f"DELETE FROM candidates {within}", chosen)
+    return number(db, f"DELETE FROM posts {within}", chosen)
 
 
 def drop_words(db: Db) -> None:
     """Drop the aggregates that hold posts' words and can be computed again."""
     thawed = "(source, period) NOT IN (FROM frozen)"
-    for table in ("phrases", "clusters", "cells", "clusterings", "summarised"):
+    for table in (*PARTS["details"], "summarised"):
         db.execute(f"DELETE FROM {table} WHERE {thawed}")
     db.execute(f"DELETE FROM alerts WHERE kind <> 'source' AND {thawed}")
 
 
 def periods_with_text(db: Db) -> list[str]:
-    return [row[0] for row in db.execute("SELECT DISTINCT period FROM posts ORDER BY 1").fetchall()]
+    return column(db, "SELECT DISTINCT period FROM posts ORDER BY 1")
 
 
-def periods_with_part(db: Db, part: str) -> list[str]:
-    """The periods for which this part of the aggregates has ever been computed."""
-    query = "SELECT DISTINCT period FROM summarised WHERE part = ? ORDER BY 1"
-    return [row[0] for row in db.execute(query, [part]).fetchall()]
+def _replace_rows(db: Db, table: str, pieces: Sequence[pd.DataFrame], *, where: str) -> None:
+    db.execute(f"DELETE FROM {table} WHERE {where}")
+    if filled := [piece for piece in pieces if len(piece)]:
+        db.register("fresh", pd.concat(filled, ignore_index=True))
+        db.execute(f"INSERT INTO {table} BY NAME FROM fresh WHERE {where}")

@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 
 from stereometer.storage import lookups
+from stereometer.storage.queries import number
 from stereometer.storage.store import Db
 
 # A stream tells of every deletion on its platform. One of a post that was never held matters only
@@ -41,7 +42,7 @@ def reopen_accounts(db: Db) -> bool:
         INSERT INTO closures SELECT digest, min(until), NULL FROM deletions
         SEMI JOIN struck USING (digest) WHERE kind = 'return' GROUP BY digest
     """
-    if not db.execute(query).fetchall()[0][0]:
+    if not number(db, query):
         return False
     for table in ("tombstones", "struck"):
         db.execute(
@@ -70,5 +71,5 @@ def keep_out(db: Db) -> None:
 
 def drop_lapsed(db: Db, *, now: datetime) -> None:
     db.execute("DELETE FROM closures WHERE lapses_at <= ?", [now])
-    if db.execute("DELETE FROM tombstones WHERE lapses_at <= ?", [now]).fetchall()[0][0]:
+    if number(db, "DELETE FROM tombstones WHERE lapses_at <= ?", [now]):
         lookups.outdate(db)

@@ -4,19 +4,20 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from stereometer.records import Instrument
+from stereometer.records import AXES, Instrument
+from stereometer.storage.queries import column
 from stereometer.storage.store import Db
 
+_MEANS = ", ".join(f"list_avg(list({a} ORDER BY position) FILTER (passed)) AS {a}" for a in AXES)
 # The unit is a term in a sentence, since that is what a coder can be shown. A sentence that was
 # posted many times is one unit, so that a copy campaign cannot fill the sample.
-_SENTENCES = """
+_SENTENCES = f"""
     SELECT DISTINCT ON (instrument, term, sentence) * FROM (
         SELECT instrument, "group", term, sentence, source, post_id,
                md5(concat_ws(' ', $seed, source, post_id, term, sentence)) AS lot,
                bool_or(passed) AS kept,
                if(kept, '', min(reason)) AS reason,
-               list_avg(list(warmth ORDER BY position) FILTER (passed)) AS warmth,
-               list_avg(list(competence ORDER BY position) FILTER (passed)) AS competence,
+               {_MEANS},
                arg_min(aspect, position) FILTER (passed) AS aspect
         FROM (SELECT *, is_statement AND stance IN $stances AS passed FROM candidates)
         WHERE instrument IN $instruments
@@ -42,7 +43,7 @@ def draw(
                    md5_number_lower(concat($seed, kept)) % population AS start
             FROM ({_SENTENCES})
         )
-        SELECT "group", term, sentence, text, kept, population, warmth, competence, aspect
+        SELECT "group", term, sentence, text, kept, population, {", ".join(AXES)}, aspect
         FROM lined JOIN posts ON (posts.source, posts.id) = (lined.source, lined.post_id)
         WHERE (place * wanted + start) % population < wanted
         -- Not by the lot itself: the first and last lots of a stratum would give it away.
@@ -61,12 +62,9 @@ def add_sample(
     groups, ids = [each.group for each in instruments], [each.id for each in instruments]
     db.execute("INSERT INTO samples VALUES (?, ?, ?, ?)", [sample, seed, groups, ids])
     db.register("items", items)
+    columns = ", ".join(["item", "kept", "population", *AXES, "aspect"])
     db.execute(
-        """
-        INSERT INTO sample_items
-        SELECT ?, item, kept, population, warmth, competence, aspect FROM items
-        """,
-        [sample],
+        f"INSERT INTO sample_items BY NAME SELECT ? AS sample, {columns} FROM items", [sample]
     )
 
 
@@ -96,7 +94,7 @@ def current_samples(db: Db) -> list[str]:
         SELECT sample FROM samples
         WHERE list_has_all((SELECT list(id) FROM instruments WHERE NOT retired), instruments)
     """
-    return [sample for (sample,) in db.execute(query).fetchall()]
+    return column(db, query)
 
 
 def latest(db: Db) -> pd.DataFrame:
@@ -117,4 +115,4 @@ def latest(db: Db) -> pd.DataFrame:
 
 
 def instruments_with_candidates(db: Db) -> set[str]:
-    return {id for (id,) in db.execute("SELECT DISTINCT instrument FROM candidates").fetchall()}
+    return set(column(db, "SELECT DISTINCT instrument FROM candidates"))

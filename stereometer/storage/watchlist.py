@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from datetime import datetime
 
+from stereometer.storage.queries import column
 from stereometer.storage.store import Db
 
 
@@ -12,24 +13,16 @@ def numeric_ids(db: Db, source: str, *, after: str, limit: int) -> list[str]:
         SELECT id FROM posts WHERE source = ? AND regexp_full_match(id, '[0-9]{1,19}') AND id > ?
         ORDER BY id LIMIT ?
     """
-    return [row[0] for row in db.execute(query, [source, after, limit]).fetchall()]
+    return column(db, query, [source, after, limit])
 
 
 def add_local_ids(db: Db, source: str, server: str, post_ids: Mapping[str, str]) -> None:
     """`post_ids` gives the stored id for each of a server's own ids."""
-    db.execute(
-        """
-        INSERT INTO local_ids
-        SELECT $source, $server, unnest($local::VARCHAR[]), unnest($stored::VARCHAR[])
+    query = """
+        INSERT INTO local_ids SELECT ?, ?, unnest(?::VARCHAR[]), unnest(?::VARCHAR[])
         EXCEPT FROM local_ids
-        """,
-        {
-            "source": source,
-            "server": server,
-            "local": list(post_ids),
-            "stored": list(post_ids.values()),
-        },
-    )
+    """
+    db.execute(query, [source, server, list(post_ids), list(post_ids.values())])
 
 
 def local_ids(db: Db, source: str, server: str, *, since: datetime, after: str) -> dict[str, str]:

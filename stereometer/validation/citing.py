@@ -7,7 +7,7 @@ from pathlib import Path
 from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.instrumenting import require_same_settings
-from stereometer.jobs.publish.exports import table
+from stereometer.jobs.publish import exports
 from stereometer.jobs.publish.outputs import destination
 from stereometer.jobs.publish.reports import supplement
 from stereometer.pipeline.scoring.scorer import encoder_folder
@@ -29,7 +29,7 @@ def cite(folder: StudyFolder, path: Path | None = None, *, now: datetime) -> Pat
     path = destination(folder, path, usual=folder.reports / SUPPLEMENT_NAME)
     # Stops if the settings, which go in the bundle, no longer describe the stored scores.
     require_same_settings(folder)
-    tables = {name: table(folder, name, now=now) for name in TABLES}
+    tables = exports.tables(folder, TABLES, now=now)
     if tables["funnel"].empty and tables["mac"].empty:
         raise StereometerError(
             "This study has no results to cite yet. Add posts with `stereometer replay` or "

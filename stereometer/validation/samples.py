@@ -11,7 +11,6 @@ import pandas as pd
 from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.publish.outputs import check_output
-from stereometer.jobs.refresh.summaries import refuse_if_rescoring
 from stereometer.records import Instrument
 from stereometer.storage import instruments, validations
 from stereometer.storage.store import Db
@@ -118,7 +117,7 @@ def read_coding(folder: StudyFolder, paths: Sequence[Path]) -> Validation:
 
 
 def _instruments_to_test(db: Db, groups: Sequence[str]) -> list[Instrument]:
-    refuse_if_rescoring(db)
+    instruments.refuse_if_mixed(db)
     used = validations.instruments_with_candidates(db)
     tested = [each for each in instruments.read(db) if each.group in groups and each.id in used]
     if not tested:

@@ -4,7 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from stereometer.jobs.refresh.alerts import list_alerts, update_alerts
+from stereometer.jobs.publish.exports import tables
+from stereometer.jobs.publish.notifications import queue_news
 from stereometer.records import Deletion, Instrument
 from stereometer.records.live import Gap
 from stereometer.storage import gaps, instruments, posts, summaries
@@ -18,6 +19,10 @@ def study(tmp_path):
     folder = new_study(tmp_path)
     plant(folder, weeks(range(8)))
     return folder
+
+
+def list_alerts(folder, now):
+    return list(tables(folder, ["alerts", "shift_tests"], now=now).values())
 
 
 def alerts(folder, now=NOW):
@@ -35,7 +40,7 @@ def add_gap(folder, start, end, reason="outage"):
 
 
 def freeze(folder, numbers):
-    update_alerts(folder, now=NOW)
+    alerts(folder)
     with folder.store.write() as db:
         summaries.freeze(db, [f"2024-W{number + 1:02}" for number in numbers])
 
@@ -153,7 +158,7 @@ def test_testing_week_by_week_gives_what_testing_at_once_does(study, tmp_path):
     later = weeks([8, 9], HOSTILE)
     for week in (8, 9):
         plant(study, weeks([week], HOSTILE))
-        update_alerts(study, now=after_week(week))
+        alerts(study, after_week(week))
     whole = new_study(tmp_path / "whole")
     plant(whole, (weeks(range(8)) + later)[::-1])
     for stepwise, at_once in zip(*(list_alerts(f, now=NOW) for f in (study, whole)), strict=True):
@@ -162,9 +167,9 @@ def test_testing_week_by_week_gives_what_testing_at_once_does(study, tmp_path):
 
 def test_nothing_is_written_when_nothing_changed(study):
     add_gap(study, MONDAY, None)
-    update_alerts(study, now=after_week(8), notify=True)
+    queue_news(study, now=after_week(8))
     before = study.store.path.read_bytes()
-    update_alerts(study, now=after_week(8, minutes=1), notify=True)
+    queue_news(study, now=after_week(8, minutes=1))
     assert study.store.path.read_bytes() == before
 
 

@@ -12,7 +12,8 @@ from aiosmtpd.controller import Controller
 
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.refresh.alerts import deliver, update_alerts
+from stereometer.jobs.publish.notifications import deliver, queue_news
+from stereometer.jobs.refresh import refresh
 from stereometer.records import Deletion
 from stereometer.records.live import Gap
 from stereometer.reports.notifications import VARIABLE, targets
@@ -75,7 +76,7 @@ def watched(path, **options):
 def tick(folder, now):
     """A turn of a monitor that has just been restarted."""
     folder = StudyFolder.open(folder.path)
-    update_alerts(folder, now=now, notify=True)
+    queue_news(folder, now=now)
     deliver(folder, now=now)
 
 
@@ -110,7 +111,7 @@ def test_a_groups_name_stays_text_in_a_mail(tmp_path, mailbox):
 
 def test_listing_alerts_notifies_nobody_and_does_not_stop_the_monitor_doing_so(tmp_path, hook):
     study = watched(tmp_path)
-    update_alerts(study, now=after_week(6))
+    refresh(study, ["alerts"], now=after_week(6))
     deliver(study, now=after_week(6))
     assert hook.messages == []
     tick(study, after_week(6))

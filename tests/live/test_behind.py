@@ -6,7 +6,7 @@ import pytest
 
 from stereometer.collector.live import jetstream as client
 from stereometer.jobs.ingest import monitor
-from stereometer.jobs.refresh.alerts import update_alerts
+from stereometer.jobs.publish.notifications import queue_news
 from stereometer.periods import Period
 from tests.live.servers.jetstream import Fault
 from tests.live.servers.web import Answer
@@ -96,9 +96,9 @@ def test_a_polled_sources_gap_starts_at_its_last_whole_poll(study, name, request
 def test_a_period_is_not_announced_until_it_has_been_read(study, jetstream):
     study.settings["period"] = "day"
     study.source("bluesky", jetstream.root)
-    update_alerts(study.folder, now=ago(days=5), notify=True)
+    queue_news(study.folder, now=ago(days=5))
     position = ago(days=3)
     study.change_cursor(reached=position.isoformat())
-    update_alerts(study.folder, now=ago(), notify=True)
+    queue_news(study.folder, now=ago())
     [(latest,)] = study.rows("SELECT max(period) FROM announced")
     assert latest == Period.containing(position, "day").shifted(-1).id

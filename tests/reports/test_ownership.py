@@ -11,7 +11,8 @@ from stereometer.history.pages.page import write_history_page
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.forgetting import forget
 from stereometer.jobs.publish.outputs import check_output
-from stereometer.jobs.publish.reports import report, write_due_reports
+from stereometer.jobs.publish.periods import write_due_reports
+from stereometer.jobs.publish.reports import report
 from stereometer.reports import ownership
 from stereometer.validation import citing
 from stereometer.validation.samples import draw_sample

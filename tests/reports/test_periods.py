@@ -7,9 +7,10 @@ import pytest
 
 from stereometer.errors import UsageError
 from stereometer.jobs.ingest.forgetting import forget
-from stereometer.jobs.publish import reports
-from stereometer.jobs.publish.reports import report, write_due_reports
-from stereometer.jobs.refresh import alerts, summaries
+from stereometer.jobs.publish import periods
+from stereometer.jobs.publish.periods import write_due_reports
+from stereometer.jobs.publish.reports import report
+from stereometer.jobs.refresh import alerts, batches
 from stereometer.records import Instrument
 from stereometer.reports import chapters
 from stereometer.storage import validations
@@ -135,8 +136,8 @@ def test_results_are_the_same_in_any_batches_and_processes(reported, folder, mon
     with folder.store.write() as db:
         for name in (*tables, "summarised"):
             db.execute(f"DELETE FROM {name}")
-    monkeypatch.setattr(summaries, "_BATCH_STATEMENTS", 1)
-    monkeypatch.setattr(reports, "_PAGES_A_WORKER", 0.5)
+    monkeypatch.setattr(batches, "_BATCH_STATEMENTS", 1)
+    monkeypatch.setattr(periods, "_PAGES_A_WORKER", 0.5)
     monkeypatch.setattr(alerts, "_PERIODS_A_WORKER", 1)
     monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
     shutil.rmtree(folder.reports)

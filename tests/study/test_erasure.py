@@ -109,7 +109,7 @@ def test_a_deletion_during_a_round_is_left_for_the_next(folder, monkeypatch):
     ingest(folder, [Deletion("archive", "post", "9")])
     meanwhile = [Deletion("archive", "post", id) for id in "012"]
     with monkeypatch.context() as patch:
-        patch.setattr(erasure, "update_alerts", lambda folder, now: ingest(folder, meanwhile))
+        patch.setattr(erasure, "remove_private_pages", lambda _: ingest(folder, meanwhile))
         expire(folder, now=NOW)
     expire(folder, now=NOW)
     assert not in_files(folder, b"xylophonic")

@@ -7,7 +7,7 @@ import pytest
 
 from stereometer import StereometerError, Study
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.publish.reports import write_due_reports
+from stereometer.jobs.publish.periods import write_due_reports
 from tests.reports.talk import study_of, week_of
 from tests.studies import NOW, new_folder
 

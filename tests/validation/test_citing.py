@@ -14,8 +14,9 @@ import pytest
 from stereometer.config.reading import check_config
 from stereometer.config.writing import new_config
 from stereometer.errors import StereometerError, UsageError
-from stereometer.jobs.folder import KEY_NAME, StudyFolder
+from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.replaying import replay
+from stereometer.jobs.layout import KEY_NAME
 from stereometer.jobs.publish import exports
 from stereometer.validation import citing
 from stereometer.validation.codebook import CODEBOOK, ROWS

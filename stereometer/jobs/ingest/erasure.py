@@ -3,8 +3,7 @@
 from datetime import datetime, timedelta
 
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.refresh.alerts import update_alerts
-from stereometer.jobs.refresh.summaries import refresh_summaries
+from stereometer.jobs.refresh import DERIVED, refresh
 from stereometer.periods import Period
 from stereometer.reports.ownership import remove_private_pages
 from stereometer.storage import instruments, meta, posts, summaries, tombstones, watchlist
@@ -31,12 +30,13 @@ def expire(folder: StudyFolder, *, now: datetime) -> int:
 def _freeze(folder: StudyFolder, periods: list[str], *, now: datetime) -> int:
     """Compute all that will be wanted of these periods, then erase their text."""
     with folder.store.read() as db:
-        before = summaries.read(db, "revisions", periods=periods)
-    refresh_summaries(folder, details=periods)
-    update_alerts(folder, now=now)
+        before = summaries.revisions(db)
+    refresh(folder, DERIVED, now=now, details=periods)
     with folder.store.write() as db:
         # A late post would be missing from the aggregates for good, so the next round takes it.
-        if not before.equals(summaries.read(db, "revisions", periods=periods)):
+        if any(
+            key.period in periods for key, _ in summaries.revisions(db).items() - before.items()
+        ):
             return 0
         posts.mark_unerased(db)
         return summaries.freeze(db, periods)
@@ -46,14 +46,13 @@ def erase_leftovers(folder: StudyFolder, *, now: datetime) -> None:
     """Clear deleted text from the aggregates, the private pages and the file's bytes."""
     with folder.store.read() as db:
         mark = meta.get(db, posts.UNERASED)
-        detailed = summaries.periods_with_part(db, "details")
+        detailed = {key.period for key in summaries.stamps(db, "details")}
         is_part_way = instruments.are_mixed(db)
     if mark is None:
         return
     # Stored phrases, cluster labels and explanations may hold the erased posts' words.
     if not is_part_way:
-        refresh_summaries(folder, details=detailed)
-        update_alerts(folder, now=now)
+        refresh(folder, DERIVED, now=now, details=detailed)
     remove_private_pages(folder.private_reports)
     with folder.store.write() as db:
         if is_part_way:

@@ -12,8 +12,9 @@ from stereometer.collector.archives.columns import SOURCE as TABLES
 from stereometer.collector.platforms import references
 from stereometer.collector.platforms.references import Reference
 from stereometer.errors import StereometerError, UsageError
-from stereometer.jobs.folder import KEY_NAME, StudyFolder
+from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.erasure import erase_leftovers
+from stereometer.jobs.layout import KEY_NAME
 from stereometer.pipeline.pseudonyms import is_address, pseudonymise_deletion
 from stereometer.records import Deletion
 from stereometer.storage import named, posts

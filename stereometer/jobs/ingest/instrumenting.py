@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from stereometer.errors import StereometerError
-from stereometer.jobs.folder import SUPERSEDED_NAME, StudyFolder
+from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.layout import SUPERSEDED_NAME
 from stereometer.pipeline.filter.parser import ensure_parser
 from stereometer.pipeline.instruments import absent, changes, instruments_of, users_changes
 from stereometer.pipeline.measuring import Recipe

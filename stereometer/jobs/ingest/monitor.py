@@ -26,8 +26,8 @@ from stereometer.jobs.ingest.live.collecting import Collection
 from stereometer.jobs.ingest.live.deletions import DeletionCheck
 from stereometer.jobs.ingest.live.measuring import SharedMeasurer, describe
 from stereometer.jobs.ingest.monitor_lock import sole_monitor
-from stereometer.jobs.publish.reports import write_due_reports
-from stereometer.jobs.refresh.alerts import deliver, update_alerts
+from stereometer.jobs.publish.notifications import deliver, queue_news
+from stereometer.jobs.publish.periods import write_due_reports
 from stereometer.periods import Period
 from stereometer.reports.notifications import targets
 from stereometer.storage import gaps
@@ -84,7 +84,7 @@ class _Monitor:
         # Each of these has a thread. The upkeep shares one, and runs in this order.
         self._reading: list[_Job] = []
         self._upkeep = [
-            self._chore("alerts", _ALERTS_SECONDS, partial(update_alerts, notify=True)),
+            self._chore("alerts", _ALERTS_SECONDS, queue_news),
             self._chore("notifications", _ALERTS_SECONDS, deliver),
             self._chore("reports", _REPORTS_SECONDS, _write_reports),
             self._chore("retention", _RETENTION_SECONDS, self._apply_retention),

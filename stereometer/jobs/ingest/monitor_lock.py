@@ -9,7 +9,8 @@ from datetime import UTC, datetime
 from filelock import FileLock, Timeout
 
 from stereometer.errors import StereometerError
-from stereometer.jobs.folder import MONITOR_LOCK_NAME, MONITOR_OWNER_NAME, StudyFolder
+from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.layout import MONITOR_LOCK_NAME, MONITOR_OWNER_NAME
 
 # `is_monitored` takes the lock for an instant, which must not turn a monitor away.
 _WAIT_SECONDS = 1

@@ -12,13 +12,14 @@ from pathlib import Path
 from stereometer.collector.archives.archive import Archive, UnreadableArchive, find_archives
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.errors import UsageError
-from stereometer.jobs.folder import StudyFolder, own_files
+from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.instrumenting import adopt
 from stereometer.jobs.ingest.replay_result import InputResult, ReplayResult, State
 from stereometer.jobs.ingest.rescoring import move_posts
 from stereometer.jobs.ingest.workers.cluster import measure_on_cluster
 from stereometer.jobs.ingest.workers.pool import measure_here
 from stereometer.jobs.ingest.workers.work import Input, Measured
+from stereometer.jobs.layout import own_files
 from stereometer.progress import OnProgress, Progress, unwatched
 from stereometer.records import Batch
 from stereometer.records.archives import Reading, Tally

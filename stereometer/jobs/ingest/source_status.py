@@ -1,13 +1,11 @@
 """How each live source stands."""
 
-from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
 from stereometer.config.sources import XSettings
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.monitor_lock import is_monitored
-from stereometer.records.live import FailedCheck
 from stereometer.storage import cursors, gaps, spend
 from stereometer.storage.store import Db
 
@@ -25,7 +23,8 @@ def source_status(folder: StudyFolder, *, now: datetime) -> list[dict[str, Any]]
     entries = []
     with folder.store.read() as db:
         troubles = gaps.still_open(db)
-        failing = {each.source: each for each in failed_checks(db, folder) if not each.is_over}
+        failures = cursors.failed_checks(db, folder.config)
+        failing = {each.source: each for each in failures if not each.is_over}
         for name, settings in folder.config.sources.items():
             contact, gap = cursors.contact(db, name), troubles.get(name)
             position, failure = cursors.read_until(db, name), failing.get(name)
@@ -48,16 +47,6 @@ def source_status(folder: StudyFolder, *, now: datetime) -> list[dict[str, Any]]
                 }
             )
     return entries
-
-
-def failed_checks(db: Db, folder: StudyFolder) -> list[FailedCheck]:
-    """The failure of a check that study.toml no longer asks for is over."""
-    sources = folder.config.sources
-    checked = {name for name, each in sources.items() if getattr(each, "check_deletions", False)}
-    return [
-        each if each.source in checked else replace(each, is_over=True)
-        for each in cursors.failed_checks(db)
-    ]
 
 
 def _spend(db: Db, name: str, settings: XSettings, now: datetime) -> dict[str, float]:

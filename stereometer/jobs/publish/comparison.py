@@ -3,15 +3,11 @@
 import difflib
 from dataclasses import dataclass, replace
 
-import numpy as np
-import pandas as pd
-
-from stereometer.analysis.comparison import compare
-from stereometer.analysis.voices import voices
-from stereometer.analysis.words import WordUse, pmi_words
+from stereometer.analysis.comparison import compare, counted_voices, typical_words
 from stereometer.config.schema import Config
 from stereometer.errors import UsageError
-from stereometer.jobs.publish.results import Ledger, summarise_span
+from stereometer.jobs.publish.contents import of_groups, statements_of, summarise_span
+from stereometer.jobs.refresh.results import StudyResults
 from stereometer.reports.chapters import Chapter
 from stereometer.reports.quotes import choose_quotes
 from stereometer.reports.spans import TimeSpan
@@ -57,59 +53,43 @@ class Side:
 
 
 def comparison_chapters(
-    ledger: Ledger, first: Side, second: Side, *, private: bool
+    study: StudyResults, first: Side, second: Side, *, private: bool
 ) -> list[Chapter]:
     if replace(first, name="") == replace(second, name=""):
         raise UsageError(
             f"--compare: Both sides are {first.name}. Name two groups or terms, or two ranges, "
             "like: --compare women@2012 women@2013"
         )
-    sources = {source for side in (first, second) for source in ledger.sources_in(side.span)}
-    return [
-        _chapter(ledger, source, (first, second), private)
-        for source in sorted(sources) or ledger.sources
-    ]
+    sources = study.sources_in(first.span, second.span)
+    return [_chapter(study, source, (first, second), private) for source in sources]
 
 
-def _chapter(ledger: Ledger, source: str, sides: tuple[Side, Side], private: bool) -> Chapter:
-    groups, counted, quotes = [], [], {}
+def _chapter(study: StudyResults, source: str, sides: tuple[Side, Side], private: bool) -> Chapter:
+    settings, groups, counted, quotes = study.folder.config.analysis, [], [], {}
     for side in sides:
-        rows = ledger.statements(source, side.group, side.span, sentences=private)
+        rows = statements_of(study, source, side.group, side.span, sentences=private)
         rows = rows[rows["term"] == side.term] if side.term else rows
-        named, settings = rows.assign(group=side.name), ledger.folder.config.analysis
-        groups += summarise_span(named, side.name, span=side.span, settings=settings)
-        groups[-1].span = side.span
+        named = rows.assign(group=side.name)
+        [group] = summarise_span(named, side.name, span=side.span, settings=settings)
+        group.span = side.span
         # The sides are compared with each other, and with nothing else.
-        groups[-1].theme_searches = [each for each in groups[-1].theme_searches if not each.term]
+        group.theme_searches = [each for each in group.theme_searches if not each.term]
+        groups.append(group)
+        counted.append(counted_voices(rows))
         if private:
-            quotes[side.name] = choose_quotes(groups[-1], rows)
-        # Over a range, an author counts once.
-        rows = rows[rows["counted"]].assign(period=side.span.id)
-        counted.append(rows.assign(voice=voices(rows)))
+            quotes[side.name] = choose_quotes(group, rows)
     spans = [side.span for side in sides]
     whole = TimeSpan(min(span.start for span in spans), max(span.end for span in spans))
-    evidence = ledger.evidence(source, whole, groups, posts=0, funnel=None)
-    expired = sorted({period for span in spans for period in ledger.expired(source, span)})
+    shown = of_groups(study, source, whole, groups)
     # What was missed between two ranges bears on neither.
-    gaps = [(max(a, span.start), min(b, span.end)) for a, b in evidence.gaps for span in spans]
-    unread = ledger.unread(source, *spans)
-    evidence = replace(evidence, expired=expired, alerts=[], gaps=gaps, unread=unread)
-    chapter = Chapter(evidence, quotes)
+    gaps = [(max(a, span.start), min(b, span.end)) for a, b in shown.gaps for span in spans]
+    expired, unread = study.expired(source, *spans), study.unread(source, *spans)
+    chapter = Chapter(replace(shown, expired=expired, alerts=[], gaps=gaps, unread=unread), quotes)
     if all(group.measured for group in groups):
-        chapter.differences = compare(*counted).to_dict("records")
-        chapter.marks = _marks(
-            counted[0], counted[1], ledger.folder.config.analysis.min_word_voices
-        )
+        first, second = counted
+        chapter.differences = compare(first, second).to_dict("records")
+        chapter.marks = typical_words(first, second, min_voices=settings.min_word_voices)
     return chapter
-
-
-def _marks(first: pd.DataFrame, second: pd.DataFrame, min_voices: int) -> list[list[str]]:
-    """The words that are more typical of each side."""
-    offset = first["voice"].max() + 1
-    voice = np.concatenate([first["voice"], second["voice"] + offset])
-    use = WordUse.of(pd.concat([first["masked"], second["masked"]])).by_voice(voice)
-    is_first = np.arange(voice.max() + 1) < offset
-    return [pmi_words(use, inside, min_voices=min_voices) for inside in (is_first, ~is_first)]
 
 
 def _find(name: str, config: Config) -> tuple[str, str] | None:

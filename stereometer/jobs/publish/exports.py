@@ -1,6 +1,6 @@
 """The tables that a study gives out. None has a column for the author."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import datetime
 
 import pandas as pd
@@ -8,14 +8,10 @@ import pandas as pd
 from stereometer.analysis.themes import follow_themes
 from stereometer.errors import UsageError
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.refresh.alerts import update_alerts
-from stereometer.jobs.refresh.summaries import (
-    refresh_estimates,
-    refresh_summaries,
-    refuse_if_rescoring,
-)
+from stereometer.jobs.refresh import refresh
+from stereometer.records import AXES
+from stereometer.records.series import SERIES
 from stereometer.storage import (
-    alerts,
     gaps,
     history,
     inputs,
@@ -27,8 +23,8 @@ from stereometer.storage import (
 from stereometer.storage.store import Db
 
 _STATEMENT_COLUMNS = [
-    *("post_id", "created_at", "source", "instrument", "group", "term", "masked", "stance"),
-    *("aspect", "counted", "warmth", "competence", "period"),
+    *("post_id", "created_at", *SERIES, "term", "masked", "stance", "aspect", "counted"),
+    *(*AXES, "period"),
 ]
 
 
@@ -37,20 +33,22 @@ def table(folder: StudyFolder, name: str, *, now: datetime) -> pd.DataFrame:
     name = name.lower()
     if name not in TABLES:
         raise UsageError(f"There is no table {name!r}. Choose from: {', '.join(TABLES)}.")
-    if name in ("estimates", "quadrants", "facets"):
-        refresh_estimates(folder)
-    if name in ("clusters", "phrases"):
-        refresh_summaries(folder, details=None)
-    if name in ("alerts", "shift_tests"):
-        update_alerts(folder, now=now)
+    return tables(folder, [name], now=now)[name]
+
+
+def tables(
+    folder: StudyFolder, names: Collection[str], *, now: datetime
+) -> dict[str, pd.DataFrame]:
+    """Several, as they were at one moment."""
+    refresh(folder, names, now=now)
     with folder.store.read() as db:
-        refuse_if_rescoring(db)
-        return TABLES[name](db)
+        instruments.refuse_if_mixed(db)
+        return {name: TABLES[name](db) for name in names}
 
 
 def _clusters(db: Db) -> pd.DataFrame:
     themes = follow_themes(summaries.read(db, "clusters"), summaries.read(db, "cells"))
-    keys = ["period", "source", "instrument", "group", "term"]
+    keys = ["period", *SERIES, "term"]
     attempts = summaries.read(db, "clusterings")[[*keys, "unclustered"]]
     present = themes[themes["status"] != "gone"].merge(attempts, on=keys)
     return present.sort_values([*keys, "cluster"], ignore_index=True)
@@ -66,14 +64,14 @@ def _instruments(db: Db) -> pd.DataFrame:
 
 
 TABLES: dict[str, Callable[[Db], pd.DataFrame]] = {
-    "statements": lambda db: statements.read(db)[_STATEMENT_COLUMNS],
+    "statements": lambda db: statements.read(db, statements.Selection())[_STATEMENT_COLUMNS],
     "estimates": lambda db: summaries.read(db, "estimates"),
     "quadrants": lambda db: summaries.read(db, "quadrants"),
     "facets": lambda db: summaries.read(db, "facets"),
     "clusters": _clusters,
     "phrases": lambda db: summaries.read(db, "phrases"),
-    "alerts": alerts.read,
-    "shift_tests": alerts.read_tests,
+    "alerts": lambda db: summaries.read(db, "alerts"),
+    "shift_tests": lambda db: summaries.read(db, "shift_tests"),
     "funnel": lambda db: summaries.read(db, "funnel"),
     "gaps": gaps.read,
     "inputs": inputs.inputs,

@@ -3,17 +3,17 @@
 import logging
 from datetime import datetime, timedelta
 
-import pandas as pd
-
 from stereometer.analysis.interruptions import serious_events
+from stereometer.config.schema import Config
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.refresh import refresh, stamps
 from stereometer.periods import Period
-from stereometer.records.live import FailedCheck
 from stereometer.reports import notifications
 from stereometer.reports.notifications import Message, Target
-from stereometer.storage import alerts, meta, outbox
+from stereometer.storage import cursors, gaps, meta, outbox, summaries
 from stereometer.storage.outbox import Delivery
+from stereometer.storage.store import Db
 
 _log = logging.getLogger(__name__)
 
@@ -25,23 +25,18 @@ _FIRST_RETRY = timedelta(minutes=1)
 _LONGEST_RETRY = timedelta(hours=1)
 
 
-def queue_news(
-    folder: StudyFolder,
-    gaps: pd.DataFrame,
-    failed_checks: list[FailedCheck],
-    *,
-    now: datetime,
-    unsettled: set[tuple[str, str]],
-    unread: dict[str, str],
-) -> None:
-    """Queue new troubles, and the alerts of periods that have closed since the last call.
-
-    A source's `unsettled` periods still have a gap that may be filled, and stay open to news.
-    From its first `unread` period on, its alerts wait.
-    """
+def queue_news(folder: StudyFolder, *, now: datetime) -> None:
+    """Queue new troubles, and the alerts of periods that have closed since the last call."""
+    # Read before the alerts are refreshed, so that they rest on at least this much.
     with folder.store.read() as db:
-        since = meta.get(db, _WATCHED_SINCE)
-        stored, known, announced = alerts.read(db), outbox.events(db), outbox.announced(db)
+        known_gaps, failed_checks = gaps.read(db), cursors.failed_checks(db, folder.config)
+        # These still have a gap that may be filled, and stay open to news.
+        unsettled = stamps.spoiled(db, folder.config, now)
+        unread = _catching_up(db, folder.config)
+    refresh(folder, ["alerts"], now=now)
+    with folder.store.read() as db:
+        since, stored = meta.get(db, _WATCHED_SINCE), summaries.read(db, "alerts")
+        known, announced = outbox.events(db), outbox.announced(db)
     closed = _closed_between(folder, datetime.fromisoformat(since) if since else now, now)
     fresh = {(source, period) for source in folder.config.sources for period in closed} - announced
     fresh -= {
@@ -50,7 +45,7 @@ def queue_news(
     rows = stored.loc[stored["kind"] != "source", ["event", "source", "period"]].to_numpy()
     news = {event for event, source, period in rows if (source, period) in fresh}
     min_lost = timedelta(minutes=folder.config.alerts.gap_minutes)
-    news |= serious_events(gaps, now=now, since=now - _NEWS, min_lost=min_lost)
+    news |= serious_events(known_gaps, now=now, since=now - _NEWS, min_lost=min_lost)
     news |= {each.event for each in failed_checks if each.last_at >= now - _NEWS}
     news -= known.keys()
     if since is None or news or fresh - unsettled:
@@ -70,7 +65,7 @@ def deliver(folder: StudyFolder, *, now: datetime) -> None:
         waiting = {event for event, done in outbox.events(db).items() if not done}
         if not waiting:
             return
-        stored, deliveries = alerts.read(db), outbox.deliveries(db)
+        stored, deliveries = summaries.read(db, "alerts"), outbox.deliveries(db)
     # An alert that a deletion has since withdrawn has no rows, and is not sent.
     messages = {
         str(event): notifications.event_message(same, study=folder.path.name)
@@ -104,6 +99,15 @@ def send_test_message(folder: StudyFolder) -> dict[str, bool]:
         )
     message = notifications.trial_message(study=folder.path.name)
     return {target.name: target.send(message) for target in targets}
+
+
+def _catching_up(db: Db, config: Config) -> dict[str, str]:
+    """The first period not read to its end, for each source with no open gap to say so."""
+    return {
+        source: Period.containing(position, config.period).id
+        for source in config.sources.keys() - gaps.still_open(db).keys()
+        if (position := cursors.read_until(db, source))
+    }
 
 
 def _closed_between(folder: StudyFolder, start: datetime, now: datetime) -> list[str]:

@@ -1,13 +1,18 @@
 """Where a command may write: never over a study's own files, nor unasked over a person's."""
 
+import logging
 import os
+from functools import cache
 from pathlib import Path
 
 from stereometer.config.reading import CONFIG_NAME
 from stereometer.errors import StereometerError, UsageError
-from stereometer.jobs.folder import REPORTS_NAME, StudyFolder, own_files
+from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.layout import REPORTS_NAME, own_files
 from stereometer.reports import ownership
 from stereometer.storage.files import can_write
+
+log = logging.getLogger(__name__)
 
 
 def destination(folder: StudyFolder, output: Path | None, *, usual: Path) -> Path:
@@ -22,6 +27,13 @@ def destination(folder: StudyFolder, output: Path | None, *, usual: Path) -> Pat
         return usual
     check_output(folder, output)
     return output
+
+
+def is_free(path: Path) -> bool:
+    """Whether a page may go to its usual place. A person's file there is warned of, once."""
+    if taken := ownership.is_taken(path):
+        _say_once(path, path.lstat().st_mtime_ns)
+    return not taken
 
 
 def require_writable(reports: Path) -> None:
@@ -48,6 +60,15 @@ def check_private_output(output: Path) -> None:
             f"-o {output}: That is a public page, and a private one quotes posts. Choose another "
             "name."
         )
+
+
+@cache
+def _say_once(path: Path, _changed: int) -> None:
+    log.warning(
+        "%s is a file that this study does not manage, so it was left alone. Move it, and the "
+        "study will write its own page there.",
+        path,
+    )
 
 
 def _is_managed(study: Path, places: set[Path], kind: str | None) -> bool:

@@ -89,8 +89,8 @@ def _x_source(folder: StudyFolder, name: str | None) -> tuple[str, XSettings]:
 
 def _refuse_frozen(folder: StudyFolder, name: str, start: datetime, end: datetime) -> None:
     with folder.store.read() as db:
-        frozen = summaries.read(db, "frozen")
-    for period in map(Period.parse, frozen.loc[frozen["source"] == name, "period"]):
+        frozen = sorted(id for source, id in summaries.frozen(db) if source == name)
+    for period in map(Period.parse, frozen):
         if period.start < end and start < period.end:
             raise UsageError(
                 f"{period.id} is frozen by retention_days, so its posts would be paid for and "

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from stereometer.jobs.folder import StudyFolder
 from stereometer.periods import Period
-from stereometer.storage import cursors, gaps
+from stereometer.storage import cursors
 from stereometer.storage.store import Db
 
 _STUCK = "stuck"
@@ -32,15 +32,6 @@ def would_freeze_unread(folder: StudyFolder, *, now: datetime) -> bool:
             if (position := cursors.read_until(db, source))
             if not _is_given_up(db, source, position, now)
         )
-
-
-def catching_up(db: Db, folder: StudyFolder) -> dict[str, str]:
-    """The first period not read to its end, for each source with no open gap to say so."""
-    return {
-        source: Period.containing(position, folder.config.period).id
-        for source in folder.config.sources.keys() - gaps.still_open(db).keys()
-        if (position := cursors.read_until(db, source))
-    }
 
 
 def _is_given_up(db: Db, source: str, position: datetime, now: datetime) -> bool:

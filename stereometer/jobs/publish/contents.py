@@ -1,0 +1,122 @@
+"""Deal a study's results out to the page of a period or a range, one source at a time."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import pandas as pd
+
+from stereometer.analysis.comparison import extremes
+from stereometer.analysis.summary import summarise_range
+from stereometer.analysis.themes import follow_themes
+from stereometer.config.schema import AnalysisSettings
+from stereometer.jobs.refresh import refresh
+from stereometer.jobs.refresh.batches import map_statements
+from stereometer.jobs.refresh.results import StudyResults
+from stereometer.periods import Period
+from stereometer.reports.quotes import Quotes, choose_quotes
+from stereometer.reports.results import GroupResult, SourceResults, Tables, by_group
+from stereometer.reports.spans import TimeSpan
+from stereometer.storage import statements, summaries
+from stereometer.storage.statements import Selection
+
+_OWN_DETAILS = ("quadrants", "phrases", "clusterings")
+# Themes are followed from their start.
+_DETAILS_WITH_PAST = ("clusters", "cells")
+
+
+def details_of(study: StudyResults, periods: Sequence[str]) -> Tables:
+    """The tables that are read only for the periods whose pages are being written."""
+    refresh(study.folder, (*_OWN_DETAILS, *_DETAILS_WITH_PAST), now=study.now, details=periods)
+    past = [period for period in study.periods if period <= max(periods)]
+    with study.folder.store.read() as db:
+        tables = {name: summaries.read(db, name, periods=periods) for name in _OWN_DETAILS}
+        clusters, cells = (summaries.read(db, name, periods=past) for name in _DETAILS_WITH_PAST)
+    # A term is clustered only for the periods that were asked for, so it has no past to follow.
+    whole = clusters["term"] == ""
+    of_terms = clusters[~whole].assign(theme=clusters["cluster"][~whole], status="first")
+    followed = [follow_themes(clusters[whole], cells), of_terms]
+    tables["clusters"] = pd.concat([each for each in followed if len(each)] or [of_terms])
+    return tables | {"cells": cells[cells["period"].isin(periods)]}
+
+
+def of_period(study: StudyResults, source: str, period: str, details: Tables) -> SourceResults:
+    config = study.folder.config
+    tables = {
+        name: table[(table["period"] == period) & (table["source"] == source)]
+        for name, table in {**study.tables, **details}.items()
+    }
+    groups = by_group(tables, config.groups, min_voices=config.analysis.min_voices)
+    posts = int(tables["mentions"].loc[tables["mentions"]["group"] == "", "posts"].sum())
+    span = TimeSpan.of(Period.parse(period))
+    return of_groups(study, source, span, groups, posts=posts, funnel=tables["funnel"])
+
+
+def of_range(study: StudyResults, source: str, span: TimeSpan) -> SourceResults:
+    """A range is computed from its statements, and is not stored."""
+    folder, selection = study.folder, Selection(source=source, start=span.start, end=span.end)
+    with folder.store.read() as db:
+        posts, funnel = statements.funnel(db, selection)
+    groups = {name: GroupResult(name) for name in folder.config.groups}
+    compute = partial(summarise_span, span=span, settings=folder.config.analysis)
+    for batch in map_statements(compute, folder, selection):
+        groups |= {group.name: group for group in batch}
+    return of_groups(study, source, span, [*groups.values()], posts=posts, funnel=funnel)
+
+
+def of_groups(
+    study: StudyResults,
+    source: str,
+    span: TimeSpan,
+    groups: list[GroupResult],
+    *,
+    posts: int = 0,
+    funnel: pd.DataFrame | None = None,
+) -> SourceResults:
+    """These groups' results, with their past and all that qualifies them."""
+    config, series = study.folder.config, study.series
+    last = span.last_period(config.period).id
+    rows = [row for group in groups for row in (group.place, *group.facets.values()) if row]
+    used = {row["instrument"] for row in rows}
+    return SourceResults(
+        source,
+        span,
+        config,
+        study.now,
+        groups,
+        extremes({group.name: group.place for group in groups if group.measured}),
+        series=series[(series["source"] == source) & (series["period"] <= last)],
+        alerts=[row for row in study.alerts if row["source"] == source and row["period"] <= last],
+        gaps=study.gaps.get(source, []),
+        posts=posts,
+        funnel=funnel,
+        instruments=sorted((i for i in study.instruments if i.id in used), key=lambda i: i.group),
+        validation=study.validation,
+        expired=[] if span.period else study.expired(source, span),
+        unread=study.unread(source, span),
+    )
+
+
+def quotes_of(study: StudyResults, shown: SourceResults) -> dict[str, Quotes]:
+    """For a private page."""
+    return {
+        group.name: choose_quotes(
+            group, statements_of(study, shown.source, group.name, shown.span, sentences=True)
+        )
+        for group in shown.groups
+        if group.place or group.facets
+    }
+
+
+def statements_of(
+    study: StudyResults, source: str, group: str, span: TimeSpan, *, sentences: bool
+) -> pd.DataFrame:
+    selection = Selection(source=source, groups=[group], start=span.start, end=span.end)
+    with study.folder.store.read() as db:
+        return statements.read(db, selection, sentences=sentences)
+
+
+def summarise_span(
+    rows: pd.DataFrame, *names: str, span: TimeSpan, settings: AnalysisSettings
+) -> list[GroupResult]:
+    """The groups named, then any others that these statements of one source are about."""
+    return by_group(summarise_range(rows, settings, span.id), names, min_voices=settings.min_voices)

@@ -1,0 +1,107 @@
+"""Write the pages of periods."""
+
+from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime
+from functools import partial
+from itertools import pairwise
+from operator import call
+from pathlib import Path
+
+import pandas as pd
+
+from stereometer.history.then_and_now import Books
+from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.processes import in_processes
+from stereometer.jobs.publish.contents import details_of, of_period, quotes_of
+from stereometer.jobs.publish.index import write_index
+from stereometer.jobs.publish.outputs import is_free
+from stereometer.jobs.refresh.pages import note_pages, page_stamp, stale_pages
+from stereometer.jobs.refresh.results import StudyResults, refreshed_results
+from stereometer.pipeline.filter.reasons import REASONS
+from stereometer.reports import ownership
+from stereometer.reports.chapters import Chapter, report_page
+from stereometer.reports.page import write_page
+
+Progress = Callable[[int, int], None]
+
+INDEX_LINK = ("All reports", "index")
+_PAGES_A_WORKER = 8
+# A run that is stopped writes no more than these again.
+_PAGES_A_NOTE = 16
+
+
+def write_due_reports(folder: StudyFolder, *, now: datetime) -> list[Path]:
+    """Write the pages of closed periods that are missing or out of date, and then the index."""
+    folder.refuse_if_emptied()
+    study = refreshed_results(folder, now=now)
+    published = ownership.period_pages(folder.reports, folder.config.period)
+    if published and not study.periods:
+        # Every post has been deleted, so there is not even a source to write an empty page for.
+        for id in published:
+            folder.page(id).unlink(missing_ok=True)
+        return write_index(study)
+    # A page whose posts have all been deleted is out of date too.
+    known = [id for id in sorted({*study.periods, *published}) if is_free(folder.page(id))]
+    written = write_periods(study, {id: folder.page(id) for id in known if study.is_closed(id)})
+    return written and written + write_index(study)
+
+
+def write_periods(
+    study: StudyResults,
+    paths: Mapping[str, Path],
+    *,
+    private: bool = False,
+    progress: Progress | None = None,
+) -> list[Path]:
+    """Write these periods' pages, except public ones that are fresh. Returns those written."""
+    folder = study.folder
+    # A private page, or one saved elsewhere, has no stamp, and no neighbours to link to.
+    public = [id for id, path in paths.items() if path == folder.page(id)]
+    linked = _links([*public, *ownership.period_pages(folder.reports, folder.config.period)])
+    links = {id: linked[id] for id in public}
+    stale = stale_pages(study, links)
+    if not (due := [id for id in paths if id in stale or id not in links]):
+        return []
+    details, books = details_of(study, due), Books(folder)
+
+    def prepare(id: str) -> Callable[[], str]:
+        chapters = []
+        for source in [each for period, each in study.heard if period == id] or study.sources:
+            shown = of_period(study, source, id, details)
+            measured = _measured(study, source, id)
+            history = books.section(source=source, period=id, estimates=measured)
+            chapters.append(Chapter(shown, quotes_of(study, shown) if private else {}, history))
+        page = partial(report_page, chapters, reasons=REASONS, private=private)
+        if id in links:
+            return partial(page, stamp=ownership.PERIOD, links=links[id])
+        return partial(page, stamp=ownership.ALWAYS, links=[])
+
+    pages = in_processes(call, map(prepare, due), workers=len(due) // _PAGES_A_WORKER)
+    unnoted = {}
+    for done, (id, page) in enumerate(zip(due, pages, strict=True), 1):
+        write_page(paths[id], page)
+        if id in stale:
+            unnoted[id] = page_stamp(stale[id], page.encode(errors="replace"))
+        if unnoted and (len(unnoted) == _PAGES_A_NOTE or done == len(due)):
+            note_pages(folder, unnoted)
+            unnoted.clear()
+        if progress:
+            progress(done, len(due))
+    return [paths[id] for id in due]
+
+
+def _measured(study: StudyResults, source: str, period: str) -> pd.DataFrame:
+    """The estimates of the whole groups with enough voices."""
+    rows = study.tables["estimates"]
+    rows = rows[(rows["source"] == source) & (rows["period"] == period) & (rows["term"] == "")]
+    return rows[rows["voices"] >= study.folder.config.analysis.min_voices]
+
+
+def _links(periods: Iterable[str]) -> dict[str, list[tuple[str, str]]]:
+    """Each page's links to the index and to the pages before and after it."""
+    order = sorted(set(periods))
+    links = {id: [INDEX_LINK] for id in order}
+    for earlier, later in pairwise(order):
+        links[later].insert(0, (f"← {earlier}", earlier))
+        links[earlier].append((f"{later} →", later))
+    return links
