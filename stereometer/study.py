@@ -245,12 +245,16 @@ class Study:
         warn_caller(validation.notes)
         return validation
 
-    def cite(self, output: Place | None = None) -> Path:
+    def cite(self, output: Place | None = None, *, progress: OnProgress | None = None) -> Path:
         """Write a paper's supplement, by default to reports/supplement.zip."""
         from stereometer.validation.citing import cite
 
-        path = optional(arguments.path, "output", output)
-        return cite(self._folder(to_read=True), path, now=_now())
+        return cite(
+            self._folder(to_read=True),
+            optional(arguments.path, "output", output),
+            now=_now(),
+            progress=arguments.progress(progress),
+        )
 
     def import_history(
         self,
@@ -271,7 +275,7 @@ class Study:
             year=None if year is None else arguments.number("year", year, _YEARS),
             traits=optional(arguments.path, "traits", traits),
             norms=optional(arguments.path, "norms", norms),
-            progress=arguments.steps(progress),
+            progress=arguments.progress(progress),
         )
         warn_caller(corpus.warnings())
         return corpus
@@ -303,12 +307,18 @@ class Study:
             date_order=optional(arguments.text, "date_order", date_order),
             traits=optional(arguments.path, "traits", traits),
             norms=optional(arguments.path, "norms", norms),
-            progress=arguments.steps(progress),
+            progress=arguments.progress(progress),
         )
         warn_caller(corpus.warnings())
         return corpus
 
-    def report_history(self, name: str | None = None, *, output: Place | None = None) -> Path:
+    def report_history(
+        self,
+        name: str | None = None,
+        *,
+        output: Place | None = None,
+        progress: OnProgress | None = None,
+    ) -> Path:
         """Write the page on one corpus or on all, by default to reports/history.html."""
         from stereometer.history.pages.page import write_history_page
 
@@ -316,6 +326,7 @@ class Study:
             self._folder(to_read=True),
             name=optional(arguments.text, "name", name),
             output=optional(arguments.path, "output", output),
+            progress=arguments.progress(progress),
         )
 
     def compare_history(self, name: str) -> results.Replication:

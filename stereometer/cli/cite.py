@@ -5,6 +5,7 @@ import typer
 
 import stereometer
 from stereometer.cli.app import StudyOption, app, console
+from stereometer.cli.progress import progress_bar
 
 
 @app.command()
@@ -26,5 +27,6 @@ def cite(
 
     Example: stereometer cite -o supplement.zip
     """
-    path = stereometer.Study(study).cite(output)
+    with progress_bar() as progress:
+        path = stereometer.Study(study).cite(output, progress=progress)
     console.print(f"Wrote {path}. Its README.md lists what is in it.")

@@ -118,7 +118,9 @@ def report(
 
     Example: stereometer history report
     """
-    console.print(f"Wrote {stereometer.Study(study).report_history(name, output=output)}")
+    with progress_bar() as progress:
+        path = stereometer.Study(study).report_history(name, output=output, progress=progress)
+    console.print(f"Wrote {path}")
 
 
 @history.command()

@@ -11,9 +11,10 @@ import pandas as pd
 from stereometer.config.groups import baselines
 from stereometer.errors import StereometerError, UsageError
 from stereometer.history.analysis.published import compare
-from stereometer.history.analysis.series import Progress, analyse_series
+from stereometer.history.analysis.series import analyse_series
 from stereometer.history.records import CHOICE, MIN_TOKENS, TOP, Embedding, Tables, WordLists
 from stereometer.jobs.folder import StudyFolder
+from stereometer.progress import OnProgress
 from stereometer.records.archives import Tally
 from stereometer.storage import history
 from stereometer.wording import counted, listed
@@ -109,7 +110,7 @@ def store_corpus(
     *,
     name: str,
     source: str | None = None,
-    progress: Progress,
+    progress: OnProgress,
 ) -> StoredCorpus:
     """Replace any corpus of that name, once the whole series has been read."""
     tables = analyse_series(series, lists, folder.config, progress=progress)

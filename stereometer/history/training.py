@@ -10,13 +10,14 @@ from stereometer.collector.archives.archive import read_posts
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.errors import StereometerError, UsageError
 from stereometer.history.analysis import ppmi
-from stereometer.history.analysis.series import Progress, labelled_groups, silent
+from stereometer.history.analysis.series import labelled_groups
 from stereometer.history.analysis.texts import DatedTexts, Texts, TrainingPeriod
 from stereometer.history.corpora import StoredCorpus, corpus_name, store_corpus
 from stereometer.history.records import Embedding, Vectors
 from stereometer.history.word_lists import word_lists
 from stereometer.jobs.folder import StudyFolder
 from stereometer.periods import PeriodKind
+from stereometer.progress import OnProgress, Progress, unwatched
 from stereometer.records import Post
 from stereometer.records.archives import Tally
 from stereometer.storage import history
@@ -27,7 +28,7 @@ _KINDS: tuple[TrainingPeriod, ...] = ("decade", *get_args(PeriodKind))
 
 def train_embeddings(
     folder: StudyFolder,
-    paths: Sequence[str | Path] = (),
+    paths: Sequence[Path] = (),
     *,
     name: str | None = None,
     period: str | None = None,
@@ -35,9 +36,9 @@ def train_embeddings(
     seed: int = 0,
     mapping: Mapping[str, str] | None = None,
     date_order: str | None = None,
-    traits: str | Path | None = None,
-    norms: str | Path | None = None,
-    progress: Progress = silent,
+    traits: Path | None = None,
+    norms: Path | None = None,
+    progress: OnProgress = unwatched,
 ) -> StoredCorpus:
     """With no paths, on the study's posts from one `source`.
 
@@ -52,7 +53,7 @@ def train_embeddings(
             raise UsageError(
                 "--source picks among the study's own posts. Give it or files, not both."
             )
-        name = corpus_name(name, [Path(path) for path in paths])
+        name = corpus_name(name, paths)
         options = ReadOptions.checked(mapping=mapping, date_order=date_order)
         posts = read_posts(paths, replace(options, historical=True), tally=tally)
     else:
@@ -107,8 +108,8 @@ def _own_posts(folder: StudyFolder, source: str | None) -> tuple[str, Iterator[P
     return chosen, posts()
 
 
-def _counting(posts: Iterable[Post], progress: Progress) -> Iterator[Post]:
+def _counting(posts: Iterable[Post], progress: OnProgress) -> Iterator[Post]:
     for done, post in enumerate(posts):
         if done % 1000 == 0:
-            progress("Reading", done, None)
+            progress(Progress("Reading", done, posts=done))
         yield post

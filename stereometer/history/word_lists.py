@@ -26,11 +26,11 @@ _VALENCE_SCALE = 4 / len(AXES)
 
 
 def word_lists(
-    folder: StudyFolder, *, traits: str | Path | None = None, norms: str | Path | None = None
+    folder: StudyFolder, *, traits: Path | None = None, norms: Path | None = None
 ) -> WordLists:
     """From the files named here, or else in study.toml, or else from the lexicon."""
-    traits_path = _path(traits, folder.config.history.traits, folder)
-    norms_path = _path(norms, folder.config.history.norms, folder)
+    traits_path = traits or _path(folder, folder.config.history.traits)
+    norms_path = norms or _path(folder, folder.config.history.norms)
     lexicon = load_lexicon()
     lexicon = lexicon[~lexicon["entry"].str.contains(" ")]
     if traits_path:
@@ -81,7 +81,5 @@ def _check_count(path: Path, count: int, fix: str) -> None:
         raise StereometerError(f"{path} has {count:,} words, and needs 1 to {MAX_WORDS:,}. {fix}")
 
 
-def _path(given: str | Path | None, setting: str | None, folder: StudyFolder) -> Path | None:
-    if given is not None:
-        return Path(given)
+def _path(folder: StudyFolder, setting: str | None) -> Path | None:
     return folder.path / Path(setting).expanduser() if setting else None

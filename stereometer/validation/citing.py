@@ -11,6 +11,7 @@ from stereometer.jobs.publish import exports
 from stereometer.jobs.publish.outputs import destination
 from stereometer.jobs.publish.reports import supplement
 from stereometer.pipeline.scoring.scorer import encoder_folder
+from stereometer.progress import OnProgress, Progress, unwatched
 from stereometer.reports.ownership import SUPPLEMENT_NAME
 from stereometer.validation.supplement import write_supplement
 
@@ -22,11 +23,18 @@ TABLES = (
 )
 
 
-def cite(folder: StudyFolder, path: Path | None = None, *, now: datetime) -> Path:
+def cite(
+    folder: StudyFolder,
+    path: Path | None = None,
+    *,
+    now: datetime,
+    progress: OnProgress = unwatched,
+) -> Path:
     """Write the bundle, by default to `reports/supplement.zip`."""
     if path is not None and path.suffix.lower() != ".zip":
         raise UsageError(f"The bundle is a zip file, so end {path} in .zip.")
     path = destination(folder, path, usual=folder.reports / SUPPLEMENT_NAME)
+    progress(Progress("Computing tables", 0))
     # Stops if the settings, which go in the bundle, no longer describe the stored scores.
     require_same_settings(folder)
     tables = exports.tables(folder, TABLES, now=now)
@@ -37,6 +45,7 @@ def cite(folder: StudyFolder, path: Path | None = None, *, now: datetime) -> Pat
         )
     # All words would be millions of rows. `export mac` has them.
     tables["mac"] = tables["mac"][tables["mac"]["trait"]]
+    progress(Progress("Drawing", 0))
     methods, charts = supplement(folder, now=now)
     path.parent.mkdir(parents=True, exist_ok=True)
     write_supplement(

@@ -2,12 +2,14 @@
 
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import pytest
 
 from stereometer.errors import StereometerError
 from stereometer.history.importing import import_embeddings
 from stereometer.history.readers.download import download
+from stereometer.progress import Progress, unwatched
 from tests.history.series import members, new_study, planted, save, save_lists
 
 
@@ -52,17 +54,17 @@ def server(archive, monkeypatch):
         server.shutdown()
 
 
-def fetch(server, folder, progress=lambda done, total: None):
+def fetch(server, folder, progress=unwatched):
     return download("eng-all", base_url=server.url, folder=folder, progress=progress).read_bytes()
 
 
 def test_a_dropped_connection_resumes_with_progress(server, tmp_path):
     server.plan, seen = [(200, 1000), (200, 500), (503, None)], []
-    assert fetch(server, tmp_path, lambda *step: seen.append(step)) == server.body
+    assert fetch(server, tmp_path, seen.append) == server.body
     ranges = [asked for _, asked in server.requests]
     assert ranges == [None, "bytes=1000-", "bytes=1500-", "bytes=1500-"]
     assert seen == sorted(seen)
-    assert seen[-1] == (len(server.body), len(server.body))
+    assert seen[-1] == Progress("Downloading", len(server.body), len(server.body))
     assert [path.name for path in tmp_path.iterdir()] == ["eng-all_sgns.zip"]
 
 
@@ -89,6 +91,7 @@ def test_a_corpus_name_is_downloaded_once_and_imported(server, tmp_path):
     folder = new_study(tmp_path / "study", history={"url": server.url})
     assert folder.config.history.url == server.url
     for replaced in (False, True):
-        stored = import_embeddings(folder, ["coha-word"], **save_lists(tmp_path))
+        stored = import_embeddings(folder, [Path("coha-word")], **save_lists(tmp_path))
         assert (stored.name, len(stored.periods), stored.replaced) == ("coha-word", 6, replaced)
+        assert stored.downloads == folder.path / "downloads"
     assert server.requests == [("/embeddings/coha-word_sgns.zip", None)]

@@ -104,3 +104,20 @@ def test_the_state_of_the_union_texts(shared_data, tmp_path):
     assert periods["period"].tolist() == [str(year) for year in range(1790, 2030, 10)]
     assert 1.9e6 < periods["tokens"].sum() < 2.1e6
     assert periods["small"].all()
+
+
+def test_a_training_that_its_callback_cancels_leaves_the_old_corpus(tmp_path):
+    folder, path = new_study(tmp_path / "study"), archive(tmp_path / "novels.jsonl")
+    lists, steps = save_lists(tmp_path), []
+    train_embeddings(folder, [path], **lists)
+    path.write_text(path.read_text().replace("1955-", "1965-"))
+
+    def cancel(now):
+        steps.append(now.step)
+        if now.step == "Analysing":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train_embeddings(folder, [path], progress=cancel, **lists)
+    assert steps == ["Reading", "Training", "Training", "Analysing"]
+    assert top_traits(folder, "novels") == {"1900": FIRST, "1950": SECOND}

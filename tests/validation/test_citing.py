@@ -130,6 +130,16 @@ def test_the_command_writes_the_same_bytes_on_another_day(cli, study, bundle, tm
     assert (tmp_path / "again.zip").read_bytes() == (study.reports / "supplement.zip").read_bytes()
 
 
+def test_citing_tells_its_steps_and_can_be_cancelled(study, tmp_path):
+    def cancel(now):
+        if now.step == "Drawing":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        citing.cite(study, tmp_path / "s.zip", now=NOW, progress=cancel)
+    assert not list(tmp_path.iterdir())
+
+
 def test_settings_lose_their_credentials_and_folders(tmp_path):
     settings = {
         "filter": {"parser": "C:\\Users\\secret\\parser"},

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import compress, islice
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from stereometer.history.analysis.correlations import similarity, stability
 from stereometer.history.analysis.mac import Flags, Floats, Profile, Space, is_covered, relative
 from stereometer.history.analysis.published import comparison_group
 from stereometer.history.records import MIN_TOKENS, SCOPES, Embedding, Tables, WordLists, is_plain
+from stereometer.progress import OnProgress, Progress
 
 _COLUMNS = {
     "associates": ["scope", "period", "rank", "word", "difference", "low", "high"],
@@ -25,13 +26,6 @@ _COLUMNS = {
     "stability": ["scope", "since", "period", "words", "r", "low", "high"],
     "similarity": ["scope", "period", "r", "low", "high"],
 }
-
-# The name of a step, the work done in it, and the total if that is known.
-Progress = Callable[[str, int, int | None], None]
-
-
-def silent(step: str, done: int, total: int | None) -> None:
-    """The progress callback that shows nothing."""
 
 
 def labelled_groups(config: Config) -> dict[str, list[str]]:
@@ -47,20 +41,20 @@ def labelled_groups(config: Config) -> dict[str, list[str]]:
 
 
 def analyse_series(
-    series: Sequence[Embedding], lists: WordLists, config: Config, *, progress: Progress
+    series: Sequence[Embedding], lists: WordLists, config: Config, *, progress: OnProgress
 ) -> Tables:
     """The tables of a corpus, and its `unknown` labels. `series` is in time order."""
     labels = labelled_groups(config)
-    method = "imported" if series[0].tokens is None else "trained"
+    method, step = ("imported", "Reading") if series[0].tokens is None else ("trained", "Training")
     with tempfile.TemporaryDirectory(prefix="stereometer-") as scratch:
         measures = _Measures(Path(scratch), labels, lists)
         # The latest period comes first, since it says which words are the most frequent.
         for done, embedding in enumerate(reversed(series)):
-            progress("Reading" if method == "imported" else "Training", done, len(series))
+            progress(Progress(step, done, len(series)))
             measures.add(embedding)
         pieces = defaultdict(list)
         for done, group in enumerate(labels):
-            progress("Analysing", done, len(labels))
+            progress(Progress("Analysing", done, len(labels)))
             for table, frame in _analyse_group(group, measures, config).items():
                 pieces[table].append(frame.assign(group=group))
     about = {

@@ -24,6 +24,7 @@ from stereometer.history.records import (
 )
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.publish.outputs import destination
+from stereometer.progress import OnProgress, Progress, unwatched
 from stereometer.reports.charts import Caption, Chart
 from stereometer.reports.charts.sheet import Limits
 from stereometer.reports.ownership import HISTORY_NAME, INDEX_NAME, is_ours
@@ -67,14 +68,21 @@ class _Findings:
 
 
 def write_history_page(
-    folder: StudyFolder, *, name: str | None = None, output: Path | None = None
+    folder: StudyFolder,
+    *,
+    name: str | None = None,
+    output: Path | None = None,
+    progress: OnProgress = unwatched,
 ) -> Path:
     """For one corpus or for all, followed by the published tables."""
     path = destination(folder, output, usual=folder.reports / HISTORY_NAME)
     with folder.store.read() as db:
         names = history.corpora(db) if name is None else [name]
     paper = published()
-    views = [_corpus(read_corpus(folder, each), f"corpus-{at}") for at, each in enumerate(names, 1)]
+    views = []
+    for done, each in enumerate(names):
+        progress(Progress("Drawing", done, len(names)))
+        views.append(_corpus(read_corpus(folder, each), f"corpus-{done + 1}"))
     page = render(
         "history.html",
         package=__package__,

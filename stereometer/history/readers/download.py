@@ -6,15 +6,12 @@ import time
 import urllib.error
 import urllib.request
 import zipfile
-from collections.abc import Callable
 from pathlib import Path
 
 from stereometer.errors import StereometerError
+from stereometer.progress import OnProgress, Progress
 
 CORPORA = ("eng-all", "eng-fiction-all", "coha-word")
-
-# The bytes so far, and their total if the server gives it.
-Progress = Callable[[int, int | None], None]
 
 _TIMEOUT_SECONDS = 60
 _BLOCK_BYTES = 2**18
@@ -23,7 +20,7 @@ _RETRY_SECONDS = (0.1, 1, 3)
 _RANGE = re.compile(r"bytes (\d+)-\d+/(\d+)")
 
 
-def download(corpus: str, *, base_url: str, folder: Path, progress: Progress) -> Path:
+def download(corpus: str, *, base_url: str, folder: Path, progress: OnProgress) -> Path:
     """The archive's path in `folder`. One that is already there is not fetched again."""
     path = folder / f"{corpus}_sgns.zip"
     if path.exists():
@@ -42,7 +39,7 @@ def download(corpus: str, *, base_url: str, folder: Path, progress: Progress) ->
     return part.replace(path)
 
 
-def _fetch_with_retries(url: str, part: Path, version: Path, progress: Progress) -> None:
+def _fetch_with_retries(url: str, part: Path, version: Path, progress: OnProgress) -> None:
     waits, furthest = iter(_RETRY_SECONDS), _size(part)
     while True:
         try:
@@ -70,7 +67,7 @@ def _fetch_with_retries(url: str, part: Path, version: Path, progress: Progress)
         time.sleep(wait)
 
 
-def _fetch(url: str, part: Path, version: Path, progress: Progress) -> None:
+def _fetch(url: str, part: Path, version: Path, progress: OnProgress) -> None:
     headers = {}
     if done := _size(part):
         headers["Range"] = f"bytes={done}-"
@@ -91,7 +88,7 @@ def _fetch(url: str, part: Path, version: Path, progress: Progress) -> None:
             version.write_text(known, encoding="latin-1")
             while block := response.read1(_BLOCK_BYTES):
                 done += file.write(block)
-                progress(done, total)
+                progress(Progress("Downloading", done, total))
     if total is not None and done < total:
         raise http.client.HTTPException("the connection closed early")
 
