@@ -1,8 +1,12 @@
 """Invented posts, and short ways to get them into a study."""
 
+import os
+import shutil
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from unittest.mock import patch
+
+import pytest
 
 from stereometer.config.writing import new_config
 from stereometer.jobs.folder import StudyFolder
@@ -54,3 +58,12 @@ def earlier_release():
         patch.object(instruments, "scorer_identity", return_value="builtin 0123456789ab"),
     ):
         yield
+
+
+def without_privilege():
+    """Root writes to a read-only file, unless it gives that power up."""
+    if os.geteuid():
+        return []
+    if not shutil.which("setpriv"):
+        pytest.skip("needs setpriv, when run as root")
+    return ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]

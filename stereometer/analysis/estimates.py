@@ -9,8 +9,9 @@ from scipy import special
 from stereometer.analysis.intervals import Z95
 from stereometer.records import AXES
 from stereometer.records.axes import PLANE, QUADRANTS
+from stereometer.records.series import SERIES
 
-KEYS = ["period", "source", "instrument", "group", "term"]
+KEYS = ["period", *SERIES, "term"]
 
 # A small sample easily misses a minority that speaks differently. An interval always reaches as
 # far as this many more voices, at either end of the scale, would move the mean.

@@ -14,11 +14,11 @@ from stereometer.analysis.words import Indices, WordUse, shared_phrases
 from stereometer.config.schema import AnalysisSettings
 from stereometer.periods import Period
 from stereometer.records import ASPECTS, AXES
+from stereometer.records.series import SERIES
 
 Tables = dict[str, pd.DataFrame]
 
-_SERIES = ["source", "instrument", "group"]
-_KEYS = ["period", *_SERIES]
+_KEYS = ["period", *SERIES]
 _CLUSTER_KEYS = [*_KEYS, "term"]
 _FACET_COLUMNS = [*_KEYS, "facet", "axis", "mean", "low", "high", "voices", "statements"]
 _CLUSTERING_COLUMNS = [*_CLUSTER_KEYS, "since", "voices", "unclustered"]

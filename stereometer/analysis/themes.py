@@ -10,8 +10,9 @@ from scipy.spatial.distance import cdist
 
 from stereometer.analysis.intervals import share_difference_error
 from stereometer.records import AXES
+from stereometer.records.series import SERIES
 
-_SERIES = ["source", "instrument", "group", "term"]
+_KEYS = [*SERIES, "term"]
 _MIN_REACH = 0.2
 # A change in share must be this large, and this many standard errors, to be named.
 _MIN_CHANGE = 0.05
@@ -32,9 +33,9 @@ def follow_themes(clusters: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
     of its last sighting are, not when it merges into a neighbour. Its row has cluster 0.
     """
     places = cells[[*AXES, "voices"]].to_numpy(dtype=float)
-    cell_rows = cells.groupby([*_SERIES, "period"]).indices
+    cell_rows = cells.groupby([*_KEYS, "period"]).indices
     rows: list[Row] = []
-    for key, series in clusters.sort_values(["period", "cluster"]).groupby(_SERIES):
+    for key, series in clusters.sort_values(["period", "cluster"]).groupby(_KEYS):
         by_period: dict[str, list[Row]] = {}
         for row in series.to_dict("records"):
             by_period.setdefault(row["period"], []).append(row)

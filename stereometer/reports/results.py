@@ -12,6 +12,7 @@ from stereometer import wording
 from stereometer.config.schema import Config
 from stereometer.records import AXES, Extreme, Instrument
 from stereometer.records.archives import Unread
+from stereometer.records.series import SERIES
 from stereometer.reports.spans import TimeSpan
 
 Row = dict[Any, Any]
@@ -161,9 +162,7 @@ class SourceResults:
 
 def places(means: pd.DataFrame) -> pd.DataFrame:
     """From a row for each axis, as in the `estimates` table, to one row with all."""
-    keys = [
-        key for key in ("period", "source", "instrument", "group", "term", "facet") if key in means
-    ]
+    keys = [key for key in ("period", *SERIES, "term", "facet") if key in means]
     first, *others = (
         means[means["axis"] == axis].rename(
             columns={"mean": axis, "low": f"{axis}_low", "high": f"{axis}_high"}

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from typing import Any
+from collections.abc import Sequence
 
 import pyarrow as pa
 
@@ -13,122 +13,71 @@ from stereometer.records import AXES, Batch, Deletion, Post
 ANY_SOURCE = ""
 
 _SUBJECTS = {"post": "post", "author": "author", "return": "author", "resync": "author"}
-_TIME = pa.timestamp("us", tz="UTC")
-_POSTS = pa.schema(
-    {
-        "serial": pa.int64(),
-        "source": pa.string(),
-        "id": pa.string(),
-        "created_at": _TIME,
-        "period": pa.string(),
-        "author": pa.string(),
-        "lang": pa.string(),
-        "text": pa.large_string(),
-        "truncated": pa.bool_(),
-        "edited_at": _TIME,
-        "digest": pa.uint64(),
-        "instruments": pa.list_(pa.string()),
-        "tombstones": pa.list_(pa.uint64()),
-        "fingerprint": pa.binary(),
-    }
-)
-_CANDIDATES = pa.schema(
-    {
-        "serial": pa.int64(),
-        "position": pa.int32(),
-        "instrument": pa.string(),
-        "group": pa.string(),
-        "term": pa.string(),
-        "sentence": pa.string(),
-        "masked": pa.string(),
-        "stance": pa.string(),
-        "reason": pa.string(),
-        "is_statement": pa.bool_(),
-        "counted": pa.bool_(),
-        **dict.fromkeys(AXES, pa.float64()),
-        "aspect": pa.string(),
-    }
-)
-_DELETIONS = pa.schema(
-    {
-        "source": pa.string(),
-        "kind": pa.string(),
-        "id": pa.string(),
-        "until": _TIME,
-        "digest": pa.uint64(),
-    }
-)
-_EDITS = pa.schema({"digest": pa.uint64(), "source": pa.string(), "id": pa.string()})
+# Any other column is text.
+_TYPES = {
+    **dict.fromkeys(("serial", "position"), pa.int64()),
+    **dict.fromkeys(("created_at", "edited_at", "until"), pa.timestamp("us", tz="UTC")),
+    **dict.fromkeys(("truncated", "is_statement", "counted"), pa.bool_()),
+    **dict.fromkeys(AXES, pa.float64()),
+    "text": pa.large_string(),
+    "digest": pa.uint64(),
+    "fingerprint": pa.binary(),
+    "instruments": pa.list_(pa.string()),
+    "tombstones": pa.list_(pa.uint64()),
+}
 
 
 def post_rows(batch: Batch, kind: PeriodKind) -> pa.Table:
-    rows = []
-    for serial, measured in enumerate(batch.posts):
-        post = measured.post
-        rows.append(
-            (
-                serial,
-                post.source,
-                post.id,
-                post.created_at,
-                Period.containing(post.created_at, kind).id,
-                post.author,
-                post.lang,
-                post.text,
-                post.truncated,
-                post.edited_at,
-                _digest(post.text, post.author or "", post.lang or ""),
-                sorted(batch.instruments[group] for group in measured.groups),
-                _tombstones_of(post),
-                measured.fingerprint,
-            )
-        )
-    return _table(rows, _POSTS)
+    posts = [measured.post for measured in batch.posts]
+    return _table(
+        serial=range(len(posts)),
+        **_fields(posts, "source", "id", "created_at", "author", "lang", "text"),
+        **_fields(posts, "truncated", "edited_at"),
+        period=[Period.containing(post.created_at, kind).id for post in posts],
+        digest=[_digest(post.text, post.author or "", post.lang or "") for post in posts],
+        instruments=[sorted(batch.instruments[g] for g in each.groups) for each in batch.posts],
+        tombstones=[_tombstones_of(post) for post in posts],
+        fingerprint=[measured.fingerprint for measured in batch.posts],
+    )
 
 
 def candidate_rows(batch: Batch) -> pa.Table:
-    rows = []
+    serials, positions, findings = [], [], []
     for serial, measured in enumerate(batch.posts):
         seen: Counter[str] = Counter()
         for finding in measured.findings:
-            found = finding.candidate
-            rows.append(
-                (
-                    serial,
-                    seen[found.group],
-                    batch.instruments[found.group],
-                    found.group,
-                    found.term,
-                    found.sentence,
-                    found.masked,
-                    found.stance,
-                    found.reason,
-                    found.is_statement,
-                    finding.counted,
-                    *(finding.score.place if finding.score else [None] * len(AXES)),
-                    finding.score and finding.score.aspect,
-                )
-            )
-            seen[found.group] += 1
-    return _table(rows, _CANDIDATES)
+            serials.append(serial)
+            positions.append(seen[finding.candidate.group])
+            findings.append(finding)
+            seen[finding.candidate.group] += 1
+    found, scores = [each.candidate for each in findings], [each.score for each in findings]
+    return _table(
+        serial=serials,
+        position=positions,
+        instrument=[batch.instruments[each.group] for each in found],
+        **_fields(found, "group", "term", "sentence", "masked", "stance", "reason", "is_statement"),
+        counted=[each.counted for each in findings],
+        aspect=[score and score.aspect for score in scores],
+        **{axis: [score and score.place[at] for score in scores] for at, axis in enumerate(AXES)},
+    )
 
 
 def deletion_rows(deletions: list[Deletion]) -> pa.Table:
-    rows = [
-        (d.source, d.kind, d.id, d.until, _digest(d.source, _SUBJECTS[d.kind], d.id))
-        for d in deletions
-    ]
-    return _table(rows, _DELETIONS)
+    return _table(
+        **_fields(deletions, "source", "kind", "id", "until"),
+        digest=[_digest(each.source, _SUBJECTS[each.kind], each.id) for each in deletions],
+    )
 
 
 def edit_rows(batch: Batch) -> pa.Table:
-    rows = [
-        (_digest(source, "post", post.edit_id), post.source, post.id)
+    digests = [
+        (_digest(source, "post", post.edit_id), post)
         for post in (measured.post for measured in batch.posts)
         if post.edit_id
         for source in (post.source, ANY_SOURCE)
     ]
-    return _table(rows, _EDITS)
+    posts = [post for _, post in digests]
+    return _table(digest=[digest for digest, _ in digests], **_fields(posts, "source", "id"))
 
 
 def _tombstones_of(post: Post) -> list[int]:
@@ -145,7 +94,10 @@ def _digest(*parts: str) -> int:
     return int.from_bytes(hashlib.blake2b("\n".join(parts).encode(), digest_size=8).digest())
 
 
-def _table(rows: list[Any], schema: pa.Schema) -> pa.Table:
-    if not rows:
-        return schema.empty_table()
-    return pa.table(list(zip(*rows, strict=True)), schema=schema)
+def _fields(records: Sequence[object], *names: str) -> dict[str, list[object]]:
+    return {name: [getattr(record, name) for record in records] for name in names}
+
+
+def _table(**columns: Sequence[object]) -> pa.Table:
+    schema = pa.schema({name: _TYPES.get(name, pa.string()) for name in columns})
+    return pa.table(columns, schema=schema)

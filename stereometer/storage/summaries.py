@@ -85,8 +85,9 @@ def freeze(db: Db, periods: Sequence[str]) -> int:
 def drop_words(db: Db) -> None:
     """Drop the aggregates that hold posts' words and can be computed again."""
     thawed = "(source, period) NOT IN (FROM frozen)"
-    for table in (*PARTS["details"], "summarised"):
+    for table in PARTS["details"]:
         db.execute(f"DELETE FROM {table} WHERE {thawed}")
+    db.execute(f"DELETE FROM summarised WHERE part <> 'pages' AND {thawed}")
     db.execute(f"DELETE FROM alerts WHERE kind <> 'source' AND {thawed}")
 
 

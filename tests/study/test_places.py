@@ -16,7 +16,7 @@ from stereometer.jobs.folder import StudyFolder
 from stereometer.storage import meta, store
 from stereometer.storage.files import DatabaseFiles
 from tests.reports.talk import study_of, week_of
-from tests.studies import ingest, new_folder, post
+from tests.studies import ingest, new_folder, post, without_privilege
 
 SECRET = {"word": "xylophonic"}
 
@@ -55,15 +55,6 @@ def holds(root, word=b"xylophonic"):
 
 def planted(path):
     return study_of(path, week_of("a", 0, 1, **SECRET)[:1] + week_of("a", 0, 1), a=["a"])
-
-
-def without_privilege():
-    """Root writes to a read-only file, unless it gives that power up."""
-    if os.geteuid():
-        return []
-    if not shutil.which("setpriv"):
-        pytest.skip("needs setpriv, when run as root")
-    return ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
 
 
 @pytest.mark.parametrize("name", ["why? #1", "100% [a] {b} *'c' \"d\" %3F", "a\\b"])

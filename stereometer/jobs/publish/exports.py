@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from datetime import datetime
+from functools import partial
 
 import pandas as pd
 
@@ -46,6 +47,10 @@ def tables(
         return {name: TABLES[name](db) for name in names}
 
 
+def _as_stored(*names: str) -> dict[str, Callable[[Db], pd.DataFrame]]:
+    return {name: partial(summaries.read, table=name) for name in names}
+
+
 def _clusters(db: Db) -> pd.DataFrame:
     themes = follow_themes(summaries.read(db, "clusters"), summaries.read(db, "cells"))
     keys = ["period", *SERIES, "term"]
@@ -65,14 +70,9 @@ def _instruments(db: Db) -> pd.DataFrame:
 
 TABLES: dict[str, Callable[[Db], pd.DataFrame]] = {
     "statements": lambda db: statements.read(db, statements.Selection())[_STATEMENT_COLUMNS],
-    "estimates": lambda db: summaries.read(db, "estimates"),
-    "quadrants": lambda db: summaries.read(db, "quadrants"),
-    "facets": lambda db: summaries.read(db, "facets"),
+    **_as_stored("estimates", "quadrants", "facets"),
     "clusters": _clusters,
-    "phrases": lambda db: summaries.read(db, "phrases"),
-    "alerts": lambda db: summaries.read(db, "alerts"),
-    "shift_tests": lambda db: summaries.read(db, "shift_tests"),
-    "funnel": lambda db: summaries.read(db, "funnel"),
+    **_as_stored("phrases", "alerts", "shift_tests", "funnel"),
     "gaps": gaps.read,
     "inputs": inputs.inputs,
     "instruments": _instruments,
