@@ -277,7 +277,7 @@ def test_a_gap_in_the_first_search_covers_the_pages_still_unread(study, x):
     assert study.open_gap().started_at < ago(days=6.9)
 
 
-def test_backfill_reads_its_days_only_and_goes_on_after_the_cap(study, x):
+def test_backfill_reads_its_days_only_and_goes_on_after_the_cap(study, x, cli):
     march = {"first_day": date(2021, 3, 1), "last_day": date(2021, 3, 31), "now": ago()}
     texts = post_many(x, 600, until=datetime(2021, 4, 1, tzinfo=UTC))
     x.post("Too early, on nurses", time=datetime(2021, 2, 28, 23, 59, tzinfo=UTC))
@@ -288,7 +288,9 @@ def test_backfill_reads_its_days_only_and_goes_on_after_the_cap(study, x):
     assert [(gap.reason, gap.ended_at.month) for gap in study.gaps()] == [("missed", 4)]
 
     study.source("x", x.url)
-    assert [backfill(study.folder, **march).posts for _ in range(2)] == [80, 0]
+    done = cli("backfill", "2021-03-01", "2021-03-31", "--study", study.path)
+    assert "Stored 80 new posts" in done.stderr
+    assert backfill(study.folder, **march).posts == 0
     assert (study.texts(), x.billed, study.gaps()) == (sorted(texts), 600, [])
 
 
