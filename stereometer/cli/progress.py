@@ -27,7 +27,7 @@ def progress_bar(*, logged: bool = False) -> Iterator[Callable[[Progress], None]
             task = bar.add_task(now.step, total=None, posts="")
             if logged:
                 console.print(f"{now.step}…")
-        posts = "" if now.posts is None else f"{now.posts:,} posts"
+        posts = "" if now.posts is None else f"posts: {now.posts:,}"
         bar.update(task, completed=now.done, total=now.total, posts=posts)
 
     with bar:
