@@ -114,7 +114,7 @@ def _shift_headline(shifts: list[Row]) -> str:
 
 
 def _changed(results: SourceResults) -> list[str]:
-    # A shift on both axes is one event.
+    # A shift on several axes is one event.
     events = defaultdict(list)
     for alert in sorted(results.alerts_in_span("shift"), key=lambda alert: -abs(alert["effect"])):
         events[alert["event"]].append(alert)

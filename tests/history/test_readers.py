@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from stereometer.errors import StereometerError
 from stereometer.history.readers.histwords import read_rows, read_vocabulary
-from stereometer.history.readers.selection import BadEmbedding, Selection
+from stereometer.history.readers.selection import BadEmbedding, WordSelection
 from stereometer.history.readers.series import open_series
 from stereometer.history.readers.word2vec import read_word2vec
 from tests.history.series import members, npy, save
@@ -172,7 +172,7 @@ def test_a_damaged_matrix_is_rows_or_a_refusal(data):
 @given(damaged([as_text(VECTORS), as_text(VECTORS, header=False), as_binary(VECTORS)]))
 def test_a_damaged_word2vec_file_is_vectors_or_a_refusal(data):
     with contextlib.suppress(BadEmbedding):
-        found = read_word2vec(io.BytesIO(data), Selection(VECTORS, 0))
+        found = read_word2vec(io.BytesIO(data), WordSelection(VECTORS, 0))
         assert len(found.words) == len(found.matrix)
 
 
@@ -185,7 +185,7 @@ def test_a_damaged_word2vec_file_is_vectors_or_a_refusal(data):
     st.sampled_from([as_text, as_binary]),
 )
 def test_any_word2vec_file_is_read_back(vectors, write):
-    found = read_word2vec(io.BytesIO(write(vectors)), Selection(vectors, 0))
+    found = read_word2vec(io.BytesIO(write(vectors)), WordSelection(vectors, 0))
     assert dict(zip(found.words, found.matrix.tolist(), strict=True)) == vectors
 
 

@@ -7,14 +7,13 @@ from markupsafe import Markup
 from stereometer.config.schema import Config
 from stereometer.history.pages.charts import DECADE_COLOURS, Point, planes, reach_of
 from stereometer.history.records import CITATION, SHORT_CITATION, ThenAndNow
+from stereometer.records import AXES
 from stereometer.records.axes import PLANE
 from stereometer.reports.charts import Caption, Chart
 from stereometer.reports.figures import slug
 from stereometer.reports.page import render
 from stereometer.reports.results import GENERATED
-from stereometer.wording import label
-
-_DIRECTIONS = {"warmth": ("colder", "warmer"), "competence": ("less competent", "more competent")}
+from stereometer.wording import label, listed
 
 
 def render_section(
@@ -83,14 +82,14 @@ def _charts(
 def _verdict(group: ThenAndNow) -> str:
     """Only the axes whose intervals leave out zero."""
     clear = [
-        _DIRECTIONS[axis][each.low > 0]
+        AXES[axis].comparative(each.mean)
         for axis, each in group.now.items()
         if each.low > 0 or each.high < 0
     ]
     other = label(group.versus or "").lower()
     if not clear:
-        return f"These posts do not set the group apart from {other} on either axis."
-    return f"These posts describe the group as {' and '.join(clear)} than {other}."
+        return f"These posts do not set the group apart from {other} on any axis."
+    return f"These posts describe the group as {listed(clear)} than {other}."
 
 
 def _ordinal(rank: int) -> str:

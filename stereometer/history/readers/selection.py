@@ -13,7 +13,7 @@ class BadEmbedding(Exception):
     """What is wrong with a file. The caller adds its place."""
 
 
-class Selection:
+class WordSelection:
     """Decides on each word in the file's order, which is by falling frequency.
 
     Case is ignored. Of several spellings, the lower-case one is kept, or else the most frequent.

@@ -15,7 +15,7 @@ from typing import IO, cast
 from stereometer.collector.archives.unpacking import is_hidden
 from stereometer.errors import StereometerError, UsageError
 from stereometer.history.readers.histwords import read_rows, read_vocabulary
-from stereometer.history.readers.selection import BadEmbedding, Selection
+from stereometer.history.readers.selection import BadEmbedding, WordSelection
 from stereometer.history.readers.word2vec import read_word2vec
 from stereometer.history.records import Embedding, Vectors
 
@@ -148,11 +148,11 @@ def _read_histwords(
 ) -> Vectors:
     with vocabulary.reading() as stream:
         tokens = read_vocabulary(stream)
-    rows = Selection(wanted, frequent).rows(tokens)
+    rows = WordSelection(wanted, frequent).rows(tokens)
     with matrix.reading() as stream:
         return Vectors(list(rows), read_rows(stream, list(rows.values()), total=len(tokens)))
 
 
 def _read_word2vec(file: _File, wanted: Collection[str], frequent: int) -> Vectors:
     with file.reading() as stream:
-        return read_word2vec(stream, Selection(wanted, frequent))
+        return read_word2vec(stream, WordSelection(wanted, frequent))

@@ -9,7 +9,7 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
-from stereometer.history.readers.selection import BadEmbedding, Selection, check_dimensions
+from stereometer.history.readers.selection import BadEmbedding, WordSelection, check_dimensions
 from stereometer.history.records import Vectors
 
 _MAX_LINE_BYTES = 2**17
@@ -22,7 +22,7 @@ _TEXT_ROW = re.compile(rb"\s*\S+(?:[ \t]+[-+\w.,]+){2,}\s*")
 Rows = dict[str, NDArray[np.float64]]
 
 
-def read_word2vec(stream: IO[bytes], selection: Selection) -> Vectors:
+def read_word2vec(stream: IO[bytes], selection: WordSelection) -> Vectors:
     first = stream.readline(_MAX_LINE_BYTES).removeprefix(codecs.BOM_UTF8)
     if counts := _COUNTS.fullmatch(first):
         promised, width = map(int, counts.groups())
@@ -49,7 +49,7 @@ def read_word2vec(stream: IO[bytes], selection: Selection) -> Vectors:
 
 
 def _read_text(
-    lines: Iterator[tuple[int, bytes]], width: int, selection: Selection
+    lines: Iterator[tuple[int, bytes]], width: int, selection: WordSelection
 ) -> tuple[Rows, int]:
     rows: Rows = {}
     found = 0
@@ -75,7 +75,7 @@ def _read_text(
 
 
 def _read_binary(
-    buffer: bytes, stream: IO[bytes], width: int, selection: Selection
+    buffer: bytes, stream: IO[bytes], width: int, selection: WordSelection
 ) -> tuple[Rows, int]:
     """Each record is a word, a space and its 32-bit floats, with or without a line end after."""
     rows: Rows = {}
