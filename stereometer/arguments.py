@@ -105,6 +105,14 @@ def mapping(value: object) -> dict[str, str]:
     return {field: text(f"mapping[{field!r}]", place) for field, place in fields.items()}
 
 
+def keep(value: object) -> list[tuple[str, str]]:
+    """A dictionary of names and paths, or one or more of "NAME" and "NAME=PATH"."""
+    if isinstance(value, Mapping):
+        return [(text("keep", name), text(f"keep[{name!r}]", at)) for name, at in value.items()]
+    items = [] if value is None else texts("keep", value)
+    return [(item.partition("=")[0], item.split("=", 1)[-1]) for item in items]
+
+
 def progress(callback: OnProgress | None) -> OnProgress:
     if callback is not None and not callable(callback):
         raise wrong("progress", callback, "a function, like print")

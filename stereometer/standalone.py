@@ -74,6 +74,7 @@ def inspect(
     *,
     mapping: Mapping[str, str] | None = None,
     date_order: str | None = None,
+    keep: str | Iterable[str] | Mapping[str, str] | None = None,
     each_post: Callable[[dict[str, Any]], object] | None = None,
     progress: OnProgress | None = None,
 ) -> Inspection:
@@ -84,6 +85,7 @@ def inspect(
     options = ReadOptions.checked(
         mapping=arguments.mapping(mapping),
         date_order=optional(arguments.text, "date_order", date_order),
+        keep=arguments.keep(keep),
     )
     path, progress = arguments.path("file", file), arguments.progress(progress)
     found, warnings = inspecting.inspect(path, options, each_post=each_post, progress=progress)

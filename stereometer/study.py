@@ -69,6 +69,7 @@ class Study:
         source: str | None = None,
         date: str | date | None = None,
         date_order: str | None = None,
+        keep: str | Iterable[str] | Mapping[str, str] | None = None,
         progress: OnProgress | None = None,
     ) -> pd.DataFrame:
         """Read archives, with the options of `stereometer replay`. Warns of all that was left out.
@@ -89,6 +90,7 @@ class Study:
                 source=optional(arguments.text, "source", source),
                 date=optional(arguments.when, "date", date),
                 date_order=optional(arguments.text, "date_order", date_order),
+                keep=arguments.keep(keep),
                 progress=arguments.progress(progress),
                 tell=notices.append,
             )

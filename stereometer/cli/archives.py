@@ -16,6 +16,14 @@ MapOption = Annotated[
         "repost or title. Repeatable.",
     ),
 ]
+KeepOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME[=PATH]",
+        help="Keep a column or dotted JSON path as an attribute. Repeatable. community and thread "
+        "are kept unasked.",
+    ),
+]
 DateOrderOption = Annotated[
     str | None,
     typer.Option(metavar="dmy|mdy|ymd", help="Whether 01/02/03 has the day, month or year first."),

@@ -9,7 +9,13 @@ import typer
 
 import stereometer
 from stereometer.cli.app import app
-from stereometer.cli.archives import DateOrderOption, MapOption, incomplete, parse_mapping
+from stereometer.cli.archives import (
+    DateOrderOption,
+    KeepOption,
+    MapOption,
+    incomplete,
+    parse_mapping,
+)
 
 
 @app.command()
@@ -22,6 +28,7 @@ def inspect(
     ] = False,
     mapping: MapOption = None,
     date_order: DateOrderOption = None,
+    keep: KeepOption = None,
 ) -> None:
     """Say what an archive holds, as JSON. It needs no study.
 
@@ -31,6 +38,7 @@ def inspect(
         file,
         mapping=parse_mapping(mapping),
         date_order=date_order,
+        keep=keep,
         each_post=_write_json if posts else None,
     )
     if not posts:

@@ -5,7 +5,13 @@ import typer
 
 import stereometer
 from stereometer.cli.app import StudyOption, app, console
-from stereometer.cli.archives import DateOrderOption, MapOption, incomplete, parse_mapping
+from stereometer.cli.archives import (
+    DateOrderOption,
+    KeepOption,
+    MapOption,
+    incomplete,
+    parse_mapping,
+)
 from stereometer.cli.progress import progress_bar
 
 
@@ -34,6 +40,7 @@ def replay(
         typer.Option("--date", metavar="DATE", help="The date of posts that have none."),
     ] = None,
     date_order: DateOrderOption = None,
+    keep: KeepOption = None,
 ) -> None:
     """Read archives into the study. The same post never counts twice, and after an interruption
     the same command goes on from where it stopped.
@@ -49,6 +56,7 @@ def replay(
             source=source,
             date=date,
             date_order=date_order,
+            keep=keep,
             progress=progress,
         )
     console.print(read.attrs["summary"])

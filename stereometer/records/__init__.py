@@ -1,5 +1,6 @@
 """The typed records that pass between stages. Every datetime is aware and in UTC."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple, get_args
@@ -36,6 +37,8 @@ class Post:
     truncated: bool = False
     # On X, an edit has an id of its own, by which the post can also be deleted.
     edit_id: str | None = None
+    # `community`, `thread` and the columns that a user keeps. One with no value is left out.
+    attributes: Mapping[str, str] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,8 +3,8 @@
 import hashlib
 import os
 import sys
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -12,7 +12,7 @@ from pathlib import Path
 from stereometer.collector.archives.chunks import Chunk
 from stereometer.collector.archives.decoding import Decoded
 from stereometer.collector.archives.filetypes import member_chunks
-from stereometer.collector.archives.first_look import recognised, settle
+from stereometer.collector.archives.first_look import check_kept, recognised, settle
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.collector.archives.shapes import UnknownShape
 from stereometer.collector.archives.unpacking import (
@@ -83,6 +83,8 @@ class Archive:
             options, taken = settle(rest, again, options, allow_undated=allow_undated)
         except UnknownShape as error:
             raise UnreadableArchive(self.name, str(error)) from None
+        if options.keep and not self.is_file:
+            check_kept([taken], options)
 
         def chunks() -> Generator[Chunk]:
             with closing(rest):
@@ -127,6 +129,18 @@ def find_archives(
     return [Archive(path) for path in dict.fromkeys(found)]
 
 
+def check_keep(archives: Sequence[Archive], options: ReadOptions) -> None:
+    """One file with the name is enough: comments lack what submissions have. See `check_kept`."""
+
+    def start_of(archive: Archive) -> Iterator[Chunk]:
+        # It is refused in its turn.
+        with suppress(UnreadableArchive):
+            yield from Archive(archive.path).chunks(options)
+
+    if options.keep and all(archive.is_file for archive in archives):
+        check_kept(map(start_of, archives), options)
+
+
 def _files_under(folder: Path, seen: set[Path]) -> Iterator[Path]:
     """Links are followed, and a broken one is kept, so that its absence is reported."""
     seen.add(folder.resolve())
@@ -152,11 +166,13 @@ def read_posts(
     """
     tally = Tally() if tally is None else tally
     archives = find_archives(paths)
+    options = options or ReadOptions()
+    check_keep(archives, options)
     refused = []
     for archive in archives:
         prefix = f"{archive.name}: " if len(archives) > 1 else ""
         try:
-            settled, chunks = archive.open(options or ReadOptions(), allow_undated=allow_undated)
+            settled, chunks = archive.open(options, allow_undated=allow_undated)
         except UnreadableArchive as error:
             refused.append(error)
             tally.add(Tally(faults=[str(error)]))

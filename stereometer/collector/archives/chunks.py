@@ -32,9 +32,13 @@ class Chunk:
     rejects: Sequence[tuple[int, str]] = ()
     # Why files could not be read to their end.
     faults: Sequence[str] = ()
+    # All of a table's columns. Its lines hold only those that are read.
+    columns: Sequence[str] = ()
 
 
-def gather(records: Numbered, name: str, unit: str, table: str | None = None) -> Iterator[Chunk]:
+def gather(
+    records: Numbered, name: str, unit: str, table: str | None = None, columns: Sequence[str] = ()
+) -> Iterator[Chunk]:
     lines: list[bytes] = []
     numbers: list[int] = []
     rejects: list[tuple[int, str]] = []
@@ -50,7 +54,7 @@ def gather(records: Numbered, name: str, unit: str, table: str | None = None) ->
             numbers.append(number)
             size += len(record)
         if size >= CHUNK_BYTES:
-            yield Chunk(name, b"\n".join(lines), numbers, unit, table, rejects)
+            yield Chunk(name, b"\n".join(lines), numbers, unit, table, rejects, columns=columns)
             lines, numbers, rejects, size = [], [], [], 0
     if lines or rejects:
-        yield Chunk(name, b"\n".join(lines), numbers, unit, table, rejects)
+        yield Chunk(name, b"\n".join(lines), numbers, unit, table, rejects, columns=columns)

@@ -3,19 +3,19 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from functools import partial
 from itertools import chain
 from operator import itemgetter
-from typing import Any
 
 from stereometer.collector.archives import values
 from stereometer.collector.archives.dates import DateReader
 from stereometer.collector.archives.options import ReadOptions
+from stereometer.collector.archives.paths import Getter, Keys, first
 from stereometer.collector.archives.values import ABSENT
-from stereometer.collector.platforms.fields import BadRecord, Json, first_text, unescape
-from stereometer.collector.platforms.reddit import PLACEHOLDERS
+from stereometer.collector.platforms.fields import BadRecord, Json, first_text, setting, unescape
+from stereometer.collector.platforms.reddit import PLACEHOLDERS, community
 from stereometer.collector.platforms.twitter import REPOST_PREFIX
 from stereometer.records import Post
 from stereometer.tables.delimited import column_key
@@ -41,13 +41,13 @@ _NAMES = {
     "clock": "time",
     "edited_at": "edited_at",
     "truncated": "truncated",
+    "community": "community attributes.community subreddit meta.subreddit",
+    "thread": "thread attributes.thread thread_id link_id conversation_id",
 }
 _PATHS = {field: names.split() for field, names in _NAMES.items()}
 # Where an API's answer has its posts. A `message` beside one of these is a status, like "ok".
 _PAYLOADS = frozenset(["data", "result", "results", "items", "posts", "messages"])
 _MIDNIGHT = re.compile(r"[ T]0?0:00(:00(\.0+)?)?$")
-
-Getter = Callable[[Json], Any]
 
 
 class NoDate(BadRecord):
@@ -57,7 +57,7 @@ class NoDate(BadRecord):
 
 def known_names(options: ReadOptions) -> set[str]:
     """The names that matter in a table. A nested column of Parquet is named by its first step."""
-    paths = [*chain(*_PATHS.values()), *(path for _, path in options.mapping)]
+    paths = [*chain(*_PATHS.values()), *(path for _, path in options.mapping + options.keep)]
     return {column_key(name) for path in paths for name in (path, path.partition(".")[0])}
 
 
@@ -67,16 +67,16 @@ class Columns:
     def __init__(
         self, names: Sequence[str], options: ReadOptions, dates: DateReader, *, in_table: bool
     ) -> None:
-        by_key = {column_key(name): name for name in reversed(names)}
+        keys = Keys(names)
+        by_key = keys.by_key
         if not in_table and _is_answer(by_key, options):
             by_key.pop("message", None)
         found: dict[str, list[Getter]] = {
-            field: [get for path in paths for get in _path_getter(path, by_key)]
-            for field, paths in _PATHS.items()
+            field: list(keys.find(paths).values()) for field, paths in _PATHS.items()
         }
         mapping = dict(options.mapping)
         for field, path in mapping.items():
-            found[field] = list(_path_getter(path, by_key))
+            found[field] = list(keys.find([path]).values())
         # The `--map` fields whose path starts with one of these keys.
         self.mapped = {field: found[field][0] for field in mapping if found[field]}
         if "text" in mapping:
@@ -97,6 +97,7 @@ class Columns:
         self._clocks = found["clock"] if "created_at" not in mapping else []
         self._edits = found["edited_at"]
         self._cuts = found["truncated"]
+        self._communities, self._threads = found["community"], found["thread"]
         self._is_twarc = "referencedtweetsretweetedid" in by_key
         self._is_escaped = self._is_twarc or "createdutc" in by_key
         self._in_table = in_table
@@ -125,30 +126,37 @@ class Columns:
         text = self._text(row)
         created_at = self._created_at(row)
         author = self._author(row) if self._authors else None
-        post_id, is_sound = values.post_id(_first(self._ids, row), in_table=self._in_table)
+        post_id, is_sound = values.post_id(first(self._ids, row), in_table=self._in_table)
         if not is_sound:
             content = "\0".join([post_id, str(created_at), author or "", text])
             post_id += "#" + hashlib.blake2b(content.encode(), digest_size=12).hexdigest()
         if created_at is None and (created_at := self._options.date) is None:
             raise NoDate
-        edited = _first(self._edits, row) if self._edits else None
-        is_cut = self._cuts and values.flag(_first(self._cuts, row))
+        edited = first(self._edits, row) if self._edits else None
+        is_cut = self._cuts and values.flag(first(self._cuts, row))
         return Post(
             SOURCE,
             post_id,
             created_at,
             text,
             author,
-            values.language(str(_first(self._langs, row))[:80]) if self._langs else None,
+            values.language(str(first(self._langs, row))[:80]) if self._langs else None,
             text.startswith(REPOST_PREFIX) or self._is_repost(row),
             self._dates.read(edited) if edited and values.flag(edited) is None else None,
-            bool(is_cut and not _first(self._full_texts, row)),
+            bool(is_cut and not first(self._full_texts, row)),
+            attributes=self._setting(row, author) if self._communities or self._threads else {},
         )
+
+    def _setting(self, row: Json, author: str | None) -> dict[str, str]:
+        place = values.attribute(first(self._communities, row))
+        if place and values.names_author(place, author):
+            place = None
+        return setting(community(place), values.attribute(first(self._threads, row)))
 
     def _is_repost(self, row: Json) -> bool:
         """By a flag, or by the id of the original. A count of reposts is neither."""
         for getters in (self._flags, self._originals):
-            if not getters or not (value := _first(getters, row)) or values.flag(value) is False:
+            if not getters or not (value := first(getters, row)) or values.flag(value) is False:
                 continue
             is_count = getters is self._flags and re.fullmatch(r"\d{1,6}(\.0)?", str(value))
             if not values.flag(value) and (is_count or str(value).isalpha()):
@@ -168,16 +176,16 @@ class Columns:
             value = value if len(self._texts) == 1 else ""
         text = first_text(value, "" if self._in_table and value is None else None)
         if self._titles:
-            parts = [first_text(_first(self._titles, row), ""), text]
+            parts = [first_text(first(self._titles, row), ""), text]
             text = "\n\n".join(part for part in parts if part and part not in PLACEHOLDERS)
         if self._is_twarc:
             text = text.replace("\\n", "\n")
         return unescape(text) if self._is_escaped else text
 
     def _created_at(self, row: Json) -> datetime | None:
-        if (value := _first(self._times, row)) is None:
+        if (value := first(self._times, row)) is None:
             return None
-        clock = _first(self._clocks, row)
+        clock = first(self._clocks, row)
         if isinstance(value, str) and isinstance(clock, str) and re.match(r"\d\d?:\d\d", clock):
             # pandas and Excel write a bare date as its midnight.
             day = _MIDNIGHT.sub("", value.strip())
@@ -199,29 +207,3 @@ def _is_answer(keys: Collection[str], options: ReadOptions) -> bool:
         and not any(column_key(name) in keys for name in _PATHS["id"] + _PATHS["author"])
         and not any(column_key(path) == "message" for _, path in options.mapping)
     )
-
-
-def _first(getters: list[Getter], row: Json) -> Any:
-    for get in getters:
-        value = get(row)
-        if value is not None and not (type(value) is str and value.strip() in ABSENT):
-            return value
-    return None
-
-
-def _path_getter(path: str, by_key: dict[str, str]) -> Iterable[Getter]:
-    """A getter for a column of that name or, failing that, for a dotted path; or none."""
-    head, *steps = path.split(".")
-    if (whole := by_key.get(column_key(path))) is not None:
-        yield itemgetter(whole)
-    elif steps and (name := by_key.get(column_key(head))) is not None:
-        yield lambda row: _follow(row[name], steps)
-
-
-def _follow(value: Any, steps: list[str]) -> Any:
-    for step in steps:
-        if isinstance(value, list) and step.isdecimal() and int(step) < len(value):
-            value = value[int(step)]
-        else:
-            value = value.get(step) if isinstance(value, dict) else None
-    return value

@@ -14,13 +14,14 @@ from typing import Any
 import orjson
 
 from stereometer.collector.archives import formats
+from stereometer.collector.archives.attributes import Keeper
 from stereometer.collector.archives.chunks import TOO_DEEP, Chunk
 from stereometer.collector.archives.columns import SOURCE, Columns, NoDate
 from stereometer.collector.archives.dates import DateReader
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.collector.archives.shapes import UnknownShape, collections, is_date, unknown_shape
 from stereometer.collector.platforms.fields import BadRecord, Json
-from stereometer.collector.platforms.format import Format
+from stereometer.collector.platforms.format import Format, Part
 from stereometer.collector.platforms.times import BadDate
 from stereometer.collector.platforms.twitter import REPOST_PREFIX
 from stereometer.records import Deletion, Post
@@ -43,13 +44,20 @@ class Decoded:
     The tally is the same either way.
     """
 
-    def __init__(self, chunk: Chunk, options: ReadOptions, screen: Screen | None = None) -> None:
+    def __init__(
+        self,
+        chunk: Chunk,
+        options: ReadOptions,
+        screen: Screen | None = None,
+        keeper: Keeper | None = None,
+    ) -> None:
         self.posts: list[Post] = []
         self.deletions: list[Deletion] = []
         self.dates = DateReader(options.date_order, historical=options.historical)
         self.undated = 0
         self._chunk = chunk
         self._options = options
+        self._keeper = keeper or (Keeper(options.keep) if options.keep else None)
         self._formats: set[str] = set()
         self._layouts: dict[tuple[str, ...], Format | Columns] = {}
         self._columns = cache(
@@ -94,7 +102,7 @@ class Decoded:
             texts, times = layout.skim(rows)
             # Reposts are built too, to be counted.
             wanted = map(or_, screen(texts), map(methodcaller("startswith", REPOST_PREFIX), texts))
-            self.posts = list(map(layout.read, compress(rows, wanted)))
+            self.posts = [self._kept(layout.read(row), row) for row in compress(rows, wanted)]
         except (orjson.JSONDecodeError, BadRecord):
             return False
         self._formats.add(self._chunk.table or _PLAIN)
@@ -113,19 +121,24 @@ class Decoded:
             self._take(value, number)
 
     def _take(self, value: Any, number: int, depth: int = 0) -> None:
-        if isinstance(value, Post):
-            self.posts.append(value)
-        elif isinstance(value, Deletion):
-            self.deletions.append(value)
-        else:
-            try:
-                for inner in self._contents(value, depth):
+        try:
+            is_part = type(value) is Part
+            record = value.record if is_part else value
+            for inner in [value.read(record)] if is_part else self._contents(value, depth):
+                if isinstance(inner, Post):
+                    self.posts.append(self._kept(inner, record))
+                elif isinstance(inner, Deletion):
+                    self.deletions.append(inner)
+                elif not is_part:
                     self._take(inner, number, depth + 1)
-            except BadRecord as error:
-                self.undated += isinstance(error, NoDate)
-                self._bad.append((number, f"{error}{_AS_PLAIN if type(error) is BadDate else ''}"))
-            except RecursionError:
-                self._bad.append((number, TOO_DEEP))
+        except BadRecord as error:
+            self.undated += isinstance(error, NoDate)
+            self._bad.append((number, f"{error}{_AS_PLAIN if type(error) is BadDate else ''}"))
+        except RecursionError:
+            self._bad.append((number, TOO_DEEP))
+
+    def _kept(self, post: Post, record: Json) -> Post:
+        return self._keeper.added_to(post, record) if self._keeper else post
 
     def _contents(self, value: Any, depth: int) -> Iterable[Any]:
         if isinstance(value, BadRecord):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
 
+from stereometer.collector.archives.attributes import Keeper
 from stereometer.collector.archives.chunks import Chunk
 from stereometer.collector.archives.dates import DateReader, ask_order
 from stereometer.collector.archives.decoding import Decoded
@@ -18,6 +19,8 @@ UNDATED = datetime.min.replace(tzinfo=UTC)
 _FILES_TRIED = 1000
 # It may also start with undated files. So many of their chunks are held while dates are looked for.
 _UNDATED_CHUNKS = 32
+# A slip in `--keep` should not take a reading of a whole dump to show.
+_KEEP_CHUNKS = 64
 
 
 def recognised(chunks: Iterator[Chunk], options: ReadOptions) -> Iterator[Chunk]:
@@ -59,6 +62,20 @@ def settle(
     if taken:
         raise UnknownShape(taken[0].faults[0])
     return options, taken
+
+
+def check_kept(inputs: Iterable[Iterable[Chunk]], options: ReadOptions) -> None:
+    """Refuse a `--keep` that no input has near its start, or that holds authors or text."""
+    keeper, columns = Keeper(options.keep), dict[str, None]()
+    options = replace(options, date=UNDATED, date_order=options.date_order or "dmy")
+    for chunks in inputs:
+        for chunk in islice(chunks, _KEEP_CHUNKS):
+            Decoded(chunk, options, keeper=keeper)
+            keeper.check_values()
+            columns |= dict.fromkeys(chunk.columns)
+            if keeper.has_found_all:
+                return
+    keeper.check_found(columns)
 
 
 def _dates(chunk: Chunk, options: ReadOptions) -> DateReader | None:

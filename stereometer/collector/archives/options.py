@@ -1,11 +1,12 @@
 """What a user can say about an archive that its content does not."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import astuple, dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from datetime import datetime
 from typing import cast, get_args
 
+from stereometer.collector.archives.attributes import Keep, checked_keep
 from stereometer.collector.archives.dates import DateOrder, DateReader
 from stereometer.collector.platforms.fields import BadRecord
 from stereometer.errors import UsageError
@@ -23,11 +24,15 @@ class ReadOptions:
     date_order: DateOrder | None = None
     # Texts from before the internet, for which 1 January 1970 is a date like any other.
     historical: bool = False
+    # Pairs of an attribute's name and the column or dotted path that holds it.
+    keep: Keep = ()
 
     @property
     def digest(self) -> str:
         """The same for options that read a file the same way."""
-        return json.dumps(astuple(self), default=str)
+        always = [self.mapping, self.source, self.date, self.date_order, self.historical]
+        # Studies hold digests, so an option that is not used must leave them as they are.
+        return json.dumps([*always, *self.keep], default=str)
 
     @classmethod
     def checked(
@@ -37,6 +42,7 @@ class ReadOptions:
         source: str | None = None,
         date: str | datetime | None = None,
         date_order: str | None = None,
+        keep: Iterable[tuple[str, str]] = (),
     ) -> "ReadOptions":
         for field, path in (mapping or {}).items():
             if field not in FIELDS or not path:
@@ -51,7 +57,8 @@ class ReadOptions:
             moment = None if date is None else DateReader(order).read(date)
         except BadRecord:
             raise UsageError(f"--date {date}: write a date like 2023-05-14.") from None
-        return cls(tuple(sorted((mapping or {}).items())), source and source.strip(), moment, order)
+        pairs = tuple(sorted((mapping or {}).items()))
+        return cls(pairs, source and source.strip(), moment, order, keep=checked_keep(keep, pairs))
 
 
 def _order(text: str | None) -> DateOrder | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+from stereometer.collector.archives import paths
 from stereometer.collector.archives.columns import Columns, known_names
 from stereometer.collector.archives.dates import DateReader
 from stereometer.collector.archives.options import ReadOptions
@@ -52,8 +53,8 @@ def unknown_shape(sample: Json, unmatched: Sequence[str], *, noun: str = "keys")
     if inner and "0" in inner[0][0] and len(inner[0]) == len(sample):
         return UnknownShape("it holds a table by columns; in pandas, save it with orient='records'")
     # A path through a list of whole posts would read the first and lose the rest.
-    whole = (each[0] for each in inner if _is_post(dict(_leaves(each[0]))))
-    leaves = dict(_leaves(next(whole, sample)))
+    whole = (each[0] for each in inner if _is_post(dict(paths.leaves(each[0]))))
+    leaves = dict(paths.leaves(next(whole, sample)))
     seen = ", ".join(list(leaves)[:_SHOWN_KEYS]) + (", ..." if len(leaves) > _SHOWN_KEYS else "")
     cause = f"nothing is at --map {unmatched[0]}" if unmatched else "its shape is not known"
     suggestion = " ".join(
@@ -82,17 +83,6 @@ def collections(wrapper: Json, depth: int = 0) -> Iterator[list[Json]]:
 def _is_post(leaves: dict[str, Any]) -> bool:
     guess = _guess(leaves)
     return guess["text"] in leaves and is_date(leaves.get(guess.get("created_at", "")))
-
-
-def _leaves(value: Any, path: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, list) and value:
-        value = {"0": value[0]}
-    if isinstance(value, dict) and depth < _DEPTH:
-        for key, inner in list(value.items())[: 5 * _SHOWN_KEYS]:
-            shown = key[:40] if key.isprintable() else "?"
-            yield from _leaves(inner, f"{path}.{shown}" if path else shown, depth + 1)
-    else:
-        yield path, value
 
 
 def _guess(leaves: dict[str, Any]) -> dict[str, str]:

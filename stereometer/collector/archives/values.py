@@ -52,6 +52,25 @@ def author(value: Any) -> str | None:
     return None if name in _NOBODY or _SCIENTIFIC.fullmatch(name) else name
 
 
+def attribute(value: Any) -> str | None:
+    """One spelling for what JSON, Parquet and CSV write differently: 3 and 3.0, true and TRUE."""
+    if isinstance(value, list):
+        return ", ".join(filter(None, map(attribute, value))) or None
+    is_number = isinstance(value, float) and not value.is_integer()
+    text = " ".join((str(value) if is_number or type(value) is bool else _unwrapped(value)).split())
+    if text.lower() in ("true", "false"):
+        return text.lower()
+    # "None" is an answer, as to a question about religion.
+    return None if text in ABSENT and text != "None" else text
+
+
+def names_author(value: str, author: str | None) -> bool:
+    """A small number is as likely a score or a condition as a participant."""
+    if author is None or (len(value) < 4 and value.isdecimal()):
+        return False
+    return value.casefold().removeprefix("@").removeprefix("u/") == author.casefold()
+
+
 def flag(value: Any) -> bool | None:
     return _FLAGS.get(str(value).strip().lower())
 

@@ -15,8 +15,10 @@ from stereometer.config.sources import XSettings, token_from
 _RATE_WINDOW_SECONDS = 900
 _HOSTS = ("api.x.com", "api.twitter.com")
 _FIELDS = {
-    "tweet": {"tweet.fields": "created_at,lang,author_id,referenced_tweets,note_tweet"},
-    "post": {"post.fields": "created_at,lang,note_post", "expansions": "author_id"},
+    "tweet": {
+        "tweet.fields": "created_at,lang,author_id,conversation_id,referenced_tweets,note_tweet"
+    },
+    "post": {"post.fields": "created_at,lang,conversation_id,note_post", "expansions": "author_id"},
 }
 
 

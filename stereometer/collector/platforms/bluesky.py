@@ -12,6 +12,7 @@ from stereometer.collector.platforms.fields import (
     label,
     listed,
     required_id,
+    setting,
 )
 from stereometer.collector.platforms.format import Format
 from stereometer.collector.platforms.times import EPOCH, moment
@@ -63,6 +64,7 @@ def jetstream_record(event: Json, *, source: str = SOURCE) -> Post | Deletion | 
         author=author,
         lang=_language(record),
         edited_at=seen if edited else None,
+        attributes=_thread(record, uri),
     )
 
 
@@ -84,7 +86,12 @@ def view_post(item: Json) -> Post:
         author=label(at(view, "author", "did")),
         lang=_language(record),
         repost=bool(reason) and not str(at(reason, "$type")).endswith("reasonPin"),
+        attributes=_thread(record, uri),
     )
+
+
+def _thread(record: Any, uri: str) -> dict[str, str]:
+    return setting(thread=at(record, "reply", "root", "uri") or uri)
 
 
 def _written(record: Any, key: str) -> datetime | None:

@@ -54,6 +54,16 @@ def required_id(value: Any) -> str:
     return found
 
 
+def setting(community: Any = None, thread: Any = None) -> dict[str, str]:
+    """The attributes that are kept unasked."""
+    found = {}
+    if community and (name := label(community)):
+        found["community"] = name
+    if thread and (name := label(thread)):
+        found["thread"] = name
+    return found
+
+
 def unescape(text: str) -> str:
     """Undo the three entities that X and Reddit write. `html.unescape` would also eat `&copy=2`."""
     return _ENTITY.sub(lambda match: _ENTITIES[match[0]], text) if "&" in text else text

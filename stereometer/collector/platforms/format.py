@@ -3,11 +3,19 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from stereometer.collector.platforms.fields import BadRecord, Json
+from stereometer.collector.platforms.fields import Json
 from stereometer.records import Deletion, Post
 
+
+class Part(NamedTuple):
+    """One record of a page, which only the page's format knows how to read."""
+
+    record: Json
+    read: Callable[[Json], Post | None]
+
+
 # An object is recognised in its turn.
-Found = Post | Deletion | BadRecord | Json
+Found = Post | Deletion | Part | Json
 
 
 class Format(NamedTuple):

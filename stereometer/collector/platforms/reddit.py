@@ -6,6 +6,7 @@ from stereometer.collector.platforms.fields import (
     first_text,
     label,
     required_id,
+    setting,
     unescape,
 )
 from stereometer.collector.platforms.format import Format, Found, Withdrawal
@@ -27,16 +28,25 @@ def reddit_post(data: Json) -> Post:
         prefix, parts = "t1_", [first_text(data.get("body"))]
     author = label(data.get("author"))
     edited = data.get("edited")
+    post_id = prefix + required_id(data.get("id")).removeprefix(prefix)
     return Post(
         source=SOURCE,
-        id=prefix + required_id(data.get("id")).removeprefix(prefix),
+        id=post_id,
         created_at=moment(data.get("created_utc")),
         text=unescape("\n\n".join([part for part in parts if part and part not in PLACEHOLDERS])),
         author=None if author in PLACEHOLDERS else author,
         repost=bool(data.get("crosspost_parent")),
         # Old dumps say only true or false.
         edited_at=moment(edited) if isinstance(edited, int | float) and edited > 1e9 else None,
+        attributes=setting(
+            community(data.get("subreddit")), post_id if prefix == "t3_" else data.get("link_id")
+        ),
     )
+
+
+def community(subreddit: object) -> object:
+    """A profile's own subreddit is named after its owner."""
+    return "user profiles" if type(subreddit) is str and subreddit[:2] == "u_" else subreddit
 
 
 def _read(item: Json) -> list[Found]:

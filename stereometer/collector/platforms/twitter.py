@@ -11,6 +11,7 @@ from stereometer.collector.platforms.fields import (
     label,
     listed,
     required_id,
+    setting,
     unescape,
 )
 from stereometer.collector.platforms.times import EPOCH, moment
@@ -51,6 +52,8 @@ def v2_post(data: Json, *, source: str = SOURCE) -> Post:
         lang=data.get("lang"),
         repost=any(at(item, "type") in ("retweeted", "reposted") for item in references),
         truncated=not note and _looks_cut(text),
+        thread=data.get("conversation_id"),
+        community=data.get("community_id"),
     )
 
 
@@ -65,6 +68,7 @@ def v1_post(data: Json) -> Post:
         lang=data.get("lang"),
         repost=bool(data.get("retweeted_status")),
         truncated=not whole and data.get("truncated") is True,
+        thread=data.get("conversation_id_str"),
     )
 
 
@@ -82,6 +86,8 @@ def web_post(data: Json) -> Post:
         author=at(legacy, "user_id_str") or at(data, "core", "user_results", "result", "rest_id"),
         lang=at(legacy, "lang"),
         repost=any(at(legacy, f"retweeted_status_{key}") for key in ("result", "id_str")),
+        thread=at(legacy, "conversation_id_str"),
+        community=at(data, "community_results", "result", "id_str"),
     )
 
 
@@ -93,6 +99,7 @@ def snscrape_post(data: Json) -> Post:
         author=at(data, "user", "id"),
         lang=data.get("lang"),
         repost=bool(data.get("retweetedTweet")),
+        thread=data.get("conversationId"),
     )
 
 
@@ -110,6 +117,8 @@ def _post(
     repost: bool,
     first_id: Any = None,
     truncated: bool = False,
+    community: Any = None,
+    thread: Any = None,
     source: str = SOURCE,
 ) -> Post:
     own_id = required_id(post_id)
@@ -133,4 +142,5 @@ def _post(
         edited_at=edited_at,
         truncated=truncated,
         edit_id=own_id if edited_at else None,
+        attributes=setting(community, thread),
     )

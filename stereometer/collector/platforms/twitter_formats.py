@@ -5,7 +5,7 @@ from typing import Any
 
 from stereometer.collector.platforms import twitter
 from stereometer.collector.platforms.fields import BadRecord, Json, at, required_id
-from stereometer.collector.platforms.format import Format, Found
+from stereometer.collector.platforms.format import Format, Found, Part
 from stereometer.records import Deletion, Post
 
 _ONLY_X = {
@@ -47,14 +47,11 @@ def _is_page(item: Json) -> bool:
 def _page(page: Json) -> list[Found]:
     """A search page or a stream line. `includes` is context, and users and counts have no text."""
     data = page.get("data")
-    found: list[Found] = []
-    for item in data if isinstance(data, list) else [data]:
-        if item is not None and not (at(item, "username") or at(item, "start")):
-            try:
-                found.append(twitter.v2_post(item))
-            except BadRecord as error:
-                found.append(error)
-    return found
+    return [
+        Part(item, twitter.v2_post)
+        for item in (data if isinstance(data, list) else [data])
+        if item is not None and not (at(item, "username") or at(item, "start"))
+    ]
 
 
 def _deletion(post: Any) -> Deletion:

@@ -9,7 +9,12 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from stereometer.collector.archives.archive import Archive, UnreadableArchive, find_archives
+from stereometer.collector.archives.archive import (
+    Archive,
+    UnreadableArchive,
+    check_keep,
+    find_archives,
+)
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.errors import UsageError
 from stereometer.jobs.folder import StudyFolder
@@ -41,6 +46,7 @@ def replay(
     source: str | None = None,
     date: str | datetime | None = None,
     date_order: str | None = None,
+    keep: Iterable[tuple[str, str]] = (),
     progress: OnProgress = unwatched,
     tell: Callable[[str], None] = lambda _: None,
 ) -> ReplayResult:
@@ -48,13 +54,16 @@ def replay(
 
     An input that can't be read at all is refused in the result; if all are, that is an error.
     """
-    options = ReadOptions.checked(mapping=mapping, source=source, date=date, date_order=date_order)
+    options = ReadOptions.checked(
+        mapping=mapping, source=source, date=date, date_order=date_order, keep=keep
+    )
     own = [*own_files(folder.path), folder.reports.resolve()]
     archives = find_archives(paths, skip=lambda path: _is_part_of(own, path))
     if workers is not None and (workers < 1 or cluster):
         raise UsageError("--workers takes a number from 1 up, and does not go with --cluster.")
     if cluster and not all(archive.is_file for archive in archives):
         raise UsageError("--cluster needs files, since its workers can't read a pipe.")
+    check_keep(archives, options)
     adoption = adopt(folder)
     if adoption.notice:
         tell(adoption.notice)

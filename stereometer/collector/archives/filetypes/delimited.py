@@ -22,7 +22,7 @@ def chunks(member: Member, options: ReadOptions) -> Iterator[Chunk]:
     table = Table(member.stream, wanted=known_names(options))
     check_header(table.columns, options)
     kind = "tsv" if table.separator == "\t" else "csv"
-    return gather(_rows(member, table), member.name, "line", kind)
+    return gather(_rows(member, table), member.name, "line", kind, table.columns)
 
 
 def _rows(member: Member, table: Table) -> Numbered:
