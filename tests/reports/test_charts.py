@@ -3,6 +3,7 @@
 import io
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 from xml.etree import ElementTree
 
 import matplotlib.style
@@ -12,6 +13,7 @@ import pytest
 from matplotlib.image import imread
 
 from stereometer.jobs.publish.reports import report
+from stereometer.reports import figures
 from stereometer.reports.charts import Caption
 from stereometer.reports.charts.maps import theme_map
 from tests.reports.talk import study_of, text_of, trend_of, week_of
@@ -22,11 +24,18 @@ def texts(svg):
     return [each.text for each in ElementTree.fromstring(svg).iterfind(".//{*}text")]
 
 
-def test_reports_drawn_at_once_are_the_same_as_one_drawn_alone(folder, tmp_path):
+def test_reports_drawn_at_once_are_the_same_as_one_drawn_alone(folder, tmp_path, monkeypatch):
     def write(name):
         return report(folder, output=tmp_path / f"{name}.html", now=NOW)[0].read_bytes()
 
+    def draw_together(*plans, **options):
+        # Taking turns at the database would otherwise keep the threads apart.
+        start.wait(timeout=120)
+        return draw(*plans, **options)
+
     alone, usual = write("alone"), sys.getswitchinterval()
+    start, draw = Barrier(3, action=monkeypatch.undo), figures.draw
+    monkeypatch.setattr(figures, "draw", draw_together)
     # So that the threads take turns within each chart.
     sys.setswitchinterval(1e-4)
     try:
