@@ -39,6 +39,9 @@ class Post:
     edit_id: str | None = None
     # `community`, `thread` and the columns that a user keeps. One with no value is left out.
     attributes: Mapping[str, str] = field(default_factory=dict, hash=False)
+    # When a stream sent it, if that was long after it was made. It is then stored only if a resync
+    # had taken it out of the study.
+    resent_at: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +50,7 @@ class Deletion:
 
     An account can come back. Its deletion then has an `until`, and takes only the posts made up to
     that time. A "return" gives that end to an earlier deletion that had none. A "resync" takes the
-    account's posts up to `until`, except those whose ids are `spared`.
+    account's posts up to `until`, except those whose ids are `spared`, and keeps none out.
     """
 
     source: str

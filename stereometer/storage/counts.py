@@ -24,7 +24,7 @@ def by_source(db: Db) -> pd.DataFrame:
 
 def is_unused(db: Db) -> bool:
     """Whether there is no trace of any post, not even of one since erased, nor of an outage."""
-    tables = ("posts", "tombstones", "revisions", "frozen", "gaps")
+    tables = ("posts", "tombstones", "withdrawn", "revisions", "frozen", "gaps")
     return not any(db.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchall() for table in tables)
 
 

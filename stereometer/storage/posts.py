@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from stereometer.periods import PeriodKind
 from stereometer.records import Batch, Deletion
-from stereometer.storage import instruments, lookups, meta, rows, tombstones
+from stereometer.storage import instruments, lookups, meta, resyncs, rows, tombstones
 from stereometer.storage.queries import number
 from stereometer.storage.store import Db
 
@@ -48,10 +48,13 @@ def add(
     index = index or lookups.Index()
     index.prepare(db)
     stage(db, batch)
-    _look_up(db, _without_resyncs(db, batch, index), index)
+    withdrawn = _erase(db, "withdrawing") if resyncs.withdraw(db, batch, index) else 0
+    resyncs.take_back(db)
+    batch = replace(batch, deletions=[each for each in batch.deletions if each.kind != "resync"])
+    _look_up(db, batch, index)
     reopened = tombstones.reopen_accounts(db)
     removed = _apply_deletions(db, lapses_at=heard_at and heard_at + tombstones.LAPSE)
-    added = Added(removed=removed) + (_add_incoming(db) if batch.posts else Added())
+    added = Added(removed=withdrawn + removed) + (_add_incoming(db) if batch.posts else Added())
     index.note(db, posts="incoming", tombstones="buried")
     if reopened:
         lookups.outdate(db)
@@ -115,29 +118,6 @@ def remove(db: Db, table: str, *, candidates: str = "true") -> int:
     _revise(db, f"({theirs})")
     db.execute(f"DELETE {theirs}")
     return number(db, f"DELETE FROM posts WHERE ({days}) AND (source, id) {listed}")
-
-
-def _without_resyncs(db: Db, batch: Batch, index: lookups.Index) -> Batch:
-    """Each resync gives way to deletions of the posts that it did not spare."""
-    resyncs = [each for each in batch.deletions if each.kind == "resync"]
-    if not resyncs:
-        return batch
-    db.register("deletions", rows.deletion_rows(resyncs))
-    index.find_posts(db, "SELECT id FROM deletions")
-    query = """
-        SELECT p.source, p.id, p.author, d.until FROM (
-            SELECT source, id, author, created_at FROM held
-            UNION ALL SELECT source, id, author, created_at FROM incoming
-        ) p JOIN deletions d ON d.source = p.source AND d.id = p.author AND created_at <= d.until
-    """
-    spared = {(each.source, each.id, each.until): each.spared for each in resyncs}
-    gone = [
-        Deletion(source, "post", id)
-        for source, id, author, until in db.execute(query).fetchall()
-        if id not in spared[source, author, until]
-    ]
-    others = [each for each in batch.deletions if each.kind != "resync"]
-    return replace(batch, deletions=[*others, *gone])
 
 
 def _look_up(db: Db, batch: Batch, index: lookups.Index) -> None:

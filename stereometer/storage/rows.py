@@ -16,7 +16,9 @@ _SUBJECTS = {"post": "post", "author": "author", "return": "author", "resync": "
 # Any other column is text.
 _TYPES = {
     **dict.fromkeys(("serial", "position"), pa.int64()),
-    **dict.fromkeys(("created_at", "edited_at", "until"), pa.timestamp("us", tz="UTC")),
+    **dict.fromkeys(
+        ("created_at", "edited_at", "resent_at", "until"), pa.timestamp("us", tz="UTC")
+    ),
     **dict.fromkeys(("truncated", "is_statement", "counted"), pa.bool_()),
     **dict.fromkeys(AXES, pa.float64()),
     "text": pa.large_string(),
@@ -32,7 +34,7 @@ def post_rows(batch: Batch, kind: PeriodKind) -> pa.Table:
     return _table(
         serial=range(len(posts)),
         **_fields(posts, "source", "id", "created_at", "author", "lang", "text"),
-        **_fields(posts, "truncated", "edited_at"),
+        **_fields(posts, "truncated", "edited_at", "resent_at"),
         period=[Period.containing(post.created_at, kind).id for post in posts],
         digest=[_digest(post.text, post.author or "", post.lang or "") for post in posts],
         instruments=[sorted(batch.instruments[g] for g in each.groups) for each in batch.posts],

@@ -71,5 +71,6 @@ def keep_out(db: Db) -> None:
 
 def drop_lapsed(db: Db, *, now: datetime) -> None:
     db.execute("DELETE FROM closures WHERE lapses_at <= ?", [now])
+    db.execute("DELETE FROM withdrawn WHERE period IN (SELECT period FROM frozen)")
     if number(db, "DELETE FROM tombstones WHERE lapses_at <= ?", [now]):
         lookups.outdate(db)

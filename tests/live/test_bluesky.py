@@ -160,6 +160,36 @@ def test_a_resync_removes_only_the_posts_that_are_not_sent_again(study, jetstrea
     assert jetstream.queries[-1]["cursor"] == "1008"
 
 
+@pytest.mark.parametrize("runs_end_at", [(), (4,), (4, 7)])
+def test_a_slow_resync_loses_no_post_and_moves_none(study, jetstream, runs_end_at):
+    did, old, recent, late = "did:plc:a", ago(days=30), ago(hours=2), ago(minutes=20)
+    made = {key_at(old): old, "old": old, "recent": recent, "deleted": recent}
+
+    def sent(key, time):
+        return commit(time, did, key, text=f"Nurses are kind, {key}.", created=made[key])
+
+    events = [
+        *(sent(key, time) for key, time in made.items()),
+        sync(ago(hours=1), did),
+        commit(ago(minutes=50), "did:plc:b", "other", text="Nothing"),
+        commit(ago(minutes=40), did, "deleted", "delete"),
+        *(sent(key, late) for key in made),
+        commit(late, did, "imported", text="Nurses are rude.", created=old),
+        commit(ago(), "did:plc:b", "last", text="Nothing"),
+    ]
+    study.source("bluesky", jetstream.root)
+    for end in (*runs_end_at, None):
+        jetstream.log[:] = events[:end]
+        assert study.collect().trouble is None
+        assert end != 7 or study.texts() == []
+    del made["deleted"]
+    assert dict(study.rows("SELECT text, created_at FROM posts")) == {
+        f"Nurses are kind, {key}.": time for key, time in made.items()
+    }
+    assert sorted(study.rows("SELECT created_at FROM statements")) == [(old,), (old,), (recent,)]
+    assert study.rows("FROM statements WHERE period <> strftime(created_at, '%G-W%V')") == []
+
+
 def test_backdated_and_resent_posts_stay_out_of_the_current_period(study, jetstream):
     first = ago(days=9)
     did, key = jetstream.post("Sent twice, on nurses", time=first)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -111,7 +112,7 @@ class Events:
             self._resyncs.note(record)
             self.seen += is_new
             if self._is_backdated(record, at(body, "commit") or body, time):
-                return
+                record = replace(record, resent_at=time)
         if record is not None:
             self._items.append(record)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from stereometer.records import Deletion, Post
 
-# Nothing marks the end of the posts that are sent again. They follow at once, so this is ample.
+# Nothing marks the end of the posts that are sent again. One that takes longer is taken back.
 WAIT = timedelta(minutes=5)
 
 

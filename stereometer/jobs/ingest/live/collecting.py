@@ -97,7 +97,8 @@ class Collection:
         batch, broken = self._measurer.measure(update.items)
         now = datetime.now(UTC)
         if update.seen:
-            dates = [item.created_at for item in update.items if isinstance(item, Post)]
+            sent = [item for item in update.items if isinstance(item, Post)]
+            dates = [post.created_at for post in sent if not post.resent_at]
             self._backlog_from = min([self._backlog_from or now, *dates])
         with self._folder.store.write() as db:
             added = posts.add(db, batch, index=self._measurer.index, heard_at=now)
