@@ -7,8 +7,11 @@ import pandas as pd
 import pytest
 
 from stereometer import Study
+from stereometer.jobs.folder import StudyFolder
+from stereometer.pipeline import instruments
 from stereometer.storage.migrations import latest_version
 from tests.formats.store_study import FORGOTTEN
+from tests.studies import edit_settings
 
 
 @pytest.fixture(params=range(1, latest_version() + 1))
@@ -45,3 +48,31 @@ def test_it_takes_more_posts_and_remembers_those_it_has_seen_or_forgotten(stored
     ids = set(study.table("statements")["post_id"])
     assert "new" in ids
     assert FORGOTTEN not in ids
+
+
+@pytest.mark.parametrize("stored", [1], indirect=True)
+@pytest.mark.parametrize("command", ["replay", "run"])
+def test_it_moves_to_a_new_instrument_by_itself(stored, command, monkeypatch):
+    monkeypatch.setattr(instruments, "RULES_VERSION", "next")
+    study = Study(stored / "study")
+    # Or the monitor would go on to freeze every period.
+    edit_settings(StudyFolder.open(study.path), "retention_days = 40", "")
+    if command == "run":
+        assert not study.run(once=True).failed_jobs
+    else:
+        with pytest.warns(UserWarning) as said:
+            study.replay(stored / "posts.jsonl", source="generated", workers=1)
+        assert "superseded" in str(said[0].message)
+
+    (saved,) = (study.path / "superseded").iterdir()
+    then, now = pd.read_parquet(stored / "exported/estimates.parquet"), study.table("estimates")
+    assert pd.read_csv(saved / "estimates.csv")["mean"].tolist() == pytest.approx(
+        then["mean"].tolist()
+    )
+    (frozen,) = study.status()["frozen"]
+    assert set(now["period"]) == set(then["period"])
+    assert set(now[now["instrument"].isin(then["instrument"])]["period"]) == {frozen}
+    before = pd.read_parquet(stored / "exported/statements.parquet")
+    with StudyFolder.open(study.path).store.read() as db:
+        held = db.execute("SELECT id FROM posts WHERE text <> ''").df()["id"]
+    assert set(before["post_id"]) <= set(held)
