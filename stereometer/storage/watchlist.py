@@ -26,11 +26,16 @@ def add_local_ids(db: Db, source: str, server: str, post_ids: Mapping[str, str])
 
 
 def local_ids(db: Db, source: str, server: str, *, since: datetime, after: str) -> dict[str, str]:
-    """Those past `after`, in order, of posts made since a time."""
+    """Those past `after`, in order, of posts made since a time that have statements or may have.
+
+    A rescore can give a post its first statement, and a dormant one's may come back.
+    """
     query = """
         SELECT local_id, post_id FROM local_ids l
         JOIN posts p ON p.source = l.source AND p.id = l.post_id
-        WHERE l.source = ? AND server = ? AND created_at >= ? AND local_id > ? ORDER BY local_id
+        WHERE l.source = ? AND server = ? AND created_at >= ? AND local_id > ?
+          AND (len(dormant) > 0 OR (p.source, p.id) IN (SELECT source, post_id FROM statements))
+        ORDER BY local_id
     """
     return dict(db.execute(query, [source, server, since, after]).fetchall())
 

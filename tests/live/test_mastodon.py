@@ -4,6 +4,7 @@ import pytest
 
 from stereometer.collector.live import mastodon_api, mastodon_pace
 from stereometer.config.sources import MastodonSettings
+from stereometer.jobs.ingest.rescoring import rescore
 from stereometer.storage import cursors
 from tests.live.servers.mastodon import Mastodon
 from tests.live.servers.web import DROP, Answer
@@ -121,6 +122,18 @@ def test_the_only_stored_post_can_be_found_deleted(study, mastodon):
     status = mastodon.post("Nurses are kind.")
     study.source("mastodon", mastodon.url).collect()
     mastodon.delete(status)
+    study.check_deletions()
+    assert study.texts() == []
+
+
+def test_a_post_is_checked_once_a_rescore_gives_it_a_statement(study, mastodon):
+    status = mastodon.post("Nurses work hard.")
+    study.source("mastodon", mastodon.url).collect()
+    mastodon.delete(status)
+    study.check_deletions()
+    assert study.texts() == ["Nurses work hard."]
+    study.settings["pattern"] = "subject"
+    rescore(study.save().folder)
     study.check_deletions()
     assert study.texts() == []
 

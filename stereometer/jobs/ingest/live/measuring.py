@@ -72,8 +72,8 @@ class SharedMeasurer:
             return self._measurer.measure(sound), len(items) - len(sound)
 
     def watched(self, update: SourceUpdate, batch: Batch) -> dict[str, str]:
-        """The stored id for each local id of a post with a statement."""
-        wanted = {each.post.id for each in batch.posts if any(f.score for f in each.findings)}
+        """The stored id for each local id of a post that names a group."""
+        wanted = {each.post.id for each in batch.posts if each.groups}
         stored = {
             local: post_pseudonym(post_id, self._recipe.key)
             for local, post_id in update.local_ids.items()
