@@ -75,6 +75,7 @@ def inspect(
     mapping: Mapping[str, str] | None = None,
     date_order: str | None = None,
     keep: str | Iterable[str] | Mapping[str, str] | None = None,
+    zone: str | None = None,
     each_post: Callable[[dict[str, Any]], object] | None = None,
     progress: OnProgress | None = None,
 ) -> Inspection:
@@ -86,6 +87,7 @@ def inspect(
         mapping=arguments.mapping(mapping),
         date_order=optional(arguments.text, "date_order", date_order),
         keep=arguments.keep(keep),
+        zone=optional(arguments.text, "zone", zone),
     )
     path, progress = arguments.path("file", file), arguments.progress(progress)
     found, warnings = inspecting.inspect(path, options, each_post=each_post, progress=progress)

@@ -70,6 +70,7 @@ class Study:
         date: str | date | None = None,
         date_order: str | None = None,
         keep: str | Iterable[str] | Mapping[str, str] | None = None,
+        zone: str | None = None,
         progress: OnProgress | None = None,
     ) -> pd.DataFrame:
         """Read archives, with the options of `stereometer replay`. Warns of all that was left out.
@@ -91,6 +92,7 @@ class Study:
                 date=optional(arguments.when, "date", date),
                 date_order=optional(arguments.text, "date_order", date_order),
                 keep=arguments.keep(keep),
+                zone=optional(arguments.text, "zone", zone),
                 progress=arguments.progress(progress),
                 tell=notices.append,
             )

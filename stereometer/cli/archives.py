@@ -13,7 +13,7 @@ MapOption = Annotated[
         "--map",
         metavar="FIELD=PATH",
         help="The column or dotted JSON path that holds id, created_at, text, author, lang, "
-        "repost or title. Repeatable.",
+        "repost, title, clock or zone. A table with no header takes column numbers. Repeatable.",
     ),
 ]
 KeepOption = Annotated[
@@ -23,6 +23,10 @@ KeepOption = Annotated[
         help="Keep a column or dotted JSON path as an attribute. Repeatable. community and thread "
         "are kept unasked.",
     ),
+]
+ZoneOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The zone of times that have none, like Europe/London."),
 ]
 DateOrderOption = Annotated[
     str | None,

@@ -13,6 +13,7 @@ from stereometer.cli.archives import (
     DateOrderOption,
     KeepOption,
     MapOption,
+    ZoneOption,
     incomplete,
     parse_mapping,
 )
@@ -29,6 +30,7 @@ def inspect(
     mapping: MapOption = None,
     date_order: DateOrderOption = None,
     keep: KeepOption = None,
+    zone: ZoneOption = None,
 ) -> None:
     """Say what an archive holds, as JSON. It needs no study.
 
@@ -39,6 +41,7 @@ def inspect(
         mapping=parse_mapping(mapping),
         date_order=date_order,
         keep=keep,
+        zone=zone,
         each_post=_write_json if posts else None,
     )
     if not posts:

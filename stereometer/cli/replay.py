@@ -9,6 +9,7 @@ from stereometer.cli.archives import (
     DateOrderOption,
     KeepOption,
     MapOption,
+    ZoneOption,
     incomplete,
     parse_mapping,
 )
@@ -41,6 +42,7 @@ def replay(
     ] = None,
     date_order: DateOrderOption = None,
     keep: KeepOption = None,
+    zone: ZoneOption = None,
 ) -> None:
     """Read archives into the study. The same post never counts twice, and after an interruption
     the same command goes on from where it stopped.
@@ -57,6 +59,7 @@ def replay(
             date=date,
             date_order=date_order,
             keep=keep,
+            zone=zone,
             progress=progress,
         )
     console.print(read.attrs["summary"])

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import pandas as pd
 
+from stereometer.collector.platforms.markup import without_html
 from stereometer.config.schema import Config
 from stereometer.pipeline.filter.extractor import Extractor
 from stereometer.records import Post
@@ -25,7 +26,9 @@ _UNDATED = datetime.fromtimestamp(0, UTC)
 
 def extract(texts: Iterable[str], *, config: Config) -> pd.DataFrame:
     """A row for each candidate. `line` counts the texts from 1."""
-    posts = [Post("text", str(line), _UNDATED, text) for line, text in enumerate(texts, 1)]
+    posts = [
+        Post("text", str(line), _UNDATED, without_html(text)) for line, text in enumerate(texts, 1)
+    ]
     found = Extractor(config.groups, config.filter.parser).extract(posts)
     rows = [
         (line, c.group, c.term, c.sentence, c.masked, c.stance, c.kept, c.reason)

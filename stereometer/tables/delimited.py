@@ -3,10 +3,10 @@
 import csv
 import io
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Collection, Iterator
-from functools import lru_cache
-from itertools import chain, islice
+from functools import cached_property, lru_cache
+from itertools import chain, islice, repeat
 from statistics import multimode
 from typing import NamedTuple
 
@@ -18,7 +18,14 @@ OPEN_QUOTE = 'it has a quote (") that is not closed or not doubled'
 _SEPARATORS = (",", "\t", ";", "|")
 # The header is looked for in this many lines.
 _HEADER_LINES = 50
-_HEADER_LENGTH = 2**16
+# And in so many characters of them, or in a first line of up to this many.
+_HEADER_LENGTH = 2**21
+_SAMPLE_ROWS = 50
+_NAME = re.compile(r"(?!\d)(\w[\w.()#/: -]{0,39}|[\w.]+)?")
+# Qualtrics follows its header with a row of questions and, in CSV, a row of its own ids.
+_IMPORT_ID = re.compile(r'\{"?ImportId|\{\'ImportId')
+_IMPORT_ZONE = re.compile(r'"timeZone":\s*"([^"]+)"')
+_LABELS = {"StartDate": "Start Date", "ResponseId": "Response ID", "V1": "ResponseID"}
 
 
 class Row(NamedTuple):
@@ -44,9 +51,12 @@ class Table:
     """The rows under the line that has the most of the `wanted` column names. Raises NotText.
 
     A line under one that is plainly a header is a row, whatever words its cells hold.
+    If it is `numbered`, its columns are called 1, 2 and so on, and it need not have a header.
     """
 
-    def __init__(self, stream: io.BufferedReader, *, wanted: Collection[str]) -> None:
+    def __init__(
+        self, stream: io.BufferedReader, *, wanted: Collection[str], numbered: bool = False
+    ) -> None:
         csv.field_size_limit(max(csv.field_size_limit(), RECORD_BYTES))
         lines = numbered_lines(stream)
         head = list(islice(_until_long(lines), _HEADER_LINES))
@@ -55,12 +65,47 @@ class Table:
         _, place, self.separator, self.columns = max(
             _headers(head, keys), key=lambda header: header[0], default=((), 0, ",", [])
         )
+        self._head, self._keys = head, keys
+        # pandas heads columns that have no names 0, 1 and so on.
+        if numbered and self.columns != list(map(str, range(len(self.columns)))):
+            self.separator, rows = _regular(head)
+            place = 0 if _is_header(rows, keys) else -1
+            self.columns = [str(n + 1) for n in range(max(map(len, rows[:1]), default=0))]
         self._wanted = [(n, at) for at, n in enumerate(self.columns) if column_key(n) in keys]
         self._usual_cells = _usual_cells(head[place + 1 :], self.separator)
         self._above_rows = place + 1
         self._lines = chain(head, lines)
         # False while the latest row has no line end, as when a download broke off inside it.
         self.row_ended = True
+        # The time zone that its header names. `sample` and `rows` find it.
+        self.zone: str | None = None
+
+    def has_header(self) -> bool:
+        """Whether `columns` are names, rather than the cells of a row."""
+        start = [cells for (_, cells, _), _ in self._body[0]]
+        return _is_header([self.columns, *start], self._keys)
+
+    def sample(self) -> list[dict[str, str]]:
+        """The first rows, with all their cells."""
+        return _named(self.columns, [cells for (_, cells, bad), _ in self._body[0] if not bad])
+
+    def sample_by_number(self) -> list[dict[str, str]]:
+        rows = _regular(self._head)[1]
+        return _named([str(n + 1) for n in range(max(map(len, rows[:1]), default=0))], rows)
+
+    @cached_property
+    def _body(self) -> tuple[list[tuple[Split, bool]], Iterator[tuple[Split, bool]]]:
+        """The first rows under the header, and the rest, each with whether it has a line end."""
+        deque(islice(self._lines, self._above_rows), maxlen=0)
+        rest = ((row, self.row_ended) for row in self.split() if row[2] or "".join(row[1]).strip())
+        start = list(islice(rest, _SAMPLE_ROWS))
+        for count, ((_, cells, _), _) in reversed(list(enumerate(start[:2], 1))):
+            labels = zip(self.columns, cells, strict=False)
+            if any(map(_IMPORT_ID.match, cells)) or any(_LABELS.get(a) == b for a, b in labels):
+                found = _IMPORT_ZONE.search("".join(cells))
+                self.zone = found[1] if found else None
+                return start[count:], rest
+        return start, rest
 
     def headed(self, *names: str) -> list[str]:
         """The headings that mean the first of these names that the table has."""
@@ -70,12 +115,10 @@ class Table:
     def rows(self, *, typed: bool = False) -> Iterator[Row]:
         """In a table that is `typed` by hand, no empty or missing last cell is a sign of damage."""
         width, names, wanted = len(self.columns), sorted(self.columns), self._wanted
-        deque(islice(self._lines, self._above_rows), maxlen=0)
-        for line, cells, problem in self.split():
+        for (line, cells, problem), ended in chain(*self._body):
+            self.row_ended = ended
             if problem:
                 yield Row(line, {}, problem)
-            elif not any(map(str.strip, cells)):
-                continue
             # Files that were joined end to end repeat the header, not always in the same order.
             elif (header := self._as_header(cells)) and sorted(header) == names:
                 wanted = [(name, header.index(name)) for name, _ in wanted]
@@ -167,10 +210,51 @@ class Table:
 
 
 def _until_long(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    size = 0
     for numbered in lines:
         yield numbered
-        if len(numbered[1]) > _HEADER_LENGTH:
+        if (size := size + len(numbered[1])) > _HEADER_LENGTH:
             return
+
+
+def _named(names: list[str], rows: list[list[str]]) -> list[dict[str, str]]:
+    """Bytes that are not UTF-8 become question marks."""
+    return [
+        {
+            name: cell.strip().encode(errors="replace").decode()
+            for name, cell in zip(names, chain(cells, repeat("")), strict=False)
+        }
+        for cells in rows
+    ]
+
+
+def _regular(head: list[tuple[int, str]]) -> tuple[str, list[list[str]]]:
+    """The separator that cuts the most lines into the same number of cells, and those lines."""
+
+    def merit(reading: tuple[str, list[list[str]]]) -> tuple[int, int]:
+        widths = Counter(len(cells) for cells in reading[1] if cells[1:])
+        return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+    lines = [line[:_HEADER_LENGTH] for _, line in head]
+    readings = ((each, csv.reader(lines, delimiter=each)) for each in _SEPARATORS)
+    return max(((each, list(filter(any, rows))) for each, rows in readings), key=merit)
+
+
+def _is_header(rows: list[list[str]], keys: set[str]) -> bool:
+    """The first row has usual names, or has no number or date and stands above some."""
+    names, *below = [[cell.strip() for cell in cells] for cells in rows] or [[]]
+    if any(map(_is_figure, names)):
+        return len(keys.intersection(map(column_key, names))) > 1
+    columns = zip(*(cells for cells in below if len(cells) == len(names)), strict=True)
+    return (
+        any(column_key(name) in keys for name in names)
+        or any(all(map(_is_figure, column)) for column in columns)
+        or (all(map(_NAME.fullmatch, names)) and all(name.count(" ") < 2 for name in names))
+    )
+
+
+def _is_figure(cell: str) -> bool:
+    return bool(re.match(r"[-+]?\d[\d.,/-]*($|[ T]\d)|.{,20}\d:\d\d", cell))
 
 
 def _usual_cells(head: list[tuple[int, str]], separator: str) -> int:

@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 
 from stereometer.collector.archives.archive import read_posts
 from stereometer.collector.archives.options import ReadOptions
+from stereometer.jobs.inspecting import inspect
+from stereometer.progress import unwatched
 from stereometer.records.archives import Tally
 
 TEXT = "Nurses are kind & patient"
@@ -73,3 +75,9 @@ def read(folder, data, **options):
     tally = Tally()
     posts = list(read_posts([write(folder, data)], ReadOptions.checked(**options), tally=tally))
     return posts, tally
+
+
+def inspected(folder, data, **options):
+    """What `inspect` finds in such a file, and its warnings."""
+    options = ReadOptions.checked(**options)
+    return inspect(write(folder, data), options, each_post=None, progress=unwatched)

@@ -82,6 +82,6 @@ def test_one_file_with_the_name_is_enough_and_an_author_never_slips_in(tmp_path)
     assert [post.attributes.get("flair") for post in posts] == [None, "a", "b", None]
 
 
-def test_options_that_keep_nothing_have_the_digest_that_studies_hold():
-    assert json.loads(ReadOptions().digest) == [[], None, None, None, False]
+def test_the_first_rules_have_the_digest_that_studies_hold():
+    assert json.loads(ReadOptions(first_rules=True).digest) == [[], None, None, None, False]
     assert ReadOptions(keep=(("a", "b"),)).digest != ReadOptions().digest

@@ -9,7 +9,7 @@ from stereometer.collector.archives.archive import UnreadableArchive, read_posts
 from stereometer.collector.archives.chunks import Chunk
 from stereometer.collector.archives.decoding import Decoded
 from stereometer.collector.archives.options import ReadOptions
-from stereometer.collector.platforms.mastodon import plain_text
+from stereometer.collector.platforms.markup import plain_text
 from stereometer.errors import UsageError
 from stereometer.records import Deletion
 from stereometer.records.archives import Tally

@@ -1,3 +1,4 @@
+import copy
 import gzip
 import hashlib
 import io
@@ -13,6 +14,7 @@ from typer.testing import CliRunner
 from stereometer.cli.app import app
 from stereometer.collector.archives.archive import UnreadableArchive, read_posts
 from stereometer.collector.archives.filetypes import json_lines
+from stereometer.collector.archives.options import ReadOptions
 from stereometer.config.groups import Group
 from stereometer.config.reading import default_config
 from stereometer.errors import UsageError
@@ -217,6 +219,7 @@ def test_inspect_counts_and_needs_no_study(cli):
         "partial": False,
         "first": "2023-10-10T07:57:53Z",
         "last": "2023-10-10T07:57:53Z",
+        "columns": {"id": "id", "created_at": "created_at", "text": "text", "author": "author"},
     }
     assert result.stderr == "stdin, line 5: it is not valid JSON\n"
 
@@ -290,3 +293,28 @@ def test_the_screen_loses_no_real_post_and_stops_most(shared_data):
 
 def test_inspect_fails_if_nothing_could_be_read(tmp_path):
     assert run("inspect", write(tmp_path, jsonl(plain(1, created_at="soon")))).exit_code == 1
+
+
+@pytest.mark.parametrize("later", ["posts.csv", "renamed.csv"])
+def test_a_file_that_release_1_read_is_neither_doubled_nor_changed(
+    tmp_path, folder, monkeypatch, later
+):
+    data = f"date,title,speaker,text,ward\n{s.ISO},Hello,ann,Oh.<br>Nurses are kind,east\n"
+    with monkeypatch.context() as release:
+        release.setattr(ReadOptions, "checked", lambda **_: ReadOptions(first_rules=True))
+        release.setattr(replaying, "replace", lambda each, **_: copy.deepcopy(each))
+        replay(folder, [write(tmp_path, data, "posts.csv")], workers=1)
+    assert stored(folder) == ["Oh.<br>Nurses are kind"]
+    assert replay(folder, [tmp_path / "posts.csv"]).inputs[0].state == "skipped"
+
+    grown = data + f"{s.ISO},Bye,bob,Nothing,west\n" * (later == "posts.csv")
+    result = replay(folder, [write(tmp_path, grown, later)], workers=1, keep=[("ward", "ward")])
+    assert (result.inputs[0].state, stored(folder)) == ("read", ["Oh.<br>Nurses are kind"])
+    (warning,) = result.warnings()
+    assert "an earlier release read it" in warning
+
+
+def test_a_column_that_was_passed_over_is_a_warning(tmp_path, folder):
+    result = replay(folder, [write(tmp_path, jsonl(plain(1, writer="ann")))], workers=1)
+    assert "--map author=writer" in result.warnings()[0]
+    assert result.table().attrs["clean"]

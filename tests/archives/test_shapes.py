@@ -3,7 +3,7 @@ import json
 import pytest
 
 from stereometer.collector.archives.archive import UnreadableArchive, read_posts
-from stereometer.collector.platforms.mastodon import plain_text
+from stereometer.collector.platforms.markup import plain_text
 from stereometer.records.archives import Tally
 from tests.archives import samples as s
 from tests.archives.samples import jsonl, plain, read, write

@@ -10,6 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from stereometer.collector.archives.chunks import Chunk
+from stereometer.collector.archives.companions import companions
 from stereometer.collector.archives.decoding import Decoded
 from stereometer.collector.archives.filetypes import member_chunks
 from stereometer.collector.archives.first_look import check_kept, recognised, settle
@@ -24,7 +25,7 @@ from stereometer.collector.archives.unpacking import (
 )
 from stereometer.errors import StereometerError, UsageError
 from stereometer.records import Post
-from stereometer.records.archives import Tally
+from stereometer.records.archives import MAX_PROBLEMS, Tally
 from stereometer.text import NotText
 
 STDIN = Path("-")
@@ -51,6 +52,9 @@ class Archive:
         # How many of its bytes have been read.
         self.position = 0
         self._piped = hashlib.sha256()
+        # What the starts of its files showed, as far as it has been read: see `Survey`.
+        self.columns: dict[str, list[str]] = {}
+        self.cautions: list[str] = []
 
     def sha256(self) -> str:
         """For a pipe, that of what has been read from it."""
@@ -62,11 +66,12 @@ class Archive:
     def chunks(self, options: ReadOptions) -> Generator[Chunk]:
         unpacker = Unpacker()
         with self._open() as stream:
-            for member in unpacker.members(stream):
+            for member in unpacker.members(stream, beside=self._beside):
                 try:
                     for chunk in recognised(member_chunks(member, options), options):
                         if self.is_file:
                             self.position = stream.tell()
+                        self._note(chunk)
                         yield chunk
                 except (UnknownShape, NotText) as error:
                     member.note(str(error))
@@ -91,6 +96,15 @@ class Archive:
                 yield from chain(taken, rest)
 
         return options, chunks()
+
+    def _note(self, chunk: Chunk) -> None:
+        for field, names in chunk.columns.items():
+            self.columns[field] = list(dict.fromkeys(self.columns.get(field, []) + names))
+        self.cautions += chunk.cautions[: MAX_PROBLEMS - len(self.cautions)]
+
+    def _beside(self, name: str) -> bytes:
+        path = self.path.parent / name
+        return path.read_bytes() if self.is_file and path.is_file() else b""
 
     @contextmanager
     def _open(self) -> Iterator[Stream]:
@@ -126,7 +140,8 @@ def find_archives(
             found.append(path)
         else:
             raise StereometerError(f"There is no file {path}. Check the path.")
-    return [Archive(path) for path in dict.fromkeys(found)]
+    beside = companions(path.as_posix() for path in found)
+    return [Archive(path) for path in dict.fromkeys(found) if path.as_posix() not in beside]
 
 
 def check_keep(archives: Sequence[Archive], options: ReadOptions) -> None:
@@ -159,15 +174,19 @@ def read_posts(
     *,
     tally: Tally | None = None,
     allow_undated: bool = False,
+    opened: list[Archive] | None = None,
 ) -> Iterator[Post]:
     """Every post as found, reposts and duplicates included. Counts and problems go in `tally`.
 
+    Each input goes in `opened`, where its columns and cautions can be seen afterwards.
     A file that can't be read at all is a fault in the tally; if none can be, that is an error.
     """
     tally = Tally() if tally is None else tally
     archives = find_archives(paths)
     options = options or ReadOptions()
     check_keep(archives, options)
+    if opened is not None:
+        opened += archives
     refused = []
     for archive in archives:
         prefix = f"{archive.name}: " if len(archives) > 1 else ""

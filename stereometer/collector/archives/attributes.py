@@ -7,8 +7,8 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from stereometer.collector.archives import values
-from stereometer.collector.archives.paths import Getter, Keys, follow, leaves
-from stereometer.collector.platforms.fields import Json
+from stereometer.collector.archives.paths import Getter, Keys, leaves
+from stereometer.collector.platforms.fields import Json, follow
 from stereometer.errors import UsageError
 from stereometer.records import Post
 from stereometer.tables.delimited import column_key

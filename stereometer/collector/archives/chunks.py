@@ -4,13 +4,17 @@ The same bytes always give the same chunks. Little is decoded in cutting them, s
 does that for all the workers.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from stereometer.collector.platforms.fields import BadRecord
-from stereometer.text import RECORD_BYTES, TOO_LONG
+from stereometer.collector.platforms.fields import BadRecord, Json
+from stereometer.text import NOT_UTF8, RECORD_BYTES, TOO_LONG
 
 CHUNK_BYTES = 2**20
+# So many records are looked at to tell what a file's columns hold.
+SAMPLE = 50
 # The JSON decoders keep to this themselves.
 TOO_DEEP = "it is nested deeper than the limit of about 1,000 levels"
 
@@ -32,12 +36,16 @@ class Chunk:
     rejects: Sequence[tuple[int, str]] = ()
     # Why files could not be read to their end.
     faults: Sequence[str] = ()
-    # All of a table's columns. Its lines hold only those that are read.
-    columns: Sequence[str] = ()
+    # A table's first rows, in its first chunk. `lines` has only the columns that are read.
+    sample: Sequence[Json] = ()
+    # What the start of its file showed: see `Survey`.
+    unused: frozenset[str] = frozenset()
+    columns: Mapping[str, list[str]] = field(default_factory=dict)
+    cautions: Sequence[str] = ()
 
 
 def gather(
-    records: Numbered, name: str, unit: str, table: str | None = None, columns: Sequence[str] = ()
+    records: Numbered, name: str, unit: str, table: str | None = None, sample: Sequence[Json] = ()
 ) -> Iterator[Chunk]:
     lines: list[bytes] = []
     numbers: list[int] = []
@@ -54,7 +62,19 @@ def gather(
             numbers.append(number)
             size += len(record)
         if size >= CHUNK_BYTES:
-            yield Chunk(name, b"\n".join(lines), numbers, unit, table, rejects, columns=columns)
-            lines, numbers, rejects, size = [], [], [], 0
+            yield Chunk(name, b"\n".join(lines), numbers, unit, table, rejects, sample=sample)
+            lines, numbers, rejects, size, sample = [], [], [], 0, ()
     if lines or rejects:
-        yield Chunk(name, b"\n".join(lines), numbers, unit, table, rejects, columns=columns)
+        yield Chunk(name, b"\n".join(lines), numbers, unit, table, rejects, sample=sample)
+
+
+def loads_leniently(line: bytes) -> Any:
+    """Collectors write lone surrogates, NaN and raw control characters, which orjson refuses."""
+    try:
+        return json.loads(line.decode(), strict=False)
+    except UnicodeDecodeError:
+        return BadRecord(NOT_UTF8)
+    except RecursionError:
+        return BadRecord(TOO_DEEP)
+    except ValueError:
+        return BadRecord("it is not valid JSON")

@@ -3,51 +3,36 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from functools import partial
 from itertools import chain
-from operator import itemgetter
+from operator import methodcaller
 
-from stereometer.collector.archives import values
+from stereometer.collector.archives import timing, values
 from stereometer.collector.archives.dates import DateReader
+from stereometer.collector.archives.names import DATE_PARTS, FIRST_NAMES, NAMES, OTHERS
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.collector.archives.paths import Getter, Keys, first
 from stereometer.collector.archives.values import ABSENT
 from stereometer.collector.platforms.fields import BadRecord, Json, first_text, setting, unescape
+from stereometer.collector.platforms.markup import without_html
 from stereometer.collector.platforms.reddit import PLACEHOLDERS, community
-from stereometer.collector.platforms.twitter import REPOST_PREFIX
+from stereometer.collector.platforms.telegram import joined
+from stereometer.collector.platforms.twitter import REPOST_PREFIX, looks_cut
 from stereometer.records import Post
 from stereometer.tables.delimited import column_key
 
 SOURCE = "archive"
 
-# For each field, its usual names. The first that a record has is used.
-_NAMES = {
-    "id": "id_str id comment_id tweet_id status_id message_id post_id uri",
-    "created_at": "created_at created_utc timestamp_utc unix_timestamp created timestamp datetime "
-    "date created_time creation_time creation_date date_created post_created_date published_at "
-    "publish_date published posted_at post_date tweet_time local_time time",
-    "text": "text body raw_content content tweet_text post_text selftext message tweet post "
-    "comment sentence",
-    "author": "author_id user_id user_id_str author user_did user user_screen_name screen_name "
-    "username author_name handle account",
-    "lang": "lang language language_guess",
-    "repost": "repost is_repost is_retweet",
-    "repost_of": "referenced_tweets.retweeted.id retweeted_id retweeted_status.id "
-    "retweeted_status.id_str retweet_id repost_by_user_did crosspost_parent",
-    "full_text": "note_tweet.text extended_tweet.full_text full_text",
-    "title": "title",
-    "clock": "time",
-    "edited_at": "edited_at",
-    "truncated": "truncated",
-    "community": "community attributes.community subreddit meta.subreddit",
-    "thread": "thread attributes.thread thread_id link_id conversation_id",
-}
-_PATHS = {field: names.split() for field, names in _NAMES.items()}
 # Where an API's answer has its posts. A `message` beside one of these is a status, like "ok".
 _PAYLOADS = frozenset(["data", "result", "results", "items", "posts", "messages"])
-_MIDNIGHT = re.compile(r"[ T]0?0:00(:00(\.0+)?)?$")
+# What scripts write where a comment has no title.
+NO_TITLE = ("Comment", "comment", "No title", "Untitled", *PLACEHOLDERS)
+# The fields of which one column is read. The others take the first that has a value.
+_SINGLE = ("id", "text", "lang", "title")
+
+Found = dict[str, dict[str, Getter]]
 
 
 class NoDate(BadRecord):
@@ -57,78 +42,92 @@ class NoDate(BadRecord):
 
 def known_names(options: ReadOptions) -> set[str]:
     """The names that matter in a table. A nested column of Parquet is named by its first step."""
-    paths = [*chain(*_PATHS.values()), *(path for _, path in options.mapping + options.keep)]
+    paths = [*chain(*NAMES.values()), *OTHERS]
+    paths += [path for _, path in options.mapping + options.keep]
+    paths += map(_clock_of, [*NAMES["created_at"], dict(options.mapping).get("created_at", "date")])
     return {column_key(name) for path in paths for name in (path, path.partition(".")[0])}
 
 
 class Columns:
-    """Reads records that all have these keys."""
+    """Reads records that all have these keys, but for those that proved to be `unused`."""
 
     def __init__(
-        self, names: Sequence[str], options: ReadOptions, dates: DateReader, *, in_table: bool
+        self,
+        names: Sequence[str],
+        options: ReadOptions,
+        dates: DateReader,
+        *,
+        in_table: bool,
+        unused: Collection[str] = (),
     ) -> None:
-        keys = Keys(names)
-        by_key = keys.by_key
-        if not in_table and _is_answer(by_key, options):
-            by_key.pop("message", None)
-        found: dict[str, list[Getter]] = {
-            field: list(keys.find(paths).values()) for field, paths in _PATHS.items()
-        }
+        keys = Keys([name for name in names if name not in unused])
+        if not in_table and _is_answer(keys, options):
+            keys.by_key.pop("message", None)
         mapping = dict(options.mapping)
-        for field, path in mapping.items():
-            found[field] = list(keys.find([path]).values())
+        # For each field, a getter of each column that is read for it.
+        self.found = found = _find(keys, mapping, first_rules=options.first_rules)
         # The `--map` fields whose path starts with one of these keys.
-        self.mapped = {field: found[field][0] for field in mapping if found[field]}
-        if "text" in mapping:
-            found["full_text"] = []
-        if "repost" in mapping:
-            found["repost"], found["repost_of"] = [], found["repost"]
-        is_submission = "selftext" in by_key and "text" not in mapping
-        # A fuller text may be empty in most rows. Other names may mean something else.
-        self._full_texts = found["full_text"]
-        self._texts = found["full_text"] + found["text"][:1]
-        if is_submission:
-            # A table of both comments and submissions fills one of the two in each row.
-            self._texts.append(itemgetter(by_key["selftext"]))
-        self._titles = found["title"] if is_submission or "title" in mapping else []
-        self._ids, self._authors = found["id"][:1], found["author"]
-        self._flags, self._originals = found["repost"], found["repost_of"]
-        self._times, self._langs = found["created_at"][:1], found["lang"][:1]
-        self._clocks = found["clock"] if "created_at" not in mapping else []
-        self._edits = found["edited_at"]
-        self._cuts = found["truncated"]
-        self._communities, self._threads = found["community"], found["thread"]
-        self._is_twarc = "referencedtweetsretweetedid" in by_key
-        self._is_escaped = self._is_twarc or "createdutc" in by_key
+        self.mapped = {
+            field: get for field, path in mapping.items() for get in keys.find([path]).values()
+        }
+        get = {field: list(getters.values()) for field, getters in found.items()}
+        # A fuller text may be empty in most rows.
+        self._full_texts, self._texts = get["full_text"], get["full_text"] + get["text"]
+        self._titles, self._ids, self._authors = get["title"], get["id"], get["author"]
+        self._flags, self._originals = get["repost"], get["repost_of"]
+        self._kinds, self._shares = get["kind"], get["shared"]
+        self._langs, self._edits, self._cuts = get["lang"], get["edited_at"], get["truncated"]
+        self._communities, self._threads = get["community"], get["thread"]
+        self._marks_reposts = bool(self._flags or self._originals or self._kinds or self._shares)
+        times = found["created_at"]
+        self.timing = timing.Timing(times, get["clock"], get["zone"], dates) if times else None
+        self._mends = not options.first_rules
+        self._is_twarc = "referenced_tweets.retweeted.id" in keys
+        self._is_escaped = self._is_twarc or "created_utc" in keys
+        of_x = ("raw_content", "rendered_content", "tweet", "tweet_id", "public_metrics.like_count")
+        self._is_of_x = self._mends and any(name in keys for name in of_x)
+        self._is_crowdtangle = self._mends and "post_created" in keys
         self._in_table = in_table
         self._options = options
         self._dates = dates
-        self.has_text, self.has_time = bool(self._texts), bool(self._times)
-        extras = self._titles + self._clocks + self._edits + self._flags + self._originals
-        is_plain = not extras and not self._is_escaped
-        self.is_simple = is_plain and len(self._texts) == len(self._times) == 1
+        self.has_text, self.has_time = bool(self._texts), bool(times)
+        is_altered = self._titles or self._is_escaped or self._is_crowdtangle
+        self._is_bare = len(self._texts) == 1 and not is_altered
+        self.can_skim = self.has_text and self.has_time and not self._edits
 
     def fits(self, row: Json) -> bool:
         """Whether text is where it should be. `post` or `content` may hold an object instead."""
         return self.has_text and (
-            self._in_table or any(type(get(row)) is str for get in self._texts)
+            self._in_table or any(_is_text(get(row), row) for get in self._texts)
         )
 
-    def skim(self, rows: list[Json]) -> tuple[list[str], list[datetime]]:
-        """The texts and times that `read` would give, if `is_simple`. Raises on any flaw."""
-        texts = list(map(self._texts[0], rows))
-        if set(map(type, texts)) != {str}:
+    def skim(self, rows: list[Json]) -> tuple[list[str], list[datetime], Iterable[bool]]:
+        """The text, time and `repost` that `read` would give each row. Raises on any flaw."""
+        assert self.timing is not None
+        if self._is_bare:
+            texts = list(map(self._texts[0], rows))
+            if set(map(type, texts)) != {str}:
+                raise BadRecord("it has no text")
+            texts = list(map(partial(unicodedata.normalize, "NFC"), texts))
+        elif all(map(self.fits, rows)):
+            texts = list(map(self._text, rows))
+        else:
             raise BadRecord("it has no text")
-        times = self._dates.read_all(list(map(self._times[0], rows)))
-        return list(map(partial(unicodedata.normalize, "NFC"), texts)), times
+        if self._mends:
+            texts = [without_html(text) if "<" in text or "&" in text else text for text in texts]
+        reposts: Iterable[bool] = map(methodcaller("startswith", REPOST_PREFIX), texts)
+        if self._marks_reposts:
+            reposts = [is_rt or self._is_repost(r) for is_rt, r in zip(reposts, rows, strict=True)]
+        return texts, self.timing.read_all(rows), reposts
 
     def read(self, row: Json) -> Post:
-        text = self._text(row)
-        created_at = self._created_at(row)
+        written = self._text(row)
+        text = without_html(written) if self._mends else written
+        created_at = self.timing.read(row) if self.timing else None
         author = self._author(row) if self._authors else None
         post_id, is_sound = values.post_id(first(self._ids, row), in_table=self._in_table)
         if not is_sound:
-            content = "\0".join([post_id, str(created_at), author or "", text])
+            content = "\0".join([post_id, str(created_at), author or "", written])
             post_id += "#" + hashlib.blake2b(content.encode(), digest_size=12).hexdigest()
         if created_at is None and (created_at := self._options.date) is None:
             raise NoDate
@@ -141,9 +140,10 @@ class Columns:
             text,
             author,
             values.language(str(first(self._langs, row))[:80]) if self._langs else None,
-            text.startswith(REPOST_PREFIX) or self._is_repost(row),
+            text.startswith(REPOST_PREFIX) or (self._marks_reposts and self._is_repost(row)),
             self._dates.read(edited) if edited and values.flag(edited) is None else None,
-            bool(is_cut and not first(self._full_texts, row)),
+            bool(is_cut and not first(self._full_texts, row))
+            or (self._is_of_x and looks_cut(text)),
             attributes=self._setting(row, author) if self._communities or self._threads else {},
         )
 
@@ -165,7 +165,11 @@ class Columns:
                     "with --map repost=PATH"
                 )
             return True
-        return False
+        kinds = (str(get(row)) for get in self._kinds)
+        if any(kind.isalpha() and values.flag(kind) for kind in kinds):
+            return True
+        shared = first(self._shares, row)
+        return bool(shared) and values.flag(shared) is not False
 
     def _text(self, row: Json) -> str:
         for get in self._texts:
@@ -174,24 +178,23 @@ class Columns:
         else:
             # A post may say just "None". Beside another text, that is a missing value.
             value = value if len(self._texts) == 1 else ""
-        text = first_text(value, "" if self._in_table and value is None else None)
+        text = first_text(joined(value), "" if self._in_table and value is None else None)
         if self._titles:
-            parts = [first_text(first(self._titles, row), ""), text]
-            text = "\n\n".join(part for part in parts if part and part not in PLACEHOLDERS)
+            text = self._titled(first_text(first(self._titles, row), ""), text)
         if self._is_twarc:
             text = text.replace("\\n", "\n")
+        if self._is_crowdtangle:
+            # It joins the captions of an album so.
+            text = text.replace(":=:", "\n")
         return unescape(text) if self._is_escaped else text
 
-    def _created_at(self, row: Json) -> datetime | None:
-        if (value := first(self._times, row)) is None:
-            return None
-        clock = first(self._clocks, row)
-        if isinstance(value, str) and isinstance(clock, str) and re.match(r"\d\d?:\d\d", clock):
-            # pandas and Excel write a bare date as its midnight.
-            day = _MIDNIGHT.sub("", value.strip())
-            if ":" not in day and not day.isdigit():
-                value = f"{day} {clock}"
-        return self._dates.read(value)
+    def _titled(self, title: str, text: str) -> str:
+        if self._mends:
+            # Blogs and review sites make a title of a text's start.
+            is_echo = text.startswith(title.rstrip(".… "))
+            title = "" if title in NO_TITLE or (text and is_echo) else title
+            text = "" if text in ABSENT else text
+        return "\n\n".join(part for part in (title, text) if part and part not in PLACEHOLDERS)
 
     def _author(self, row: Json) -> str | None:
         for get in self._authors:
@@ -200,10 +203,67 @@ class Columns:
         return None
 
 
-def _is_answer(keys: Collection[str], options: ReadOptions) -> bool:
+def _find(keys: Keys, mapping: dict[str, str], *, first_rules: bool) -> Found:
+    names = {**(FIRST_NAMES if first_rules else NAMES)}
+    names |= {field: [path] for field, path in mapping.items()}
+    if not first_rules and "post_created" in keys:
+        # CrowdTangle. For Instagram it calls the text a description, and a group is no author.
+        names["text"] = [*names["text"], "description"]
+        if "group_name" in keys and "author" not in mapping:
+            names["author"] = []
+    found = {field: keys.find(paths) for field, paths in names.items()}
+    for field in (*_SINGLE, "created_at") if first_rules else _SINGLE:
+        found[field] = dict(list(found[field].items())[:1])
+    is_submission = "selftext" in keys and "text" not in mapping
+    if "text" in mapping:
+        found["full_text"] = {}
+    elif is_submission:
+        # A table of both comments and submissions fills one of the two in each row.
+        found["text"] |= keys.find(["selftext"])
+    # A comment is often given the title of what it is under.
+    is_comment = any(name in keys for name in ("parent_id", "comment_id", "link_id"))
+    may_have_title = not (first_rules or is_comment or "text" in mapping)
+    if not (is_submission or may_have_title or "title" in mapping):
+        found["title"] = {}
+    if "repost" in mapping:
+        found |= {"repost_of": found["repost"], "repost": {}, "kind": {}, "shared": {}}
+    if not first_rules:
+        _find_times(found, keys, mapping)
+    elif "created_at" in mapping:
+        found["clock"] = {}
+    return found
+
+
+def _find_times(found: Found, keys: Keys, mapping: dict[str, str]) -> None:
+    times, parts = found["created_at"], keys.find(DATE_PARTS)
+    if "created_at" not in mapping:
+        if len(parts) == len(DATE_PARTS) and set(times) <= set(found["clock"]):
+            found["created_at"] = times = {", ".join(parts): timing.from_parts(*parts.values())}
+        elif times:
+            times |= keys.find(["ts"])
+    date = next(iter(times), "")
+    if "clock" not in mapping:
+        clocks = keys.find([_clock_of(date)]) | found["clock"]
+        found["clock"] = {name: get for name, get in clocks.items() if name != date}
+    minute = next(iter(keys.find(["minute"]).values()), None)
+    for name, get in keys.find(["hour"]).items():
+        if name in found["clock"]:
+            found["clock"][name] = timing.from_hour(get, minute)
+
+
+def _clock_of(date: str) -> str:
+    return re.sub("(?i)date|day", "time", date)
+
+
+def _is_text(value: object, row: Json) -> bool:
+    """Only Telegram's lists are pieces of one text. Another may be a list of posts."""
+    return type(value) is str or (type(value) is list and "from_id" in row)
+
+
+def _is_answer(keys: Keys, options: ReadOptions) -> bool:
     """Whether an object wraps posts. A post may have `data` too, but then has an id or author."""
     return (
-        not _PAYLOADS.isdisjoint(keys)
-        and not any(column_key(name) in keys for name in _PATHS["id"] + _PATHS["author"])
+        not _PAYLOADS.isdisjoint(keys.by_key)
+        and not any(name in keys for name in FIRST_NAMES["id"] + FIRST_NAMES["author"])
         and not any(column_key(path) == "message" for _, path in options.mapping)
     )

@@ -1,15 +1,18 @@
 """Dates as people and spreadsheets spell them. Nothing that is missing or ambiguous is guessed."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from enum import IntEnum
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any, Literal
 
 from dateutil import parser
 
+from stereometer.collector.archives import zones
 from stereometer.collector.platforms.fields import BadRecord
 from stereometer.collector.platforms.times import EPOCH, plausible, standard_time
 
@@ -27,45 +30,116 @@ _NUMBER = re.compile(r"[\d.,+eE-]+")
 _CLOCK = re.compile(r"\d\d?:\d\d(:\d\d)?")
 # JavaScript writes "GMT+0200 (CEST)", and dateutil would give that offset the opposite sign.
 _ZONE_NOISE = re.compile(r"\([\w ]+\)$|\b(GMT|UTC)(?=[+-]\d)")
-# Hours from UTC. CST, IST and BST are missing because each names several zones.
-_ZONES = {
-    **{"UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2},
-    **{"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
-}
+_UNIX = re.compile(r"\d{9,19}(\.\d+)?", re.ASCII)
+_HAS_CLOCK = re.compile(r"(?i)\d:\d\d|\d ?[ap]\.?m\b|\dT\d{4}|^\d{12,14}$")
+_TIME = r"(?i:(?:\d:\d\d|T\d{4})[\d.,:]*(?: ?[ap]\.?m\.?)?|\d ?[ap]\.?m\.?)"
+_HAS_OFFSET = re.compile(rf"{_TIME} ?(?i:z\b|(utc|gmt)? ?[+-]\d)")
+# As in "22:30:00 BRT", "22:30+02:00[Europe/Paris]" and "Mon May 11 03:17:40 PDT 2009".
+_NAMED_ZONE = re.compile(
+    rf"(?P<time>.*{_TIME}(?: ?[+-]\d\d:?\d\d)?)(?: [(\[]?|[(\[])"
+    r"(?P<zone>(?!(?i:[ap]\.?m)\b)[A-Za-z](?:[A-Za-z_/. -]*[A-Za-z])?)[)\]]?(?P<year> \d{4})?"
+)
+_ORDINARY = re.compile(r"\d+[/-]\d+[/-]\d+( \d+:[\d:]+)?( [A-Z]+)?")
+# Spellings that dateutil does not know, each with an example.
+_RESPELLINGS = [
+    (re.compile(spelling, re.IGNORECASE), usual)
+    for spelling, usual in [
+        # 1,368,523,800
+        (r"^(\d)[, ](\d{3})[, ](\d{3})[, ](\d{3})(\.0+)?$", r"\1\2\3\4"),
+        # 2013年5月14日
+        (r"^(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일] ?(.*)", r"\1-\2-\3 \4"),
+        # 9:30 AM · May 14, 2013
+        (
+            r"^(\d\d?:[\d:]+(?: ?[ap]m)?)(?: [·-] |,? (?:on )?)(\S*\d.*|[a-z]{3,9}\.? \d.*)",
+            r"\2 \1",
+        ),
+        # Tue, 14/05/2013
+        (r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? (?=\d+[/.-]\d)", ""),
+        # 14MAY2013:09:30:00 and 14/May/2013:09:30:00
+        (rf"^(\d\d?)[/-]?{_MONTH}[/-]?(\d{{4}})[: ]?", r"\1 \2 \3 "),
+        # 2013-05-14_09-30-00, and 14.5.2013 klo 9.30
+        (r"^(\d{4}-\d\d-\d\d)[_T ](\d\d)[-.](\d\d)[-.](\d\d)$", r"\1 \2:\3:\4"),
+        (r"(?<=\d{4}),? (?:klo |kl\. |um |à )?(\d\d?)[.:h](\d\d)(?: uhr)?$", r" \1:\2"),
+        (r"\s+$|\s+(?=\s)", ""),
+    ]
+]
 _DEFAULTS = (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03"))
 _LONGEST = 80
 # Day zero of Unix and of spreadsheets.
 _PLACEHOLDERS = (EPOCH, datetime(1899, 12, 30, tzinfo=UTC), datetime(1900, 1, 1, tzinfo=UTC))
 
 
+class Exactness(IntEnum):
+    NOTHING = 0
+    DAY = 1
+    # A clock with no zone, or with one whose name is not clear.
+    LOCAL = 2
+    UNIVERSAL = 3
+
+
+def exactness(value: Any) -> Exactness:
+    """How much a value says of a time, by its form alone."""
+    if not (text := _as_text(value)):
+        return Exactness.NOTHING
+    if _UNIX.fullmatch(text) and not _COMPACT.fullmatch(text):
+        return Exactness.UNIVERSAL
+    if not _HAS_CLOCK.search(text := _respelled(text)):
+        return Exactness.DAY
+    is_zoned = _HAS_OFFSET.search(text) or zones.zone(_named_zone(text)[1] or "")
+    return Exactness.UNIVERSAL if is_zoned else Exactness.LOCAL
+
+
+def is_date(value: Any) -> bool:
+    for order in ("dmy", "mdy"):
+        with suppress(BadRecord):
+            return bool(DateReader(order, zone=UTC).read(value))
+    return False
+
+
 class DateReader:
     """Reads dates, and notes what they show of the order of day and month."""
 
-    def __init__(self, order: DateOrder | None = None, *, historical: bool = False) -> None:
+    def __init__(
+        self,
+        order: DateOrder | None = None,
+        *,
+        historical: bool = False,
+        zone: tzinfo | None = None,
+    ) -> None:
         self._order = order
         self._placeholders = () if historical else _PLACEHOLDERS
+        # That of times which have none, or whose own has an unclear name.
+        self.zone = zone
         # Each set of orders that some date fits, and the first date that these read differently.
         self.evidence: set[frozenset[DateOrder]] = set()
         self.ambiguous: str | None = None
 
-    def read(self, value: Any) -> datetime:
-        found = standard_time(value) or self._typed(value)
+    def read(self, value: Any, zone: tzinfo | None = None) -> datetime:
+        """A bare date stays its own day in any zone."""
+        zone, name = zone or self.zone, None
+        if (found := standard_time(value)) is None:
+            text, name = _named_zone(_respelled(_as_text(value)))
+            found = self._typed(text)
         if found.year <= 1970 and found in self._placeholders:
             raise BadRecord(f"its date, {found.date()}, is what programs write for no date")
+        if name and (zone := zones.zone(name) or zone) is None:
+            shown = f", {name}," if len(name) <= 5 else ""
+            raise BadRecord(f"its time zone{shown} is not clear; name it like --zone Europe/London")
+        if name or (zone and zone is not UTC and exactness(value) is Exactness.LOCAL):
+            return plausible(found.replace(tzinfo=zone))
         return found
 
-    def read_all(self, values: list[Any]) -> list[datetime]:
-        """As `read` on each, but several times quicker if all are ISO 8601 in UTC."""
+    def read_utc(self, values: list[Any]) -> list[datetime] | None:
+        """As `read` on each but several times quicker, if all are ISO 8601 in UTC."""
         with suppress(TypeError, ValueError):
             found = list(map(datetime.fromisoformat, values))
             if set(map(attrgetter("tzinfo"), found)) == {UTC} and min(found) > EPOCH:
                 plausible(max(found))
                 return found
-        return list(map(self.read, values))
+        return None
 
-    def _typed(self, value: Any) -> datetime:
-        text = str(value).strip().lstrip("'") if type(value) in (str, int, float) else ""
-        if not 0 < len(text) <= _LONGEST:
+    def _typed(self, text: str) -> datetime:
+        if not text:
             raise _not_a_date("")
         if found := standard_time(text):
             return found
@@ -131,7 +205,7 @@ def _spelled(text: str, *, year_first: bool = False) -> datetime | None:
     try:
         # It fills a missing part from the default, so two defaults show that none was missing.
         one, other = (
-            parser.parse(text, default=day, tzinfos=_zone, yearfirst=year_first)
+            parser.parse(text, default=day, tzinfos=_offset, yearfirst=year_first)
             for day in _DEFAULTS
         )
     except (ValueError, ArithmeticError):
@@ -139,14 +213,38 @@ def _spelled(text: str, *, year_first: bool = False) -> datetime | None:
     return plausible(one) if one == other else None
 
 
-def _zone(name: str | None, offset: int | None) -> timezone | None:
-    if offset is not None:
-        return timezone(timedelta(seconds=offset))
-    if name is None:
-        return None
-    if name not in _ZONES:
+def _offset(name: str | None, seconds: int | None) -> tzinfo | None:
+    if seconds is not None:
+        return timezone(timedelta(seconds=seconds))
+    if name and not (found := zones.zone(name)):
         raise ValueError(name)
-    return timezone(timedelta(hours=_ZONES[name]))
+    return found if name else None
+
+
+def _as_text(value: Any) -> str:
+    # MongoDB exports a time so.
+    value = value.get("$date") if isinstance(value, dict) else value
+    text = str(value).strip().lstrip("'") if type(value) in (str, int, float) else ""
+    return text if len(text) <= _LONGEST else ""
+
+
+@lru_cache(maxsize=64)
+def _respelled(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text)
+    if not _ORDINARY.fullmatch(text):
+        for spelling, usual in _RESPELLINGS:
+            text = spelling.sub(usual, text)
+    return text
+
+
+def _named_zone(text: str) -> tuple[str, str | None]:
+    """The time without the name of its zone, and that name unless an offset says more."""
+    if (match := _NAMED_ZONE.fullmatch(text)) is None:
+        return text, None
+    time, name = match["time"] + (match["year"] or ""), match["zone"]
+    if not (zones.zone(name) or re.fullmatch("[A-Z]{1,4}T|.+/.+|.+ [Tt]ime", name)):
+        return text, None
+    return time, None if _HAS_OFFSET.search(time) else name
 
 
 def _not_a_date(text: str) -> BadRecord:

@@ -2,31 +2,31 @@
 
 import codecs
 import io
-import json
+from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import datetime
 from functools import cache, partial
 from itertools import compress
-from operator import methodcaller, or_
+from operator import itemgetter, or_
 from typing import Any
 
 import orjson
 
 from stereometer.collector.archives import formats
 from stereometer.collector.archives.attributes import Keeper
-from stereometer.collector.archives.chunks import TOO_DEEP, Chunk
+from stereometer.collector.archives.chunks import SAMPLE, TOO_DEEP, Chunk, loads_leniently
 from stereometer.collector.archives.columns import SOURCE, Columns, NoDate
-from stereometer.collector.archives.dates import DateReader
+from stereometer.collector.archives.dates import is_date
 from stereometer.collector.archives.options import ReadOptions
-from stereometer.collector.archives.shapes import UnknownShape, collections, is_date, unknown_shape
+from stereometer.collector.archives.shapes import UnknownShape, collections, unknown_shape
+from stereometer.collector.platforms import mastodon
 from stereometer.collector.platforms.fields import BadRecord, Json
 from stereometer.collector.platforms.format import Format, Part
+from stereometer.collector.platforms.markup import without_tags
 from stereometer.collector.platforms.times import BadDate
-from stereometer.collector.platforms.twitter import REPOST_PREFIX
 from stereometer.records import Deletion, Post
 from stereometer.records.archives import MAX_PROBLEMS, Tally
-from stereometer.text import NOT_UTF8
 
 # A listing of Reddit's API, the deepest that is known, has four wrappers.
 _WRAPPERS = 8
@@ -53,7 +53,7 @@ class Decoded:
     ) -> None:
         self.posts: list[Post] = []
         self.deletions: list[Deletion] = []
-        self.dates = DateReader(options.date_order, historical=options.historical)
+        self.dates = options.dates()
         self.undated = 0
         self._chunk = chunk
         self._options = options
@@ -61,10 +61,18 @@ class Decoded:
         self._formats: set[str] = set()
         self._layouts: dict[tuple[str, ...], Format | Columns] = {}
         self._columns = cache(
-            partial(Columns, options=options, dates=self.dates, in_table=bool(chunk.table))
+            partial(
+                Columns,
+                options=options,
+                dates=self.dates,
+                in_table=bool(chunk.table),
+                unused=chunk.unused,
+            )
         )
         self._bad = list(chunk.rejects)
-        self._example: Json | None = None
+        # The first records that were read by their columns, and the first that were not understood.
+        self.rows: list[Json] = []
+        self._strange: list[Json] = []
         # The `--map` fields that no record has had. An archive may well have no repost.
         self._unmatched = {field: path for field, path in options.mapping if field != "repost"}
         if screen is None or not self._skim(screen):
@@ -81,9 +89,10 @@ class Decoded:
     def unknown_shape(self) -> UnknownShape | None:
         """The complaint to make, if the chunk has objects and none of them is understood."""
         unmatched = [f"{field}={path}" for field, path in self._unmatched.items()]
-        if self._example is None or (self.tally.formats and not unmatched):
+        examples = self._strange or self.rows
+        if not examples or (self.tally.formats and not unmatched):
             return None
-        return unknown_shape(self._example, unmatched)
+        return unknown_shape(examples, unmatched, self._options)
 
     def _skim(self, screen: Screen) -> bool:
         """Read a flawless chunk of one plain layout by columns, and build only the wanted posts.
@@ -94,16 +103,18 @@ class Decoded:
         try:
             first = orjson.loads(lines.readline())
             layout = self._layout(tuple(first)) if type(first) is dict else None
-            if not isinstance(layout, Columns) or not layout.is_simple:
+            if not isinstance(layout, Columns) or not layout.can_skim:
                 return False
             rows = [first, *map(orjson.loads, lines)]
-            if set(map(type, rows)) != {dict} or len(set(map(tuple, rows))) > 1:
+            if set(map(type, rows)) != {dict} or set(map(len, rows)) != {len(first)}:
                 return False
-            texts, times = layout.skim(rows)
+            # Each has the same keys, or this raises.
+            deque(map(itemgetter(*first), rows), maxlen=0)
+            texts, times, reposts = layout.skim(rows)
             # Reposts are built too, to be counted.
-            wanted = map(or_, screen(texts), map(methodcaller("startswith", REPOST_PREFIX), texts))
-            self.posts = [self._kept(layout.read(row), row) for row in compress(rows, wanted)]
-        except (orjson.JSONDecodeError, BadRecord):
+            wanted = map(or_, screen(texts), reposts)
+            self.posts = [self._finished(layout.read(row), row) for row in compress(rows, wanted)]
+        except (orjson.JSONDecodeError, BadRecord, KeyError):
             return False
         self._formats.add(self._chunk.table or _PLAIN)
         self.tally = self._tally(times)
@@ -117,7 +128,7 @@ class Decoded:
             except orjson.JSONDecodeError:
                 if not (line := line.replace(b"\0", b"").removeprefix(codecs.BOM_UTF8).strip()):
                     continue
-                value = _loads_leniently(line)
+                value = loads_leniently(line)
             self._take(value, number)
 
     def _take(self, value: Any, number: int, depth: int = 0) -> None:
@@ -126,7 +137,7 @@ class Decoded:
             record = value.record if is_part else value
             for inner in [value.read(record)] if is_part else self._contents(value, depth):
                 if isinstance(inner, Post):
-                    self.posts.append(self._kept(inner, record))
+                    self.posts.append(self._finished(inner, record))
                 elif isinstance(inner, Deletion):
                     self.deletions.append(inner)
                 elif not is_part:
@@ -137,7 +148,11 @@ class Decoded:
         except RecursionError:
             self._bad.append((number, TOO_DEEP))
 
-    def _kept(self, post: Post, record: Json) -> Post:
+    def _finished(self, post: Post, record: Json) -> Post:
+        # A status's tags are gone, and any that are left were typed.
+        is_raw = "<" in post.text and post.source not in (SOURCE, mastodon.SOURCE)
+        if is_raw and not self._options.first_rules:
+            post = replace(post, text=without_tags(post.text))
         return self._keeper.added_to(post, record) if self._keeper else post
 
     def _contents(self, value: Any, depth: int) -> Iterable[Any]:
@@ -156,6 +171,8 @@ class Decoded:
             if layout.fits(value):
                 if self._unmatched:
                     self._note_mapped(value, layout)
+                if len(self.rows) < SAMPLE:
+                    self.rows.append(value)
                 self._formats.add(self._chunk.table or _PLAIN)
                 return [layout.read(value)]
             found = formats.unwrap(value)
@@ -163,6 +180,8 @@ class Decoded:
                 return records
             if found is None or (found.name and self._options.mapping):
                 self._note_mapped(value, layout)
+                if len(self._strange) < SAMPLE:
+                    self._strange.append(value)
                 raise BadRecord("it has no text")
             layout = found
         self._formats.add(layout.name)
@@ -172,7 +191,7 @@ class Decoded:
     def _records_in(self, wrapper: Json) -> list[Json]:
         """The posts in a wrapper that no format knows, such as a chat's `messages`."""
         records: list[Json] = []
-        if not self._options.mapping and any(map(is_date, wrapper.values())):
+        if not self._options.mapping and any(map(_dates_it, wrapper.items())):
             # It may be a post of unknown shape, with its replies inside.
             return records
         for collection in collections(wrapper):
@@ -182,7 +201,6 @@ class Decoded:
         return records
 
     def _note_mapped(self, item: Json, layout: Columns) -> None:
-        self._example = item if self._example is None else self._example
         for field, get in layout.mapped.items():
             # A null in a table or at the top of a record shows that the name is right.
             if get(item) is not None or self._unmatched.get(field) in item:
@@ -191,7 +209,8 @@ class Decoded:
     def _layout(self, keys: tuple[str, ...]) -> Format | Columns:
         if (layout := self._layouts.get(keys)) is None:
             is_plain = self._chunk.table or self._options.mapping
-            layout = (None if is_plain else formats.recognise(set(keys))) or self._columns(keys)
+            found = formats.recognise(set(keys), first_rules=self._options.first_rules)
+            layout = (None if is_plain else found) or self._columns(keys)
             self._layouts[keys] = layout
         return layout
 
@@ -215,13 +234,6 @@ class Decoded:
         )
 
 
-def _loads_leniently(line: bytes) -> Any:
-    """Collectors write lone surrogates, NaN and raw control characters, which orjson refuses."""
-    try:
-        return json.loads(line.decode(), strict=False)
-    except UnicodeDecodeError:
-        return BadRecord(NOT_UTF8)
-    except RecursionError:
-        return BadRecord(TOO_DEEP)
-    except ValueError:
-        return BadRecord("it is not valid JSON")
+def _dates_it(item: tuple[str, Any]) -> bool:
+    """An id may pass for a Unix time."""
+    return not item[0].lower().endswith("id") and is_date(item[1])

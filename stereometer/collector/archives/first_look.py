@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
-from itertools import islice
+from itertools import groupby, islice
+from operator import attrgetter
 
 from stereometer.collector.archives.attributes import Keeper
-from stereometer.collector.archives.chunks import Chunk
+from stereometer.collector.archives.chunks import SAMPLE, Chunk
 from stereometer.collector.archives.dates import DateReader, ask_order
 from stereometer.collector.archives.decoding import Decoded
 from stereometer.collector.archives.options import ReadOptions
-from stereometer.collector.archives.shapes import UnknownShape
+from stereometer.collector.archives.shapes import UnknownShape, suggestion
+from stereometer.collector.archives.survey import Survey, survey
 
 # Stands for the date of posts that have none, where they are only looked at.
 UNDATED = datetime.min.replace(tzinfo=UTC)
@@ -24,14 +26,42 @@ _KEEP_CHUNKS = 64
 
 
 def recognised(chunks: Iterator[Chunk], options: ReadOptions) -> Iterator[Chunk]:
-    """Raises UnknownShape if nothing in a file's first chunk is understood."""
-    for first in chunks:
-        line = _first_line(first, options)
-        is_clear = line.tally.formats and not line.unknown_shape()
-        if not is_clear and (error := Decoded(first, options).unknown_shape()):
-            raise error
-        yield first
-        yield from chunks
+    """A file's chunks, with what the start of it, or of each of its sheets, shows.
+
+    Raises UnknownShape if nothing there is understood.
+    """
+    for _, group in groupby(chunks, attrgetter("member")):
+        same = iter(group)
+        first = next(same)
+        start = _start(first, options)
+        if not start.tally.formats or start.unknown_shape():
+            start = Decoded(first, options)
+            if error := start.unknown_shape():
+                raise error
+        elif start.rows and not first.table:
+            start = _start(first, options, SAMPLE)
+        rows = first.sample or start.rows
+        found = survey(rows, options, in_table=bool(first.table)) if rows else Survey()
+        first = replace(first, unused=found.unused, columns=found.columns)
+        cautions = [*first.cautions, *found.cautions, *_of_the_rules(first, start, options)]
+        yield replace(first, cautions=[_inside(first) + caution for caution in cautions])
+        yield from (replace(chunk, unused=found.unused) for chunk in same)
+
+
+def _of_the_rules(first: Chunk, start: Decoded, options: ReadOptions) -> Iterator[str]:
+    is_local = "telegram" in start.tally.formats and b'"date_unixtime"' not in first.lines
+    if is_local and start.posts:
+        yield (
+            "its times are by the clock of the computer that exported it, and were read as UTC. "
+            "Export it again, or name that zone, like --map text=text --zone Europe/London"
+        )
+    if options.first_rules:
+        now = Decoded(first, replace(options, first_rules=False))
+        if now.posts != Decoded(first, options).posts:
+            yield (
+                "an earlier release read it into this study, so it is read as then. For its HTML, "
+                "titles, authors and zones to be read as they are now, use a new study"
+            )
 
 
 def settle(
@@ -44,7 +74,7 @@ def settle(
     taken, undated = [], []
     for chunk in islice(chunks, _FILES_TRIED):
         taken.append(chunk)
-        if chunk.faults:
+        if chunk.faults or (chunk.cautions and not chunk.lines):
             continue
         if dates := _dates(chunk, options):
             needs_order = dates.evidence and options.date_order is None
@@ -55,12 +85,15 @@ def settle(
     if undated and allow_undated:
         return replace(options, date=UNDATED), taken
     if undated:
+        rows = undated[0].sample or Decoded(undated[0], options).rows
+        found = suggestion(rows, options) if rows else ""
         raise UnknownShape(
             f"{_inside(undated[0])}its posts have no dates. Give them all one with --date "
-            "2023-05-14 or, if a field holds it, name that with --map created_at=PATH"
+            "2023-05-14 or, if a field holds it, name that with "
+            + (found if "created_at=" in found else "--map created_at=PATH")
         )
-    if taken:
-        raise UnknownShape(taken[0].faults[0])
+    if faults := [fault for chunk in taken for fault in chunk.faults]:
+        raise UnknownShape(faults[0])
     return options, taken
 
 
@@ -72,7 +105,7 @@ def check_kept(inputs: Iterable[Iterable[Chunk]], options: ReadOptions) -> None:
         for chunk in islice(chunks, _KEEP_CHUNKS):
             Decoded(chunk, options, keeper=keeper)
             keeper.check_values()
-            columns |= dict.fromkeys(chunk.columns)
+            columns |= dict.fromkeys(chunk.sample[0] if chunk.sample else ())
             if keeper.has_found_all:
                 return
     keeper.check_found(columns)
@@ -80,14 +113,15 @@ def check_kept(inputs: Iterable[Iterable[Chunk]], options: ReadOptions) -> None:
 
 def _dates(chunk: Chunk, options: ReadOptions) -> DateReader | None:
     """What reading a chunk's dates showed. None if no post of it has one."""
-    sample = _first_line(chunk, options)
+    sample = _start(chunk, options)
     if not sample.posts or sample.dates.evidence or chunk.table:
         sample = Decoded(chunk, options)
     if sample.undated and not sample.posts and not sample.dates.evidence:
         return None
     if chunk.table and sample.posts[1:] and not any(post.text for post in sample.posts):
         raise UnknownShape(
-            f"{_inside(chunk)}its text column is empty. Name another with --map text=COLUMN"
+            f"{_inside(chunk)}its text column is empty. Name another with "
+            + (suggestion(chunk.sample, options) or "--map text=COLUMN")
         )
     return sample.dates
 
@@ -108,9 +142,10 @@ def _with_date_order(options: ReadOptions, seen: DateReader, again: Iterable[Chu
     return options
 
 
-def _first_line(first: Chunk, options: ReadOptions) -> Decoded:
-    """It nearly always tells, and one process may have thousands of files to open."""
-    return Decoded(replace(first, lines=first.lines.lstrip().partition(b"\n")[0]), options)
+def _start(first: Chunk, options: ReadOptions, lines: int = 1) -> Decoded:
+    """One line nearly always tells, and one process may have thousands of files to open."""
+    start = first.lines.lstrip().split(b"\n", lines)[:lines]
+    return Decoded(replace(first, lines=b"\n".join(start)), options)
 
 
 def _inside(chunk: Chunk) -> str:

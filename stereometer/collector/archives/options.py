@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import cast, get_args
 
+from stereometer.collector.archives import zones
 from stereometer.collector.archives.attributes import Keep, checked_keep
 from stereometer.collector.archives.dates import DateOrder, DateReader
 from stereometer.collector.platforms.fields import BadRecord
 from stereometer.errors import UsageError
 
-FIELDS = ("id", "created_at", "text", "author", "lang", "repost", "title")
+FIELDS = ("id", "created_at", "text", "author", "lang", "repost", "title", "clock", "zone")
+# Raise it when a file's posts would be read differently.
+_RULES = 2
 
 
 @dataclass(frozen=True)
@@ -26,13 +29,22 @@ class ReadOptions:
     historical: bool = False
     # Pairs of an attribute's name and the column or dotted path that holds it.
     keep: Keep = ()
+    # The name of the zone of times that have none.
+    zone: str | None = None
+    # Read as release 1.0 did, for an input whose posts a study already holds from then.
+    first_rules: bool = False
 
     @property
     def digest(self) -> str:
         """The same for options that read a file the same way."""
         always = [self.mapping, self.source, self.date, self.date_order, self.historical]
         # Studies hold digests, so an option that is not used must leave them as they are.
-        return json.dumps([*always, *self.keep], default=str)
+        later = [*self.keep, *filter(None, [self.zone]), *([] if self.first_rules else [_RULES])]
+        return json.dumps(always + later, default=str)
+
+    def dates(self) -> DateReader:
+        zone = zones.zone(self.zone) if self.zone else None
+        return DateReader(self.date_order, historical=self.historical, zone=zone)
 
     @classmethod
     def checked(
@@ -43,6 +55,7 @@ class ReadOptions:
         date: str | datetime | None = None,
         date_order: str | None = None,
         keep: Iterable[tuple[str, str]] = (),
+        zone: str | None = None,
     ) -> "ReadOptions":
         for field, path in (mapping or {}).items():
             if field not in FIELDS or not path:
@@ -52,13 +65,22 @@ class ReadOptions:
                 )
         if source is not None and not (source.strip() and source.isprintable()):
             raise UsageError(f"--source {source!r}: give a name, such as --source forum.")
+        if zone is not None and zones.zone(zone) is None:
+            raise UsageError(f"--zone {zone}: name a place, like Europe/London, or write +05:30.")
         order = _order(date_order)
         try:
             moment = None if date is None else DateReader(order).read(date)
         except BadRecord:
             raise UsageError(f"--date {date}: write a date like 2023-05-14.") from None
         pairs = tuple(sorted((mapping or {}).items()))
-        return cls(pairs, source and source.strip(), moment, order, keep=checked_keep(keep, pairs))
+        return cls(
+            pairs,
+            source and source.strip(),
+            moment,
+            order,
+            keep=checked_keep(keep, pairs),
+            zone=zone,
+        )
 
 
 def _order(text: str | None) -> DateOrder | None:

@@ -5,7 +5,7 @@ from operator import itemgetter
 from typing import Any
 
 from stereometer.collector.archives.values import ABSENT
-from stereometer.collector.platforms.fields import Json
+from stereometer.collector.platforms.fields import Json, follow
 from stereometer.tables.delimited import column_key
 
 Getter = Callable[[Json], Any]
@@ -41,22 +41,15 @@ def first(getters: Iterable[Getter], row: Json) -> Any:
     return None
 
 
-def follow(value: Any, steps: Iterable[str], missing: Any = None) -> Any:
-    for step in steps:
-        if isinstance(value, list) and step.isdecimal() and int(step) < len(value):
-            value = value[int(step)]
-        else:
-            value = value.get(step, missing) if isinstance(value, dict) else missing
-    return value
-
-
-def leaves(value: Any, path: str = "", depth: int = 4) -> Iterator[tuple[str, Any]]:
+def leaves(
+    value: Any, path: str = "", depth: int = 4, width: int = 200
+) -> Iterator[tuple[str, Any]]:
     """Each value inside an object with its path, fit to be shown. A list gives its first item."""
     if isinstance(value, list) and value:
         value = {"0": value[0]}
     if isinstance(value, dict) and depth:
-        for key, inner in list(value.items())[:200]:
-            shown = key[:80] if key.isprintable() else "?"
+        for key, inner in list(value.items())[:width]:
+            shown = key[:200] if key.isprintable() else "?"
             yield from leaves(inner, f"{path}.{shown}" if path else shown, depth - 1)
     else:
         yield path, value

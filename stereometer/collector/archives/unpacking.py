@@ -10,7 +10,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
@@ -19,6 +19,7 @@ from typing import IO, Any
 import zstandard
 from isal import isal_zlib
 
+from stereometer.collector.archives.companions import companions
 from stereometer.text import RECORD_BYTES
 
 # `peek` on the streams made here shows this much, which is what a format is recognised by.
@@ -26,6 +27,8 @@ HEAD_BYTES = 2**18
 ENDS_EARLY = "it ends early; download or copy it again"
 
 Stream = io.BufferedReader
+# Gives the bytes of the file of that name in the same folder, or none.
+Beside = Callable[[str], bytes]
 
 # A stream grab is a tar of bz2 files, and people then zip a few of those.
 _DEPTH = 6
@@ -43,6 +46,10 @@ _DAMAGE: tuple[type[Exception], ...] = (
 )
 
 
+def _alone(_: str) -> bytes:
+    return b""
+
+
 @dataclass(frozen=True)
 class Member:
     """One file, unpacked."""
@@ -52,6 +59,7 @@ class Member:
     stream: Stream
     # The unpacker's, so that a reader can tell a cut stream from one that has ended.
     faults: dict[str, str]
+    beside: Beside = _alone
 
     def note(self, cause: str) -> None:
         self.faults.setdefault(self.name, cause)
@@ -64,13 +72,15 @@ class Unpacker:
         # The cause, by the file's name. Every layer notices a cut, and the first says it best.
         self.faults: dict[str, str] = {}
 
-    def members(self, stream: Stream, name: str = "", depth: int = 0) -> Iterator[Member]:
+    def members(
+        self, stream: Stream, name: str = "", depth: int = 0, beside: Beside = _alone
+    ) -> Iterator[Member]:
         """Each file inside a stream. Read one before asking for the next."""
         head = stream.peek(HEAD_BYTES)
         if depth > _DEPTH:
             self.faults.setdefault(name, f"it is packed more than {_DEPTH} layers deep")
         elif decompress := _decompressor(head):
-            yield from self._inside(decompress(stream), name, depth)
+            yield from self._inside(decompress(stream), name, depth, beside)
         elif head[257:263] in (b"ustar\0", b"ustar "):
             with self._noting_damage(name):
                 yield from self._tar(stream, name, depth)
@@ -78,14 +88,16 @@ class Unpacker:
             with self._noting_damage(name), seekable(stream) as file:
                 yield from self._zip(file, name, depth)
         else:
-            yield Member(name, stream, self.faults)
+            yield Member(name, stream, self.faults, beside)
 
-    def _inside(self, blocks: Iterator[bytes], name: str, depth: int) -> Iterator[Member]:
+    def _inside(
+        self, blocks: Iterator[bytes], name: str, depth: int, beside: Beside = _alone
+    ) -> Iterator[Member]:
         def until_damage() -> Iterator[bytes]:
             with self._noting_damage(name):
                 yield from blocks
 
-        return self.members(stream_of(until_damage()), name, depth + 1)
+        return self.members(stream_of(until_damage()), name, depth + 1, beside)
 
     def _tar(self, stream: Stream, name: str, depth: int) -> Iterator[Member]:
         with tarfile.open(fileobj=stream, mode="r|") as tar:
@@ -111,11 +123,17 @@ class Unpacker:
                 if not is_hidden(entry_name):
                     yield from self._inside(blocks, _join(name, entry_name), depth)
             raise EOFError from None
-        if {"[Content_Types].xml", "META-INF/manifest.xml"} & set(bundle.namelist()):
-            self.faults.setdefault(name, "it is an office document; save it as CSV UTF-8")
+        names = set(bundle.namelist())
+        if "xl/workbook.xml" in names:
+            file.seek(0)
+            yield Member(name, stream_of(_blocks(file)), self.faults)
             return
+        if {"[Content_Types].xml", "META-INF/manifest.xml"} & names:
+            self.faults.setdefault(name, "it is an office document; save it as CSV UTF-8 or .xlsx")
+            return
+        passed_over = companions(names)
         for entry in bundle.infolist():
-            if entry.is_dir() or is_hidden(entry.filename):
+            if entry.is_dir() or entry.filename in passed_over or is_hidden(entry.filename):
                 continue
             entry_name = _join(name, entry.filename)
             with self._noting_damage(entry_name):
@@ -125,7 +143,8 @@ class Unpacker:
                     cause = "it is encrypted, or packed by an unusual method; unzip it first"
                     self.faults.setdefault(entry_name, cause)
                     continue
-                yield from self._inside(_blocks(data), entry_name, depth)
+                beside = partial(_in_zip, bundle, PurePosixPath(entry.filename).parent)
+                yield from self._inside(_blocks(data), entry_name, depth, beside)
 
     @contextmanager
     def _noting_damage(self, name: str) -> Iterator[None]:
@@ -247,6 +266,12 @@ def _zst_blocks(stream: Stream) -> Iterator[bytes]:
         for _, length in struct.iter_unpack("<II", block.read(min(8 * count, RECORD_BYTES))):
             yield from _exactly(block, length)
             yield b"\n"
+
+
+def _in_zip(bundle: zipfile.ZipFile, folder: PurePosixPath, name: str) -> bytes:
+    with suppress(KeyError, RuntimeError, *_DAMAGE), bundle.open(str(folder / name)) as file:
+        return file.read(8 * RECORD_BYTES)
+    return b""
 
 
 def _zip_without_index(file: IO[bytes]) -> Iterator[tuple[str, Iterator[bytes]]]:

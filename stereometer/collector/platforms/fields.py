@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Any
 
 Json = dict[str, Any]
@@ -20,6 +21,15 @@ def at(value: Any, *path: str) -> Any:
         if not isinstance(value, dict):
             return None
         value = value.get(key)
+    return value
+
+
+def follow(value: Any, steps: Iterable[str], missing: Any = None) -> Any:
+    for step in steps:
+        if isinstance(value, list) and step.isdecimal() and int(step) < len(value):
+            value = value[int(step)]
+        else:
+            value = value.get(step, missing) if isinstance(value, dict) else missing
     return value
 
 

@@ -51,7 +51,7 @@ def v2_post(data: Json, *, source: str = SOURCE) -> Post:
         author=data.get("author_id") or at(data, "author", "id"),
         lang=data.get("lang"),
         repost=any(at(item, "type") in ("retweeted", "reposted") for item in references),
-        truncated=not note and _looks_cut(text),
+        truncated=not note and looks_cut(text),
         thread=data.get("conversation_id"),
         community=data.get("community_id"),
     )
@@ -91,19 +91,40 @@ def web_post(data: Json) -> Post:
     )
 
 
+def own_post(item: Json) -> Post:
+    """From the archive that X gives an account's owner, with its `owner` and `note` if known."""
+    data, note = item["tweet"], item.get("note")
+    text = first_text(note, data.get("full_text"), data.get("text"))
+    edits = data.get("edit_info")
+    return _post(
+        post_id=data.get("id_str"),
+        first_id=at(edits, "edit", "initialTweetId")
+        or next(iter(listed(at(edits, "initial", "editTweetIds"))), None),
+        time=data.get("created_at"),
+        text=text,
+        author=item.get("owner"),
+        lang=data.get("lang"),
+        repost=False,
+        truncated=not note and looks_cut(text),
+        community=data.get("community_id_str"),
+    )
+
+
 def snscrape_post(data: Json) -> Post:
+    text = first_text(data.get("rawContent"), data.get("content"))
     return _post(
         post_id=data.get("id"),
         time=data.get("date"),
-        text=first_text(data.get("rawContent"), data.get("content")),
+        text=text,
         author=at(data, "user", "id"),
         lang=data.get("lang"),
         repost=bool(data.get("retweetedTweet")),
+        truncated=looks_cut(text),
         thread=data.get("conversationId"),
     )
 
 
-def _looks_cut(text: str) -> bool:
+def looks_cut(text: str) -> bool:
     return len(text) >= _CUT_LENGTH and _CUT.search(text[-80:]) is not None
 
 

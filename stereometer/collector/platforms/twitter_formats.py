@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from stereometer.collector.platforms import twitter
-from stereometer.collector.platforms.fields import BadRecord, Json, at, required_id
+from stereometer.collector.platforms.fields import Json, at, required_id
 from stereometer.collector.platforms.format import Format, Found, Part
-from stereometer.records import Deletion, Post
+from stereometer.records import Deletion
 
 _ONLY_X = {
     *("__twarc", "public_metrics", "note_tweet", "note_post"),
@@ -15,12 +15,6 @@ _ONLY_X = {
 _ISO = re.compile(r"\d{4}-\d\d-\d\dT")
 _OTHER_TIME = re.compile("(?i)date|time|created(?!_at)|^ts$")
 _V1_NOTICES = {"limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning"}
-
-
-def _zeeschuimer(capture: Json) -> Post:
-    if not (at(capture, "data", "legacy") or at(capture, "data", "tweet")):
-        raise BadRecord("it is not a post from X; for other platforms, name the fields with --map")
-    return twitter.web_post(capture["data"])
 
 
 def _is_post(item: Any) -> bool:
@@ -54,6 +48,21 @@ def _page(page: Json) -> list[Found]:
     ]
 
 
+def _is_includes(item: Json) -> bool:
+    """academictwitteR saves each page's context in a file of its own."""
+    users = item.get("users")
+    return (
+        item.keys() <= {"users", "tweets", "places", "media", "polls", "errors"}
+        and isinstance(users, list)
+        and all(at(user, "username") and str(user.get("id")).isdigit() for user in users)
+        and bool(users)
+    )
+
+
+def _is_own_post(item: Json) -> bool:
+    return at(item, "tweet", "id_str") is not None and item.keys() <= {"tweet", "owner", "note"}
+
+
 def _deletion(post: Any) -> Deletion:
     return Deletion(twitter.SOURCE, "post", required_id(at(post, "id_str") or at(post, "id")))
 
@@ -75,7 +84,6 @@ def _is_snscrape_notice(item: Json) -> bool:
 
 
 FORMATS = [
-    Format("zeeschuimer", _zeeschuimer, ["source_platform data"]),
     Format(
         "4cat", twitter.web_post, ["__import_meta legacy", "__import_meta tweet", "rest_id legacy"]
     ),
@@ -87,6 +95,8 @@ FORMATS = [
         only_if=lambda item: not _ONLY_X.isdisjoint(item) or _is_post(item),
     ),
     Format("snscrape", twitter.snscrape_post, ["renderedContent date", "rawContent date user"]),
+    Format("x-archive", twitter.own_post, only_if=_is_own_post),
+    Format("x-includes", lambda _: None, only_if=_is_includes),
     Format("twarc2", _page, only_if=_is_page),
     Format("twitter-v1", _v1_notice, only_if=_is_v1_notice),
     Format("twarc2", _deletion, only_if=_is_compliance_result),

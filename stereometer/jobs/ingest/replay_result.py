@@ -1,5 +1,6 @@
 """What a replay read and stored, as a table and in words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -23,6 +24,8 @@ class InputResult:
     state: State
     # Of the whole input, including what an earlier replay read.
     tally: Tally
+    # What may have been misread. It grows as the input is read.
+    cautions: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,8 @@ class ReplayResult:
                 lines.append(f"{each.name} is empty")
             else:
                 lines += each.tally.warnings(each.name)
+        cautions = [f"{each.name}: {text}." for each in self.inputs for text in each.cautions]
+        lines += cautions[:_INPUTS_LISTED]
         if self.added.conflicts:
             lines.append(
                 f"Posts left out for having the id of a different post: {self.added.conflicts:,}. "

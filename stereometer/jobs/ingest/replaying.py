@@ -47,6 +47,7 @@ def replay(
     date: str | datetime | None = None,
     date_order: str | None = None,
     keep: Iterable[tuple[str, str]] = (),
+    zone: str | None = None,
     progress: OnProgress = unwatched,
     tell: Callable[[str], None] = lambda _: None,
 ) -> ReplayResult:
@@ -55,7 +56,7 @@ def replay(
     An input that can't be read at all is refused in the result; if all are, that is an error.
     """
     options = ReadOptions.checked(
-        mapping=mapping, source=source, date=date, date_order=date_order, keep=keep
+        mapping=mapping, source=source, date=date, date_order=date_order, keep=keep, zone=zone
     )
     own = [*own_files(folder.path), folder.reports.resolve()]
     archives = find_archives(paths, skip=lambda path: _is_part_of(own, path))
@@ -91,6 +92,9 @@ class _Run:
         self._terms = json.dumps(folder.terms)
         self._archives = archives
         self._options = options
+        self._read_early: set[str] = set()
+        # Each input's options, without the order of dates that its own start settled.
+        self._asked: dict[Archive, ReadOptions] = {}
         self._outcomes: list[InputResult] = []
         self._added = Added()
         self._batch = empty
@@ -106,6 +110,10 @@ class _Run:
         with self._folder.store.read() as db:
             readings = inputs.readings(db)
         seen: set[str] = set()
+        first_rules = replace(self._options, first_rules=True, keep=())
+        # Only readings under the first rules have such a key.
+        early = [each for each in readings.values() if each.key == _key(each, first_rules)]
+        self._read_early = {each.name for each in early} | {each.sha256 for each in early}
         for archive in self._archives:
             try:
                 yield from self._start(archive, readings, seen)
@@ -119,23 +127,30 @@ class _Run:
     ) -> Iterator[Input]:
         reading = Reading("", Path(archive.name).name, "", 0, self._terms)
         if archive.is_file:
-            self._identify(reading, archive)
+            reading.sha256, reading.size = archive.sha256(), archive.size or 0
+        # By its name too, since it may have grown. Its stored posts must keep their ids and texts.
+        is_early = not self._read_early.isdisjoint([reading.sha256, reading.name])
+        options = replace(self._options, first_rules=is_early)
+        if archive.is_file:
+            reading.key = _key(reading, options)
             reading = readings.setdefault(reading.key, reading)
             if reading.complete or reading.key in seen:
                 self._pass_over(archive, "skipped", reading.tally)
                 return
-        options, chunks = archive.open(self._options)
+        settled, chunks = archive.open(options)
         seen.add(reading.key)
         state: State = "resumed" if reading.chunks else "read"
-        self._outcomes.append(InputResult(archive.name, state, reading.tally))
-        yield Input(archive, options, reading, chunks)
+        self._outcomes.append(InputResult(archive.name, state, reading.tally, archive.cautions))
+        self._asked[archive] = options
+        yield Input(archive, settled, reading, chunks)
 
     def take(self, each: Input, measured: Measured | None) -> None:
         reading, batch = each.reading, self._batch
         before = self._positions.pop(each, 0)
         if measured is None:
             if not each.archive.is_file:
-                self._identify(reading, each.archive)
+                reading.sha256, reading.size = each.archive.sha256(), each.archive.position
+                reading.key = _key(reading, self._asked[each.archive])
             reading.complete = True
             self._bytes_done += reading.size - before
         else:
@@ -174,10 +189,10 @@ class _Run:
         self._outcomes.append(InputResult(archive.name, state, tally))
         self._bytes_done += archive.size or 0
 
-    def _identify(self, reading: Reading, archive: Archive) -> None:
-        reading.sha256, reading.size = archive.sha256(), archive.size or archive.position
-        parts = (reading.sha256, reading.terms, self._options.digest)
-        reading.key = hashlib.sha256(" ".join(parts).encode()).hexdigest()[:32]
+
+def _key(reading: Reading, options: ReadOptions) -> str:
+    parts = (reading.sha256, reading.terms, options.digest)
+    return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:32]
 
 
 def _is_part_of(own: list[Path], path: Path) -> bool:

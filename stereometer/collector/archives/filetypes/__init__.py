@@ -5,13 +5,20 @@ from dataclasses import replace
 from functools import partial
 
 from stereometer.collector.archives.chunks import Chunk
-from stereometer.collector.archives.filetypes import delimited, json_lines, json_values, parquet
+from stereometer.collector.archives.filetypes import (
+    delimited,
+    json_lines,
+    json_values,
+    parquet,
+    workbook,
+    x_archive,
+)
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.collector.archives.unpacking import HEAD_BYTES, Member, Stream, stream_of
 from stereometer.text import UNICODE_TEXT_MARKS, decoded
 
 # The first that fits is used.
-_TYPES = (parquet, json_lines, json_values, delimited)
+_TYPES = (parquet, workbook, x_archive, json_lines, json_values, delimited)
 
 
 def member_chunks(member: Member, options: ReadOptions) -> Iterator[Chunk]:

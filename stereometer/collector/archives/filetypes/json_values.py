@@ -19,6 +19,8 @@ from stereometer.text import RECORD_BYTES, TOO_LONG
 ARRAY = re.compile(rb"\[\s*([\[\]{]|$)")
 
 _READ_BYTES = 2**20
+_CHATS = re.compile(r'"messages"\s*:\s*\[')
+_NESTING = ('"chats"', '"left_chats"', '"list"', '"messages"')
 _GAP = re.compile(r"[\s,\ufeff]*")
 # An error this near the end of the text may only mean that a token is not all there yet.
 _TOKEN_LENGTH = 32
@@ -60,13 +62,50 @@ class _Values:
                 self._at += 1
                 continue
             try:
-                yield self._value().replace("\n", " ").encode(errors="surrogateescape")
+                for value in self._in_pieces():
+                    yield value.replace("\n", " ").encode(errors="surrogateescape")
             except BadRecord as error:
                 yield error
                 if not self._skip_to(f"\n{indent}{{"):
                     self.ended_early = True
                     return
         self.ended_early = in_array
+
+    def _in_pieces(self, key: str = "") -> Iterator[str]:
+        """The next value. An export of chats that is too long comes as one for each message."""
+        try:
+            yield self._value()
+            return
+        except BadRecord as error:
+            start = self._text[self._at : self._at + RECORD_BYTES]
+            if str(error) != TOO_LONG or not (key or _CHATS.search(start)) or start[0] not in "[{":
+                raise
+        self._at += 1
+        if start[0] == "[":
+            while self._goes_on("]"):
+                yield from (f"[{piece}]" for piece in self._in_pieces(key))
+            return
+        # Its name, type and id, which come before its lists.
+        known = ""
+        while self._goes_on("}"):
+            key = self._value()
+            self._at = self._text.find(":", self._at) + 1 or self._at
+            if self._goes_on("") and self._text[self._at] not in "[{":
+                known += f"{key}:{self._value()},"
+            elif key in _NESTING:
+                yield from (f"{{{known}{key}:{piece}}}" for piece in self._in_pieces(key))
+            else:
+                self._value()
+
+    def _goes_on(self, closer: str) -> bool:
+        if len(self._text) - self._at < _READ_BYTES // 16:
+            # So that no key or number is met half read.
+            self._read_more()
+        if self._skip_gap() is None:
+            raise BadRecord("it is cut short")
+        is_closed = self._text[self._at] == closer
+        self._at += is_closed
+        return not is_closed
 
     def _skip_gap(self) -> str | None:
         """Move to the next token, and give its indent. None at the end."""

@@ -1,0 +1,139 @@
+"""What a file's first records show: the column taken for each field, and those passed over.
+
+A title, author, clock, zone or repost that is likely but not sure is named, never guessed.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from stereometer.collector.archives import values, zones
+from stereometer.collector.archives.columns import NO_TITLE, Columns
+from stereometer.collector.archives.dates import DateReader, Exactness, exactness, is_date
+from stereometer.collector.archives.options import ReadOptions
+from stereometer.collector.archives.paths import first, leaves
+from stereometer.collector.archives.shapes import map_option
+from stereometer.collector.platforms.fields import Json
+from stereometer.tables.delimited import column_key
+
+_PERSON = (
+    "author|user|speaker|sender|writer|creator|owner|member|account|profile|person|participant|"
+    "respondent|reviewer|commenter|customer|student|subject|worker|channel|blogger|poster"
+)
+LIKELY_AUTHOR = re.compile(
+    rf".*({_PERSON}|from|by)(id|uid|hash|code|number|handle|nick|(full|screen|display|user)?name)"
+    rf"|.*({_PERSON})|(full|display|nick|screen)?name|nick|from|by|who|pid|uid|email"
+)
+# Someone other than the author.
+_OTHERS = re.compile("reply|mention|quote|retweet|parent|target|recipient|forward|^to|^is|^has")
+_TITLE = re.compile(r".*(title|headline|heading)|subject|subjectline")
+_ZONE = re.compile(r".*(timezone|utcoffset|gmtoffset)|zone|tz|tzname|offset")
+_REPOST = re.compile(r"retweet|repost|reblog|retruth|reshare|forward|crosspost|boost|^(is)?shared")
+_COUNT = re.compile(r"count|num|total|(tweet|post|blog|share|ward|boost|truth)s|^can|^allow|able$")
+_CLOCK = re.compile(r"(?i)\d\d?([:.h]\d\d){1,2}(\.\d+)? ?([ap]\.?m\.?)?|\d\d? ?[ap]\.?m\.?")
+_SHOWN_AS = {"full_text": "text", "repost_of": "repost", "kind": "repost", "shared": "repost"}
+
+
+@dataclass
+class Survey:
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    # Columns with a usual name, whose values show that they mean something else.
+    unused: frozenset[str] = frozenset()
+    cautions: list[str] = field(default_factory=list)
+
+
+def survey(rows: Sequence[Json], options: ReadOptions, *, in_table: bool) -> Survey:
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    rows = [dict.fromkeys(names) | row for row in rows]
+    unused = frozenset(
+        _misleading(Columns(names, options, DateReader(), in_table=True), rows, options)
+    )
+    layout = Columns(names, options, DateReader(), in_table=in_table, unused=unused)
+    columns: dict[str, list[str]] = {}
+    for name in ("full_text", *layout.found):
+        if filled := [column for column, get in layout.found[name].items() if _has(get, rows)]:
+            shown = columns.setdefault(_SHOWN_AS.get(name, name), [])
+            shown += [
+                each for each in filled[: 1 if name == "author" else None] if each not in shown
+            ]
+    times = [layout.timing.choose(row) for row in rows] if layout.timing else []
+    times = [(name, value) for name, value in times if value is not None]
+    level = min((exactness(value) for _, value in times), default=Exactness.UNIVERSAL)
+    if times:
+        columns["created_at"] = list(dict.fromkeys(name for name, _ in times))
+    if all(row.get(name) == value for row, (name, value) in zip(rows, times, strict=False)):
+        columns.pop("clock", None)
+    if level is not Exactness.LOCAL:
+        columns.pop("zone", None)
+    likely = {} if options.first_rules else dict(_likely(rows, columns, level, options))
+    cautions = [
+        f"{column!r} may hold the {what}, and was not read as that. If it does, add "
+        f"{map_option(name, column)}{more}"
+        for (name, what, more), column in likely.items()
+    ]
+    return Survey(columns, unused, cautions)
+
+
+def _has(get: Callable[[Json], Any], rows: Sequence[Json]) -> bool:
+    return any(first([get], row) is not None for row in rows)
+
+
+def _misleading(layout: Columns, rows: Sequence[Json], options: ReadOptions) -> Iterator[str]:
+    if options.first_rules:
+        return
+    is_submission = any(column_key(name) == "selftext" for name in layout.found["text"])
+    for name, get in (
+        {} if "title" in layout.mapped or is_submission else layout.found["title"].items()
+    ):
+        # That of a thread, an article or a job comes again and again.
+        titles = [str(t) for row in rows if (t := first([get], row)) and t not in NO_TITLE]
+        if len(set(titles)) < 0.8 * len(titles):
+            yield name
+    for name, get in {} if "zone" in layout.mapped else layout.found["zone"].items():
+        # A profile's own setting, such as "Quito" or -18000, says nothing of how times are written.
+        written = [str(zone)[:80] for row in rows if (zone := first([get], row)) is not None]
+        is_number = column_key(name) == "zone" and any(map(str.isdecimal, written))
+        if is_number or not all(map(zones.zone, written)):
+            yield name
+
+
+def _likely(
+    rows: Sequence[Json], taken: dict[str, list[str]], level: Exactness, options: ReadOptions
+) -> Iterator[tuple[tuple[str, str, str], str]]:
+    """For each field that wants one, a column. Of several, the first in the file comes last."""
+    used = {column for columns in taken.values() for column in columns}
+    cells: dict[str, list[str]] = {}
+    for row in rows:
+        for path, value in leaves(row, depth=2, width=len(row)):
+            if not {path, path.partition(".")[0]} & used and (text := values.attribute(value)):
+                cells.setdefault(path, []).append(text)
+    is_local = level is not Exactness.UNIVERSAL and not options.zone and "zone" not in taken
+    is_local &= not any(re.search("(?i)utc|gmt", name) for name in taken.get("created_at", ()))
+    for path, texts in reversed(cells.items()):
+        key = column_key(path)
+        is_prose = any(" " in text for text in texts)
+        if "title" not in taken and "." not in path and _TITLE.fullmatch(key) and is_prose:
+            yield ("title", "title of each post", ""), path
+        elif "author" not in taken and LIKELY_AUTHOR.fullmatch(key):
+            if not _OTHERS.search(key) and key != "groupname" and "community" not in key:
+                yield ("author", "author", ", so that one person counts once"), path
+        elif level is Exactness.DAY and all(map(_CLOCK.fullmatch, texts)) and ":" in texts[0]:
+            yield ("clock", "time of day", ""), path
+        elif level is Exactness.DAY and "clock" not in taken and key in ("time", "clock", "hour"):
+            yield ("clock", "time of day", ", and write it like 09:30"), path
+        elif is_local and level is Exactness.LOCAL and _ZONE.fullmatch(key):
+            more = "" if all(map(zones.zone, texts)) else " and a name like --zone Europe/London"
+            yield ("zone", "time zone", more), path
+        elif is_local and re.search("unix|epoch|utc|timestamp", key) and not _OTHERS.search(key):
+            is_exact = all(exactness(t) is Exactness.UNIVERSAL and is_date(t) for t in texts)
+            if is_exact and not re.search("user|edit|collect|retriev|updat", key):
+                yield ("created_at", "time in UTC", ""), path
+        elif "repost" not in taken and _marks_reposts(key, texts):
+            yield ("repost", "mark of a repost", ""), path
+
+
+def _marks_reposts(key: str, texts: list[str]) -> bool:
+    if _REPOST.search(key) and not _COUNT.search(key):
+        return any(values.flag(text) is not False for text in texts)
+    return any(text.lower() in ("retweet", "retweeted", "repost") for text in texts)

@@ -1,0 +1,122 @@
+"""A record's time, from its date, clock and zone, or from a more exact time beside them."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta, tzinfo
+from typing import Any
+
+from stereometer.collector.archives import values, zones
+from stereometer.collector.archives.dates import DateReader, Exactness, exactness
+from stereometer.collector.archives.paths import Getter, first
+from stereometer.collector.platforms.fields import BadRecord, Json
+
+_MIDNIGHT = re.compile(r"[ T]0?0:00(:00(\.0+)?)?( AM)?$")
+# A spreadsheet puts a bare clock on its day zero.
+_DAY_ZERO = re.compile(r"^(1899-12-3[01]|1900-01-01)[ T]")
+_CLOCK = re.compile(r"\d\d?(:\d\d| ?[apAP]\.?[mM])")
+# These names say that the time is not local.
+UNIVERSAL = re.compile(r"(?i)utc|unix|epoch|gmt")
+# Two times that are further apart are not one moment by two clocks.
+_SAME_MOMENT = timedelta(hours=38)
+
+
+class Timing:
+    def __init__(
+        self,
+        times: dict[str, Getter],
+        clocks: list[Getter],
+        zone_names: list[Getter],
+        dates: DateReader,
+    ) -> None:
+        """The first of `times` is the record's date, and the others may be more exact."""
+        (self._name, self._get), *self._others = times.items()
+        self._clocks, self._zones, self._dates = clocks, zone_names, dates
+        self._is_alone = not (self._others or clocks or zone_names)
+
+    def read_all(self, rows: list[Json]) -> list[datetime]:
+        """Raises BadRecord, for a missing date too."""
+        written = list(map(self._get, rows))
+        if quick := self._dates.read_utc(written):
+            return quick
+        is_unix = (
+            set(map(type, written)) <= {int, float} and 1e9 <= min(written) <= max(written) < 1e10
+        )
+        if is_unix or (self._is_alone and not self._dates.zone):
+            return list(map(self._dates.read, written))
+        return [self.read(row) or self._dates.read(None) for row in rows]
+
+    def read(self, row: Json) -> datetime | None:
+        name, value = self.choose(row)
+        if value is None:
+            return None
+        if UNIVERSAL.search(name):
+            return self._dates.read(value, UTC)
+        is_local = self._zones and exactness(value) < Exactness.UNIVERSAL
+        return self._dates.read(value, self._zone(row) if is_local else None)
+
+    def choose(self, row: Json) -> tuple[str, Any]:
+        """The column that tells the time best, and its value with the clock."""
+        name, value = self._name, first([self._get], row)
+        if self._is_alone:
+            return name, value
+        if isinstance(value, str) and self._clocks:
+            value = _with_clock(value, first(self._clocks, row))
+        best = _exactness(name, value)
+        for other, get in self._others if best < Exactness.UNIVERSAL else ():
+            found = first([get], row)
+            if (level := _exactness(other, found)) > best and _agree(value, found, other):
+                name, value, best = other, found, level
+        return name, value
+
+    def _zone(self, row: Json) -> tzinfo | None:
+        if (name := first(self._zones, row)) is None:
+            return None
+        if (found := zones.zone(str(name)[:80]) or self._dates.zone) is None:
+            raise BadRecord("its zone is not clear; give it like --zone Europe/London")
+        return found
+
+
+def from_parts(year: Getter, month: Getter, day: Getter) -> Getter:
+    def get(row: Json) -> str | None:
+        y, m, d = (values.attribute(part(row)) for part in (year, month, day))
+        if not (y and m and d):
+            return None
+        return f"{y}-{m:0>2}-{d:0>2}" if m.isdecimal() else f"{d} {m} {y}"
+
+    return get
+
+
+def from_hour(hour: Getter, minute: Getter | None) -> Getter:
+    def get(row: Json) -> str | None:
+        h, m = values.attribute(hour(row)), minute and values.attribute(minute(row))
+        return f"{h}:{m or 0:0>2}" if h and h.isdecimal() else h
+
+    return get
+
+
+def _with_clock(value: str, clock: Any) -> str:
+    if isinstance(clock, str) and _CLOCK.match(clock := _DAY_ZERO.sub("", clock.strip())):
+        # pandas and Excel write a bare date as its midnight.
+        day = _MIDNIGHT.sub("", value.strip())
+        if ":" not in day and (len(day) == 8 or not day.isdigit()):
+            return f"{day} {clock}"
+    return value
+
+
+def _exactness(name: str, value: Any) -> Exactness:
+    level = exactness(value)
+    if level is Exactness.LOCAL and _MIDNIGHT.search(value):
+        return Exactness.DAY
+    return Exactness.UNIVERSAL if level is Exactness.LOCAL and UNIVERSAL.search(name) else level
+
+
+def _agree(value: Any, other: Any, other_name: str) -> bool:
+    """A `timestamp` may be that of the download, and `time` a duration."""
+    readings = []
+    for order in ("dmy", "mdy", "ymd"):
+        with suppress(BadRecord):
+            reader = DateReader(order, zone=UTC)
+            readings.append(abs(reader.read(value) - reader.read(other)) <= _SAME_MOMENT)
+            if readings[-1]:
+                return True
+    return not readings and bool(UNIVERSAL.search(other_name))
