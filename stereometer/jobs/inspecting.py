@@ -55,6 +55,8 @@ def inspect(
         for kind, names in each.columns.items():
             taken.setdefault(kind, {}).update(dict.fromkeys(names))
     columns = {kind: ", ".join(names) for kind, names in taken.items()}
+    if tally == Tally():
+        warnings.append(f"{name} is empty")
     if tally.first == UNDATED:
         warnings.append(f"{name} has posts with no dates. To replay it, give them one with --date.")
     formats = ", ".join(sorted(tally.formats)) or None

@@ -55,7 +55,9 @@ def label(value: Any) -> str | None:
     """An id, a name or a language as text; None if there is none."""
     if isinstance(value, str):
         return first_text(value).strip() or None
-    return str(value) if type(value) is int else None
+    # pandas writes 7.0, and a larger float has lost digits.
+    is_whole = type(value) is float and value.is_integer() and abs(value) < 2**53
+    return str(int(value)) if is_whole or type(value) is int else None
 
 
 def required_id(value: Any) -> str:
