@@ -12,7 +12,7 @@ from stereometer.jobs.layout import DATABASE_NAME, KEY_NAME, REPORTS_NAME, has_h
 from stereometer.reports import ownership
 from stereometer.storage import counts, meta
 from stereometer.storage.files import DatabaseFiles, can_write
-from stereometer.storage.store import DatabaseLost, Store
+from stereometer.storage.store import DatabaseLost, Db, Store
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,8 @@ class StudyFolder:
             )
         folder = cls(path, config, Store(database, read_only=fixed is not None))
         folder.store.upgrade(create=is_new)
-        folder.refuse_if_emptied()
         with folder.store.read() as db:
+            folder.refuse_if_emptied(db)
             period, has_key = meta.get(db, "period"), keys.has_key(db)
             changed = period not in (None, config.period) and counts.has_posts(db)
         if changed:
@@ -92,11 +92,9 @@ class StudyFolder:
     def page(self, name: str, *, private: bool = False) -> Path:
         return (self.private_reports if private else self.reports) / f"{name}.html"
 
-    def refuse_if_emptied(self) -> None:
+    def refuse_if_emptied(self, db: Db) -> None:
         """Pages of periods, beside a database that never held anything, came from another."""
-        with self.store.read() as db:
-            is_unused = counts.is_unused(db)
-        if is_unused and ownership.period_pages(self.reports, self.config.period):
+        if counts.is_unused(db) and ownership.period_pages(self.reports, self.config.period):
             raise DatabaseLost(self.store.path)
 
     def key(self) -> bytes:

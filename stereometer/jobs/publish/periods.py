@@ -32,7 +32,8 @@ _PAGES_A_NOTE = 16
 
 def write_due_reports(folder: StudyFolder, *, now: datetime) -> list[Path]:
     """Write the pages of closed periods that are missing or out of date, and then the index."""
-    folder.refuse_if_emptied()
+    with folder.store.read() as db:
+        folder.refuse_if_emptied(db)
     study = refreshed_results(folder, now=now)
     published = ownership.period_pages(folder.reports, folder.config.period)
     if published and not study.periods:

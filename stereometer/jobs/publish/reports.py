@@ -18,7 +18,7 @@ from stereometer.jobs.publish.outputs import (
     require_writable,
 )
 from stereometer.jobs.publish.periods import INDEX_LINK, Progress, write_periods
-from stereometer.jobs.refresh import DERIVED, refresh
+from stereometer.jobs.refresh import refresh
 from stereometer.jobs.refresh.results import StudyResults, refreshed_results
 from stereometer.periods import Period
 from stereometer.pipeline.filter.reasons import REASONS
@@ -61,7 +61,7 @@ def report(
         # Asking now for what the pages are likely to need saves reading the statements twice.
         with folder.store.read() as db:
             likely = [named.id] if named else summaries.periods_with_text(db)[-1:]
-        refresh(folder, DERIVED, now=now, details=None if all else likely)
+        refresh(folder, ["estimates", "clusters"], now=now, details=None if all else likely)
     study = refreshed_results(folder, now=now)
     if not study.periods:
         if period or start or end or compare or output:
