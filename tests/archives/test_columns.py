@@ -199,7 +199,7 @@ def test_the_suggested_map_reads_the_file(tmp_path, data):
 
 def test_no_map_is_suggested_for_a_table_with_no_text(tmp_path):
     with pytest.raises(UnreadableArchive, match="None looks like text"):
-        read(tmp_path, "a,b\n1,2\n")
+        read(tmp_path, "Full Name,b\nAnn Orr,2\n")
 
 
 QUALTRICS = [

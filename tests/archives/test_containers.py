@@ -148,6 +148,7 @@ def test_a_bundle_names_the_file_of_each_problem_and_reads_the_rest(tmp_path):
         (zipped({"[Content_Types].xml": b"<a/>"}), "save it as CSV"),
         ("id,text\n1,hello\n".encode("utf-16-le"), "not UTF-8"),
         (b"ann,2023-01-01,Nurses are kind\n", "no header row"),
+        (b'// posts\n[\n {\n "text": "Nurses"\n }\n]', "a line above its JSON"),
     ],
 )
 def test_other_files_are_refused_with_the_cause(tmp_path, data, cause):

@@ -2,12 +2,10 @@
 
 import hashlib
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
-from functools import partial
-from itertools import chain
-from operator import methodcaller
+from itertools import chain, repeat
+from unicodedata import normalize
 
 from stereometer.collector.archives import timing, values
 from stereometer.collector.archives.dates import DateReader
@@ -108,14 +106,14 @@ class Columns:
             texts = list(map(self._texts[0], rows))
             if set(map(type, texts)) != {str}:
                 raise BadRecord("it has no text")
-            texts = list(map(partial(unicodedata.normalize, "NFC"), texts))
+            texts = [text if text.isascii() else normalize("NFC", text) for text in texts]
         elif all(map(self.fits, rows)):
             texts = list(map(self._text, rows))
         else:
             raise BadRecord("it has no text")
         if self._mends:
             texts = [without_html(text) if "<" in text or "&" in text else text for text in texts]
-        reposts: Iterable[bool] = map(methodcaller("startswith", REPOST_PREFIX), texts)
+        reposts: Iterable[bool] = map(str.startswith, texts, repeat(REPOST_PREFIX))
         if self._marks_reposts:
             reposts = [is_rt or self._is_repost(r) for is_rt, r in zip(reposts, rows, strict=True)]
         return texts, self.timing.read_all(rows), reposts

@@ -106,15 +106,15 @@ class Decoded:
             if not isinstance(layout, Columns) or not layout.can_skim:
                 return False
             rows = [first, *map(orjson.loads, lines)]
-            if set(map(type, rows)) != {dict} or set(map(len, rows)) != {len(first)}:
+            if set(map(len, rows)) != {len(first)}:
                 return False
-            # Each has the same keys, or this raises.
+            # Each is an object with the same keys, or this raises.
             deque(map(itemgetter(*first), rows), maxlen=0)
             texts, times, reposts = layout.skim(rows)
             # Reposts are built too, to be counted.
             wanted = map(or_, screen(texts), reposts)
             self.posts = [self._finished(layout.read(row), row) for row in compress(rows, wanted)]
-        except (orjson.JSONDecodeError, BadRecord, KeyError):
+        except (orjson.JSONDecodeError, BadRecord, KeyError, TypeError):
             return False
         self._formats.add(self._chunk.table or _PLAIN)
         self.tally = self._tally(times)

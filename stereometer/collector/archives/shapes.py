@@ -195,7 +195,10 @@ def _prose(path: str, filled: list[Any]) -> float:
     texts = {value[:2000] for value in filled if isinstance(value, str)}
     words = sum(len(_WORD.findall(text)) - 0.9 * bool(_WORD.search(text)) for text in texts)
     name = path.rpartition(".")[2]
-    return words * (3 if _TEXT.search(name) else 1) * (0.05 if _OTHER_TEXT.search(path) else 1)
+    if _OTHER_TEXT.search(path):
+        # A name has a few words too.
+        return 0.05 * words if words > 3 * len(texts) else 0
+    return words * (3 if _TEXT.search(name) else 1)
 
 
 def _timeliness(path: str, filled: list[Any]) -> tuple[bool, bool, int, Exactness]:

@@ -49,6 +49,8 @@ class Timing:
         name, value = self.choose(row)
         if value is None:
             return None
+        if not (self._zones or self._dates.zone):
+            return self._dates.read(value)
         if UNIVERSAL.search(name):
             return self._dates.read(value, UTC)
         is_local = self._zones and exactness(value) < Exactness.UNIVERSAL

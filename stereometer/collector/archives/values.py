@@ -54,6 +54,8 @@ def author(value: Any) -> str | None:
 
 def attribute(value: Any) -> str | None:
     """One spelling for what JSON, Parquet and CSV write differently: 3 and 3.0, true and TRUE."""
+    if type(value) is str and len(value) > 5 and value.isascii() and value.isalnum():
+        return value
     if isinstance(value, list):
         return ", ".join(filter(None, map(attribute, value))) or None
     is_number = isinstance(value, float) and not value.is_integer()

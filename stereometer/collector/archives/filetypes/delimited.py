@@ -1,5 +1,6 @@
 """CSV and its like."""
 
+import re
 from collections.abc import Iterator
 
 import orjson
@@ -8,12 +9,13 @@ from stereometer.collector.archives.chunks import Chunk, Numbered, gather
 from stereometer.collector.archives.columns import known_names
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.collector.archives.shapes import UnknownShape, check_header, no_header
-from stereometer.collector.archives.unpacking import ENDS_EARLY, Member
+from stereometer.collector.archives.unpacking import ENDS_EARLY, HEAD_BYTES, Member
 from stereometer.collector.platforms.fields import BadRecord
 from stereometer.tables.delimited import CUT_SHORT, OPEN_QUOTE, Table
 
 # The zone that Qualtrics names in its header is read like a column.
 _ZONE = "timezone"
+_JSON_BELOW = re.compile(rb'[^\n"]*\n\s*[\[{]\s*\n\s*["{]')
 
 
 def fits(head: bytes) -> bool:
@@ -22,6 +24,8 @@ def fits(head: bytes) -> bool:
 
 
 def chunks(member: Member, options: ReadOptions) -> Iterator[Chunk]:
+    if _JSON_BELOW.match(member.stream.peek(HEAD_BYTES)):
+        raise UnknownShape("it has a line above its JSON, such as a comment or ```; remove that")
     is_numbered = bool(options.mapping) and all(path.isdecimal() for _, path in options.mapping)
     table = Table(member.stream, wanted=known_names(options), numbered=is_numbered)
     sample = table.sample()
