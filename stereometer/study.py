@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime
-from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any
@@ -210,7 +209,7 @@ class Study:
             private=private,
             output=optional(arguments.path, "output", output),
             now=_now(),
-            progress=partial(arguments.steps(progress), "Writing reports"),
+            progress=arguments.progress(progress),
         )
 
     def alerts(self) -> results.AlertList:

@@ -32,11 +32,9 @@ class Clustering:
     unclustered: float
 
 
-def find_clusters(
-    points: NDArray[np.float64], use: WordUse, *, min_word_voices: int, seed: int = 0
-) -> Clustering:
+def find_clusters(points: NDArray[np.float64], use: WordUse, *, min_word_voices: int) -> Clustering:
     """Cluster voices, each a row of `points` and of `use`."""
-    labels = _label(points, seed)
+    labels = _label(points)
     clusters = []
     for number in range(1, labels.max() + 1):
         inside = labels == number
@@ -53,11 +51,11 @@ def find_clusters(
     return Clustering(clusters, _cells(points, labels), float((labels == 0).mean()))
 
 
-def _label(points: NDArray[np.float64], seed: int) -> NDArray[np.intp]:
+def _label(points: NDArray[np.float64]) -> NDArray[np.intp]:
     """Number clusters from 1, the largest first; 0 is unclustered."""
     from hdbscan import hdbscan
 
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(0)
     spread = points + random.normal(0, _JITTER, points.shape)
     fitted = spread[random.permutation(len(points))[:_MAX_FITTED]]
     size = max(_MIN_CLUSTER_VOICES, round(_MIN_CLUSTER_SHARE * len(fitted)))

@@ -13,6 +13,7 @@ from scipy import sparse
 
 Indices = NDArray[np.intp]
 
+_MOST_WORDS, _MOST_PHRASES = 10, 20
 _NOT_WORDS = re.compile(r"https?://\S+|@\w+")
 _TOKEN = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*|[,;:.!?()]")
 _BREAKS = frozenset([*",;:.!?()", "but", "because", "although", "though", "while", "than"])
@@ -91,9 +92,7 @@ def content_words(masked: pd.Series) -> pd.Series:
     return pd.Series([list(dict.fromkeys(each)) for each in lists], masked.index, dtype=object)
 
 
-def pmi_words(
-    use: WordUse, inside: NDArray[np.bool_], *, min_voices: int, limit: int = 10
-) -> list[str]:
+def pmi_words(use: WordUse, inside: NDArray[np.bool_], *, min_voices: int) -> list[str]:
     """The words most associated with the voices `inside`, by pointwise mutual information."""
     columns = use.matrix.indices
     within = np.bincount(columns[np.repeat(inside, np.diff(use.matrix.indptr))])
@@ -101,11 +100,11 @@ def pmi_words(
     overall = np.bincount(columns)[shared]
     lift = within[shared] / inside.sum() * len(inside)
     ranked = np.argsort(-lift / (overall + _SMOOTHING_VOICES), kind="stable")
-    return list(use.words[shared[ranked[lift[ranked] > overall[ranked]]]][:limit])
+    return list(use.words[shared[ranked[lift[ranked] > overall[ranked]]]][:_MOST_WORDS])
 
 
 def shared_phrases(
-    use: WordUse, voice: Indices, scores: NDArray[np.float64], *, min_voices: int, limit: int = 20
+    use: WordUse, voice: Indices, scores: NDArray[np.float64], *, min_voices: int
 ) -> list[tuple[Any, ...]]:
     """The words and pairs that most voices use: each with its voices, then its mean scores.
 
@@ -113,13 +112,13 @@ def shared_phrases(
     """
     heard = np.bincount(use.by_voice(voice).matrix.indices)
     shared = np.flatnonzero(heard >= min_voices)
-    common = shared[np.argsort(-heard[shared], kind="stable")[: 5 * limit]]
+    common = shared[np.argsort(-heard[shared], kind="stable")[: 5 * _MOST_PHRASES]]
     counts = dict(zip(use.words[common], heard[common], strict=True))
     redundant = set()
     for pair in (phrase for phrase in counts if "\t" in phrase):
         covered = [w for w in pair.split("\t") if counts[pair] >= _PAIR_SHARE * counts.get(w, 0)]
         redundant.update(covered or [pair])
-    chosen = [column for column in common if use.words[column] not in redundant][:limit]
+    chosen = [column for column in common if use.words[column] not in redundant][:_MOST_PHRASES]
 
     phrases, users = [], use.matrix[:, chosen].tocsc()
     for column, start, end in zip(chosen, users.indptr, users.indptr[1:], strict=False):

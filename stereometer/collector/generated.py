@@ -7,7 +7,6 @@ from datetime import UTC, datetime, timedelta
 from importlib.resources import files
 from typing import Any
 
-SOURCE = "generated"
 WEEKS = 26
 START = datetime(2025, 1, 6, tzinfo=UTC)
 
@@ -21,9 +20,9 @@ def generated_groups() -> dict[str, list[str]]:
     return {name: group["terms"] for name, group in _MATERIAL["groups"].items()}
 
 
-def generated_posts(seed: int = 0) -> Iterator[dict[str, str]]:
+def generated_posts() -> Iterator[dict[str, str]]:
     """Posts in the plain archive format."""
-    rng = random.Random(seed)
+    rng = random.Random(0)
     for week in range(WEEKS):
         for number, (author, text) in enumerate(_week(rng, last=week == WEEKS - 1)):
             moment = START + timedelta(weeks=week, seconds=rng.randrange(7 * 86_400))

@@ -66,6 +66,13 @@ class Config(Section):
     def grace(self) -> timedelta:
         return timedelta(hours=self.grace_hours)
 
+    @property
+    def retention(self) -> timedelta | None:
+        """How long after its end a period keeps its text. It never loses it while still open."""
+        if self.retention_days is None:
+            return None
+        return max(timedelta(days=self.retention_days), self.grace)
+
     @field_validator("sources", mode="before")
     @classmethod
     def _name_sources(cls, tables: Any) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from stereometer.errors import StereometerError, UsageError
+from stereometer.errors import StereometerError
 from stereometer.history.analysis.series import labelled_groups
 from stereometer.history.corpora import StoredCorpus, corpus_name, store_corpus
 from stereometer.history.readers.download import CORPORA, download
@@ -27,8 +27,6 @@ def import_embeddings(
     progress: OnProgress = unwatched,
 ) -> StoredCorpus:
     """Each path is a zip, a folder, a word2vec file, or the name of a corpus to download."""
-    if not paths:
-        raise UsageError(f"Name a path to import, or one of {', '.join(CORPORA)}.")
     # Mistakes in the settings are found before a long download, not after it.
     labelled_groups(folder.config)
     lists = word_lists(folder, traits=traits, norms=norms)

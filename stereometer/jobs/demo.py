@@ -4,12 +4,13 @@ from pathlib import Path
 
 import orjson
 
-from stereometer.collector.generated import SOURCE, generated_groups, generated_posts
+from stereometer.collector.generated import generated_groups, generated_posts
 from stereometer.config.writing import new_config
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.replaying import replay
 from stereometer.jobs.ingest.rescoring import rescore
 from stereometer.progress import OnProgress
+from stereometer.records import GENERATED
 
 ARCHIVE_NAME = "generated-posts.jsonl"
 
@@ -26,5 +27,5 @@ def demo_study(path: Path, progress: OnProgress) -> StudyFolder:
         )
         folder = StudyFolder.create(path, config)
     archive.write_bytes(b"".join(orjson.dumps(post) + b"\n" for post in generated_posts()))
-    replay(folder, [archive], source=SOURCE, progress=progress)
+    replay(folder, [archive], source=GENERATED, progress=progress)
     return folder

@@ -18,6 +18,8 @@ TOP_GRADE = 10
 
 MASK = "these people"
 OTHER_MASK = "other people"
+# The source of the demo's posts. A page or chart that shows it says so.
+GENERATED = "generated"
 
 
 @dataclass(frozen=True, slots=True)

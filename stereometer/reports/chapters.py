@@ -8,13 +8,14 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
+from stereometer.records import GENERATED
 from stereometer.reports import figures, opening
 from stereometer.reports.charts import Chart, csv_link
 from stereometer.reports.charts.maps import FEW, theme_colours
 from stereometer.reports.methods import methods
 from stereometer.reports.page import render
 from stereometer.reports.quotes import Quotes
-from stereometer.reports.results import GENERATED, GroupResult, Row, SourceResults
+from stereometer.reports.results import GroupResult, Row, SourceResults
 
 MAX_PAGE_BYTES = 2_900_000
 
@@ -43,11 +44,7 @@ class Chapter:
 
 def report_page(chapters: Sequence[Chapter], *, reasons: Mapping[str, str], **context: Any) -> str:
     """The page of a period or a range. `reasons` puts the filter's reasons into words."""
-
-    def plans(results: SourceResults) -> list[figures.Plan]:
-        return [*figures.main_plans(results), figures.detail_plan(results)]
-
-    return _page("report.html", chapters, plans, reasons=reasons, **context)
+    return _page("report.html", chapters, figures.report_plans, reasons=reasons, **context)
 
 
 def comparison_page(chapters: Sequence[Chapter], **context: Any) -> str:

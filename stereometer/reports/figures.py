@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from stereometer.periods import Period
-from stereometer.records import AXES
+from stereometer.records import AXES, GENERATED
 from stereometer.reports.charts import Caption, Chart, bars, maps, trends
-from stereometer.reports.results import GENERATED, PLACE, GroupResult, Row, SourceResults
+from stereometer.reports.results import PLACE, GroupResult, Row, SourceResults
 from stereometer.reports.spans import TimeSpan
 
 # A kind of figure, then the group and the term that it shows, if it has them.
@@ -48,8 +48,8 @@ def draw(results: SourceResults, *plans: Plan, room: float = np.inf) -> dict[Key
     return drawn
 
 
-def main_plans(results: SourceResults) -> list[Plan]:
-    return [map_plan(results), _funnel_plan(results), trend_plan(results)]
+def report_plans(results: SourceResults) -> list[Plan]:
+    return [map_plan(results), _funnel_plan(results), trend_plan(results), detail_plan(results)]
 
 
 def map_plan(results: SourceResults, title: str = "") -> Plan:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from stereometer.records import AXES, Instrument
-from stereometer.reports.results import GENERATED, SourceResults
+from stereometer.records import AXES, GENERATED, Instrument
+from stereometer.reports.results import SourceResults
 from stereometer.wording import count, counted, duration, label, listed, percent
 
 _PATTERNS = {

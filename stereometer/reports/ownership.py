@@ -80,11 +80,11 @@ def is_taken(path: Path) -> bool:
     return (path.exists() or path.is_symlink()) and not is_ours(path)
 
 
-def period_pages(folder: Path, kind: str) -> dict[str, Head]:
-    """Our page of each period, by its id."""
+def period_pages(folder: Path, kind: str) -> set[str]:
+    """The ids of the periods that have a page of ours."""
     return {
-        path.stem: head
-        for path, head in _stamped(folder)
+        path.stem
+        for path, _ in _stamped(folder)
         if _is_period(path.name, kind) and Period.parse(path.stem).id == path.stem and is_ours(path)
     }
 

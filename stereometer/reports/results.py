@@ -18,7 +18,6 @@ from stereometer.reports.spans import TimeSpan
 Row = dict[Any, Any]
 Tables = Mapping[str, pd.DataFrame]
 
-GENERATED = "generated"
 # The columns of a place: each axis, with its interval.
 PLACE = [axis + part for axis in AXES for part in ("", "_low", "_high")]
 # Of a group's tests, the one that comes first here speaks for it.

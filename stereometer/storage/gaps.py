@@ -79,13 +79,10 @@ def mark_filled(db: Db, source: str, gap: Gap) -> None:
     db.execute(query, [source, gap.reason, gap.started_at])
 
 
-def close(db: Db, source: str, *, at: datetime, filled: bool = False) -> None:
+def close(db: Db, source: str, *, at: datetime) -> None:
     db.execute(
-        """
-        UPDATE gaps SET ended_at = greatest(started_at, ?), filled = ?
-        WHERE source = ? AND ended_at IS NULL
-        """,
-        [at, filled, source],
+        "UPDATE gaps SET ended_at = greatest(started_at, ?) WHERE source = ? AND ended_at IS NULL",
+        [at, source],
     )
 
 

@@ -160,7 +160,8 @@ def test_an_outage_is_notified_once_and_the_shift_behind_it_when_it_is_filled(tm
     tick(study, start + timedelta(minutes=10))
     tick(study, after_week(6))
     with study.store.write() as db:
-        gaps.close(db, "bluesky", at=after_week(6, hours=1), filled=True)
+        gaps.close(db, "bluesky", at=after_week(6, hours=1))
+        gaps.fill(db, "bluesky", start=start, end=after_week(6, hours=1))
     tick(study, after_week(6, hours=2))
     trouble, shift = (message["title"] for message in hook.messages)
     assert "source in trouble" in trouble

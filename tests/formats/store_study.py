@@ -15,10 +15,11 @@ from pathlib import Path
 import orjson
 
 from stereometer import Study
-from stereometer.collector.generated import SOURCE, START, WEEKS, generated_groups, generated_posts
+from stereometer.collector.generated import START, WEEKS, generated_groups, generated_posts
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.erasure import expire
 from stereometer.jobs.publish.exports import TABLES
+from stereometer.records import GENERATED
 from stereometer.records.live import Gap
 from stereometer.storage import gaps
 from stereometer.storage.migrations import latest_version
@@ -38,14 +39,14 @@ def fill(root):
     since = (END - timedelta(weeks=7)).isoformat()
     recent = [post for post in generated_posts() if post["created_at"] > since]
     (root / "posts.jsonl").write_bytes(b"\n".join(map(orjson.dumps, recent)))
-    study.replay(root / "posts.jsonl", source=SOURCE, workers=1)
+    study.replay(root / "posts.jsonl", source=GENERATED, workers=1)
     assert study.forget(posts=[FORGOTTEN]) == 1
     command("history", "train", study=study.path)
 
     folder = StudyFolder.open(study.path)
     with folder.store.write() as db:
         hour = END - timedelta(days=9), END - timedelta(days=9, hours=-1)
-        gaps.add(db, SOURCE, Gap("outage", *hour, "A generated outage."))
+        gaps.add(db, GENERATED, Gap("outage", *hour, "A generated outage."))
     assert expire(edit_settings(folder, "# retention_days = 90", "retention_days = 40"), now=END)
 
     with tempfile.TemporaryDirectory() as scratch:

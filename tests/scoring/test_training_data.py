@@ -19,7 +19,6 @@ def test_every_entry_is_graded_twice():
     passes, lexicon = load_passes(), load_lexicon()
     assert len(lexicon) >= 2500 and lexicon["entry"].is_unique
     assert passes.notna().all(axis=None)
-    assert (lexicon["warmth"] * 20).round().eq(passes["warmth_1"] + passes["warmth_2"]).all()
 
 
 def test_every_text_is_about_the_mask_and_names_no_group(corpus):

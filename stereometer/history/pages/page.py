@@ -25,11 +25,11 @@ from stereometer.history.records import (
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.publish.outputs import destination
 from stereometer.progress import OnProgress, Progress, unwatched
+from stereometer.records import GENERATED
 from stereometer.reports.charts import Caption, Chart
 from stereometer.reports.charts.sheet import Limits
 from stereometer.reports.ownership import HISTORY_NAME, INDEX_NAME, is_ours
 from stereometer.reports.page import render, write_page
-from stereometer.reports.results import GENERATED
 from stereometer.storage import history
 from stereometer.wording import label
 

@@ -7,12 +7,11 @@ from markupsafe import Markup
 from stereometer.config.schema import Config
 from stereometer.history.pages.charts import DECADE_COLOURS, Point, planes, reach_of
 from stereometer.history.records import CITATION, SHORT_CITATION, ThenAndNow
-from stereometer.records import AXES
+from stereometer.records import AXES, GENERATED
 from stereometer.records.axes import PLANE
 from stereometer.reports.charts import Caption, Chart
 from stereometer.reports.figures import slug
 from stereometer.reports.page import render
-from stereometer.reports.results import GENERATED
 from stereometer.wording import label, listed
 
 

@@ -1,4 +1,7 @@
-"""Download a HistWords archive, resuming where an earlier attempt stopped."""
+"""Download a HistWords archive, resuming where an earlier attempt stopped.
+
+pooch would start an interrupted download again, and an archive can be 1.6 GB.
+"""
 
 import http.client
 import re

@@ -1,6 +1,6 @@
 """Take text out of a study for good, once it is deleted or has expired."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.refresh import DERIVED, refresh
@@ -17,8 +17,7 @@ def expire(folder: StudyFolder, *, now: datetime) -> int:
         tombstones.drop_lapsed(db, now=now)
         # A period is frozen with the figures of one instrument, so it waits for a rescore to end.
         can_freeze = not instruments.are_mixed(db)
-    if folder.config.retention_days is not None and can_freeze:
-        keep = max(timedelta(days=folder.config.retention_days), folder.config.grace)
+    if (keep := folder.config.retention) and can_freeze:
         with folder.store.read() as db:
             stored = summaries.periods_with_text(db)
         if due := [id for id in stored if Period.parse(id).is_closed(now=now, grace=keep)]:

@@ -95,7 +95,7 @@ class _Monitor:
     def run(self) -> MonitorRun:
         with self._folder.store.write() as db:
             for name in gaps.still_open(db).keys() - self._folder.config.sources.keys():
-                gaps.close(db, name, at=datetime.now(UTC), filled=False)
+                gaps.close(db, name, at=datetime.now(UTC))
         names = ", ".join(self._folder.config.sources) or "none (add one to study.toml)"
         log.info("Monitoring %s. Live sources: %s.", self._folder.path, names)
         if self._once:

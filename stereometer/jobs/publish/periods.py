@@ -18,11 +18,10 @@ from stereometer.jobs.publish.outputs import is_free
 from stereometer.jobs.refresh.pages import note_pages, page_stamp, stale_pages
 from stereometer.jobs.refresh.results import StudyResults, refreshed_results
 from stereometer.pipeline.filter.reasons import REASONS
+from stereometer.progress import OnProgress, Progress, unwatched
 from stereometer.reports import ownership
 from stereometer.reports.chapters import Chapter, report_page
 from stereometer.reports.page import write_page
-
-Progress = Callable[[int, int], None]
 
 INDEX_LINK = ("All reports", "index")
 _PAGES_A_WORKER = 8
@@ -52,7 +51,7 @@ def write_periods(
     paths: Mapping[str, Path],
     *,
     private: bool = False,
-    progress: Progress | None = None,
+    progress: OnProgress = unwatched,
 ) -> list[Path]:
     """Write these periods' pages, except public ones that are fresh. Returns those written."""
     folder = study.folder
@@ -86,8 +85,7 @@ def write_periods(
         if unnoted and (len(unnoted) == _PAGES_A_NOTE or done == len(due)):
             note_pages(folder, unnoted)
             unnoted.clear()
-        if progress:
-            progress(done, len(due))
+        progress(Progress("Writing reports", done, len(due)))
     return [paths[id] for id in due]
 
 

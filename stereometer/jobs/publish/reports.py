@@ -17,11 +17,12 @@ from stereometer.jobs.publish.outputs import (
     is_free,
     require_writable,
 )
-from stereometer.jobs.publish.periods import INDEX_LINK, Progress, write_periods
+from stereometer.jobs.publish.periods import INDEX_LINK, write_periods
 from stereometer.jobs.refresh import refresh
 from stereometer.jobs.refresh.results import StudyResults, refreshed_results
 from stereometer.periods import Period
 from stereometer.pipeline.filter.reasons import REASONS
+from stereometer.progress import OnProgress, unwatched
 from stereometer.reports import figures, ownership
 from stereometer.reports.chapters import Chapter, comparison_page, report_page
 from stereometer.reports.charts import Chart
@@ -42,7 +43,7 @@ def report(
     private: bool = False,
     output: Path | None = None,
     now: datetime,
-    progress: Progress | None = None,
+    progress: OnProgress = unwatched,
 ) -> list[Path]:
     """Write the pages asked for, by default the latest period's. Returns them, then the index.
 
@@ -85,8 +86,8 @@ def supplement(folder: StudyFolder, *, now: datetime) -> tuple[str, list[Chart]]
     """For a paper: a methods paragraph for each source, and the figures of the whole study."""
     study = refreshed_results(folder, now=now)
     sources = [of_range(study, source, study.span) for source in study.sources]
-    plans = [(each, [*figures.main_plans(each), figures.detail_plan(each)]) for each in sources]
-    charts = [chart for each, its in plans for chart in figures.draw(each, *its).values() if chart]
+    drawn = [figures.draw(each, *figures.report_plans(each)) for each in sources]
+    charts = [chart for each in drawn for chart in each.values() if chart]
     return "\n\n".join(map(methods, sources)), charts
 
 
@@ -102,7 +103,7 @@ class _Request:
         write_periods(self.study, {period.id: path}, private=self.private)
         return path
 
-    def every_period(self, progress: Progress | None) -> list[Path]:
+    def every_period(self, progress: OnProgress) -> list[Path]:
         usual = {id: self.study.folder.page(id, private=self.private) for id in self.study.periods}
         paths = {id: path for id, path in usual.items() if is_free(path)}
         write_periods(self.study, paths, private=self.private, progress=progress)

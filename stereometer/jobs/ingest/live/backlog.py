@@ -22,9 +22,8 @@ def note_trouble(db: Db, source: str, *, now: datetime) -> None:
 def would_freeze_unread(folder: StudyFolder, *, now: datetime) -> bool:
     """Whether retention is due for a period whose posts a source may still bring."""
     config = folder.config
-    if config.retention_days is None:
+    if (keep := config.retention) is None:
         return False
-    keep = max(timedelta(days=config.retention_days), config.grace)
     with folder.store.read() as db:
         return any(
             Period.containing(position, config.period).is_closed(now=now, grace=keep)
