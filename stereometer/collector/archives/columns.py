@@ -100,13 +100,10 @@ class Columns:
         )
 
     def skim(self, rows: list[Json]) -> tuple[list[str], list[datetime], Iterable[bool]]:
-        """The text, time and `repost` that `read` would give each row. Raises on any flaw."""
+        """Each row's text, time and `repost`, as `read` gives them. Raises on any flaw."""
         assert self.timing is not None
         if self._is_bare:
-            texts = list(map(self._texts[0], rows))
-            if set(map(type, texts)) != {str}:
-                raise BadRecord("it has no text")
-            texts = [text if text.isascii() else normalize("NFC", text) for text in texts]
+            texts = [normalize("NFC", text) for text in map(self._texts[0], rows)]
         elif all(map(self.fits, rows)):
             texts = list(map(self._text, rows))
         else:
@@ -120,7 +117,8 @@ class Columns:
 
     def read(self, row: Json) -> Post:
         written = self._text(row)
-        text = without_html(written) if self._mends else written
+        may_be_html = self._mends and ("<" in written or "&" in written)
+        text = without_html(written) if may_be_html else written
         created_at = self.timing.read(row) if self.timing else None
         author = self._author(row) if self._authors else None
         post_id, is_sound = values.post_id(first(self._ids, row), in_table=self._in_table)
@@ -176,7 +174,8 @@ class Columns:
         else:
             # A post may say just "None". Beside another text, that is a missing value.
             value = value if len(self._texts) == 1 else ""
-        text = first_text(joined(value), "" if self._in_table and value is None else None)
+        value = joined(value) if type(value) is list else value
+        text = first_text(value, "" if self._in_table and value is None else None)
         if self._titles:
             text = self._titled(first_text(first(self._titles, row), ""), text)
         if self._is_twarc:

@@ -99,14 +99,14 @@ class Decoded:
 
         Such lines are so short that building a post from each would take most of the time.
         """
-        lines = io.BytesIO(self._chunk.lines)
         try:
-            first = orjson.loads(lines.readline())
+            first = orjson.loads(io.BytesIO(self._chunk.lines).readline())
             layout = self._layout(tuple(first)) if type(first) is dict else None
             if not isinstance(layout, Columns) or not layout.can_skim:
                 return False
-            rows = [first, *map(orjson.loads, lines)]
-            if set(map(len, rows)) != {len(first)}:
+            # One array is read quicker than its lines are.
+            rows = orjson.loads(b"[%b]" % self._chunk.lines.rstrip().replace(b"\n", b","))
+            if len(rows) != len(self._chunk.numbers) or set(map(len, rows)) != {len(first)}:
                 return False
             # Each is an object with the same keys, or this raises.
             deque(map(itemgetter(*first), rows), maxlen=0)

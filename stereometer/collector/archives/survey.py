@@ -22,7 +22,7 @@ _PERSON = (
     "respondent|reviewer|commenter|customer|student|subject|worker|channel|blogger|poster"
 )
 LIKELY_AUTHOR = re.compile(
-    rf".*({_PERSON}|from|by)(id|uid|hash|code|number|handle|nick|(full|screen|display|user)?name)"
+    rf".*({_PERSON}|from|by)(id|uid|url|hash|code|number|handle|nick|(full|screen|display|user)?name)"
     rf"|.*({_PERSON})|(full|display|nick|screen)?name|nick|from|by|who|pid|uid|email"
 )
 # Someone other than the author.

@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from functools import lru_cache
 from html.parser import HTMLParser
 
 _BLOCKS = "p|div|li|pre|blockquote|h1|h2|h3|h4|h5|h6|tr|dd|dt|article|section|figcaption"
@@ -31,7 +32,11 @@ def without_html(text: str) -> str:
     """For text that may have tags or entities, even escaped twice, or be plain already."""
     if "<" in text and _MARKUP.search(text):
         text = plain_text(text).replace("\xa0", " ")
-    return without_tags(_ENTITY.sub(_character, text)) if "&" in text and ";" in text else text
+    if "&" not in text or ";" not in text:
+        return text
+    pieces = _ENTITY.split(text)
+    pieces[1::2] = map(_character, pieces[1::2])
+    return without_tags("".join(pieces))
 
 
 def without_tags(text: str) -> str:
@@ -47,10 +52,11 @@ def plain_text(markup: str, *, marks_quotes: bool = True) -> str:
     return unicodedata.normalize("NFC", "".join(reader.parts).strip())
 
 
-def _character(entity: re.Match[str]) -> str:
-    found = html.unescape(f"&{entity[1]}")
+@lru_cache(maxsize=1024)
+def _character(name: str) -> str:
+    found = html.unescape(f"&{name}")
     # It reads "&notes;" as "¬es;".
-    return found.replace("\xa0", " ") if len(found) <= 2 else f"&{entity[1]}"
+    return found.replace("\xa0", " ") if len(found) <= 2 else f"&{name}"
 
 
 class _TextReader(HTMLParser):
