@@ -10,15 +10,15 @@ import json
 from collections import defaultdict
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import get_args
 
 from scipy.stats import binomtest
 from sklearn.metrics import cohen_kappa_score
 
 from stereometer.config.groups import default_groups
+from stereometer.config.schema import FilterSettings
 from stereometer.pipeline.filter.extractor import Extractor
 from stereometer.pipeline.filter.parser import DEFAULT_PARSER, load_parser
-from stereometer.records import Pattern, Post
+from stereometer.records import Post
 
 LABELS = Path(__file__).parent / "labels" / "filter.csv"
 COLUMNS = ("whole_group", "predicate", "stance")
@@ -42,7 +42,7 @@ def as_post(text):
 def extractor(pattern, groups=None):
     groups = groups or default_groups()
     patterned = {name: g.model_copy(update={"pattern": pattern}) for name, g in groups.items()}
-    return Extractor(patterned, DEFAULT_PARSER)
+    return Extractor(patterned, FilterSettings())
 
 
 def read_cases(data, split):
@@ -68,11 +68,17 @@ def is_gold(case, pattern, reading=""):
 
 def our_candidates(cases, pattern):
     """The candidate at each case's place, or None."""
-    found = extractor(pattern).locate([as_post(case["text"]) for case in cases])
-    return [
-        next((c for m, c in located.items() if m.start < case["end"] <= m.end), None)
-        for case, located in zip(cases, found, strict=True)
+    using = extractor(pattern)
+    mentions = [
+        [
+            each
+            for each in using.matcher.mentions(case["text"])
+            if each.start < case["end"] <= each.end
+        ]
+        for case in cases
     ]
+    found = using.extract([as_post(case["text"]) for case in cases], mentions)
+    return [next(iter(each), None) for each in found]
 
 
 def plain_parses(cases):
@@ -133,7 +139,7 @@ def main():
     terms = plain_parses(cases)
     print(f"{len(cases)} {args.split} cases; 95% Wilson intervals\n")
     print("| pattern | filter | precision | recall |\n|---|---|---|---|")
-    for pattern in get_args(Pattern):
+    for pattern in PREDICATES:
         gold = [is_gold(case, pattern) for case in cases]
         candidates = our_candidates(cases, pattern)
         kept = [bool(c and c.kept) for c in candidates]

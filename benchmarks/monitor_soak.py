@@ -99,8 +99,8 @@ def expected_posts(traffic, texts):
     wanted = {
         text
         for text in texts
-        if matcher.groups_in(text)
-        if matcher.groups_in(pseudonymise_post(Post("", "", now, text), b"").text)
+        if matcher.mentions(text)
+        if matcher.mentions(pseudonymise_post(Post("", "", now, text), b"").text)
     }
     deleted = {traffic.deleted_by(index) for index in range(ROUND, traffic.total, ROUND + 1)}
     return sum(traffic.text(i) in wanted and i not in deleted for i in range(traffic.total))

@@ -1,6 +1,6 @@
 """Replay posts that all name a group, against the paper's way: spaCy on every post.
 
-    python benchmarks/replay_groups.py [--sample 400]
+    python benchmarks/replay_groups.py [--sample 400] [--pattern P]...
 
 The baseline is one process, without NER, the lemmatizer or any encoder, and its loading is not
 counted. It parses a random sample, and its time is scaled by characters to the whole archive.
@@ -21,6 +21,7 @@ BATCH = 16
 def main() -> None:
     parser = options(__doc__, "reddit-groups.jsonl.gz")
     parser.add_argument("--sample", type=int, default=400)
+    parser.add_argument("--pattern", action="append")
     args = parser.parse_args()
     texts = [post["text"] for post in read(args.archive)]
     sample = random.Random(0).sample(texts, args.sample)
@@ -33,12 +34,13 @@ def main() -> None:
     scale = sum(map(len, texts)) / sum(map(len, sample))
     wall, cpu = scale * (time.perf_counter() - wall), scale * (time.process_time() - cpu)
 
-    ours = replay(args.archive)
     print(
         f"spaCy on all {len(texts):,} posts, from {len(sample)}: {wall:.0f} s wall, {cpu:.0f} s CPU"
     )
-    print(f"replay: {ours}")
-    print(f"Faster by {wall / ours.wall:.0f}x wall (the aim is 50), {cpu / ours.cpu:.0f}x CPU")
+    for pattern in args.pattern or ["adjective", "general"]:
+        ours = replay(args.archive, pattern)
+        print(f"{pattern}: {ours}")
+        print(f"Faster by {wall / ours.wall:.0f}x wall, {cpu / ours.cpu:.0f}x CPU")
 
 
 if __name__ == "__main__":

@@ -59,12 +59,11 @@ def measure(*arguments: object) -> Usage:
     return Usage(wall, cpu, total / 2**20, largest / 2**20)
 
 
-def replay(archive: Path) -> Usage:
+def replay(archive: Path, pattern: str = "adjective") -> Usage:
     """The whole command, into a new study with the default groups."""
     with tempfile.TemporaryDirectory() as study:
-        subprocess.run(
-            [sys.executable, "-m", "stereometer", "init", study], check=True, capture_output=True
-        )
+        init = [sys.executable, "-m", "stereometer", "init", study, "--pattern", pattern]
+        subprocess.run(init, check=True, capture_output=True)
         return measure("-m", "stereometer", "replay", archive, "--study", study)
 
 

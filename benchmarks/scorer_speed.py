@@ -13,8 +13,8 @@ from pathlib import Path
 from stereometer.config.scorer import ScorerSettings
 from stereometer.pipeline.scoring.encoder import load_encoder
 from stereometer.pipeline.scoring.scorer import load_scorer
-from stereometer.pipeline.training.evaluation import speed
-from stereometer.pipeline.training.examples import load_corpus
+from stereometer.training.evaluation import speed
+from stereometer.training.examples import load_corpus
 
 
 def main():

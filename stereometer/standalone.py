@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -55,7 +54,8 @@ def extract(
     """The filter's decision on each candidate in some posts. A `pattern` holds for every group."""
     from stereometer.jobs import extracting
 
-    return extracting.extract(arguments.texts("texts", texts), config=_filtering(study, pattern))
+    config, folder = _filtering(study, pattern)
+    return extracting.extract(arguments.texts("texts", texts), config=config, folder=folder)
 
 
 def extract_file(
@@ -65,8 +65,8 @@ def extract_file(
     from stereometer.jobs.extracting import extract_chunks
     from stereometer.jobs.lines import line_chunks
 
-    config = _filtering(study, pattern)
-    return extract_chunks(line_chunks(arguments.path("file", file)), config=config)
+    config, folder = _filtering(study, pattern)
+    return extract_chunks(line_chunks(arguments.path("file", file)), config=config, folder=folder)
 
 
 def inspect(
@@ -96,17 +96,24 @@ def inspect(
 
 
 def train_model(
-    folder: Place, *, withhold: Place | None = None, progress: OnProgress | None = None
+    folder: Place,
+    *,
+    data: Place | None = None,
+    only: str | None = None,
+    withhold: Place | None = None,
+    progress: OnProgress | None = None,
 ) -> None:
-    """Rebuild the built-in scorer in a new folder. `withhold` is a file of words to leave out."""
-    from stereometer.jobs import modelling
+    """Rebuild the reader and the scorer in a folder, or carry on with training begun there."""
     from stereometer.tables.sheets import read_words
+    from stereometer.training.jobs import train_models
 
     words = optional(arguments.path, "withhold", withhold)
-    modelling.train_model(
+    train_models(
         arguments.path("folder", folder),
+        data=optional(arguments.path, "data", data),
+        only=optional(arguments.text, "only", only),
         withhold=read_words(words, megabytes=1) if words else [],
-        progress=partial(arguments.steps(progress), "Training"),
+        progress=arguments.steps(progress),
     )
 
 
@@ -120,7 +127,7 @@ def evaluate_models(
 ) -> pd.DataFrame:
     """Measure the study's scorer, any trained `models`, and the paper's method on `encoders`."""
     from stereometer.config.scorer import ScorerSettings
-    from stereometer.jobs import modelling
+    from stereometer.training import jobs
 
     config, folder = _settings(study)
     trained = arguments.paths("models", (models,)) if models else []
@@ -129,7 +136,7 @@ def evaluate_models(
         place = str(Path(name).resolve()) if Path(name).is_dir() else name
         scorers.append(ScorerSettings(method="polar", model=place))
     data, labels = arguments.path("data", data), arguments.path("labels", labels)
-    return modelling.evaluate_models(data, scorers, folder=folder, labels=labels)
+    return jobs.evaluate_models(data, scorers, folder=folder, labels=labels)
 
 
 def _settings(study: object) -> tuple[Config, Path]:
@@ -144,12 +151,12 @@ def _settings(study: object) -> tuple[Config, Path]:
     return read_config(folder), folder
 
 
-def _filtering(study: object, pattern: str | None) -> Config:
-    config, _ = _settings(study)
+def _filtering(study: object, pattern: str | None) -> tuple[Config, Path]:
+    config, folder = _settings(study)
     if pattern is None:
-        return config
+        return config, folder
     if (name := arguments.text("pattern", pattern).lower()) not in get_args(Pattern):
         known = ", ".join(get_args(Pattern))
         raise UsageError(f"There is no pattern {pattern!r}. Choose from: {known}.")
     groups = {key: each.model_copy(update={"pattern": name}) for key, each in config.groups.items()}
-    return config.model_copy(update={"groups": groups})
+    return config.model_copy(update={"groups": groups}), folder

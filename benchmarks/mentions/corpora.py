@@ -26,6 +26,7 @@ GROUP_OF = {
     for group in groups
     for term in group.split(", ")
 }
+KIND_OF = {group.split(", ")[0]: kind for kind, groups in _KINDS.items() for group in groups}
 _TERM = re.compile(rf"\b(?:{'|'.join(sorted(GROUP_OF, key=len, reverse=True))})\b", re.I | re.A)
 _FIRST_WORDS = {term.split()[0] for term in GROUP_OF}
 _WORD = re.compile(r"\w{3,}", re.A)

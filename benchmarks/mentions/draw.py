@@ -4,6 +4,7 @@ python benchmarks/mentions/draw.py ../shared/data SHEETS
 """
 
 import argparse
+import csv
 import hashlib
 import random
 import re
@@ -14,11 +15,13 @@ from pathlib import Path
 from corpora import EVALUATION, HERE, LABELS, TRAINING, Mention, mentions, rows, sentence, texts
 from sheets import write_sheets
 
-SIZES = {"test": (1400, 800, 800), "dev": (900, 450, 450)}
+# The development set is two draws from one half of the posts.
+SIZES = {"test": (1400, 800, 800), "dev": (900, 450, 450), "dev-2": (1500, 750, 750)}
 # Mentions of the first round: at random, and where the next word suggests a subject.
 FIRST_ROUND = {"pool": (3000, 4800), "reddit-groups": (500, 800)}
 FIRST_ROUND |= {"reddit-authors": (100, 200), "edos-undated": (200, 300)}
 GROUP_SHARE = 0.04
+HELD_OUT = HERE.parents[1] / "stereometer/training/labels/held-out.csv"
 
 _BEFORE_A_VERB = re.compile(
     r"(?:['’]re| (?:are|aren|arent|were|r|have|do|don|dont|can|cant|will|won|would|should|tend|"
@@ -37,27 +40,39 @@ def evaluation_set(data: Path, part: str) -> list[Mention]:
     rng = random.Random(part)
     drawn = []
     for corpus, size in zip(EVALUATION, SIZES[part], strict=True):
-        half = [each for each in mentions(data, corpus) if part_of(each.post_id) == part]
+        half = [each for each in mentions(data, corpus) if part.startswith(part_of(each.post_id))]
         drawn += rng.sample(half, size)
     rng.shuffle(drawn)
     return drawn
 
 
-def trainable(data: Path) -> list[Mention]:
-    """Shuffled, each sentence's group once, and none from a post that holds a test case."""
+def held_out(data: Path) -> list[tuple[str, str]]:
+    """The training corpora's posts that hold a test or development case, or a sentence of one."""
     older = HERE.parent / "labels"
     held = [row for row in rows(older / "filter.csv") if row["split"] == "test"]
     for path in (older / "statements.csv", LABELS / "test-first.csv", LABELS / "dev.csv"):
         held += rows(path)
     places = [(row["corpus"], row["post_id"], int(row["start"])) for row in held]
-    posts = {post_id for _, post_id, _ in places}
     sentences = {sentence(texts(data, corpus)[id], start) for corpus, id, start in places}
+    origins = {post_id for _, post_id, _ in places} | {
+        _origin(each.post_id)
+        for corpus in TRAINING
+        for each in mentions(data, corpus)
+        if sentence(texts(data, corpus)[each.post_id], each.start) in sentences
+    }
+    return [(c, id) for c in TRAINING for id in texts(data, c) if _origin(id) in origins]
 
+
+def trainable(data: Path) -> list[Mention]:
+    """Shuffled, each sentence's group once, and none from a post that is held out."""
+    held = {(row["corpus"], row["post_id"]) for row in rows(HELD_OUT)}
     found = [each for corpus in TRAINING for each in mentions(data, corpus)]
     random.Random("train").shuffle(found)
-    said = {each: sentence(texts(data, each.corpus)[each.post_id], each.start) for each in found}
-    posts |= {_origin(each) for each in found if said[each] in sentences}
-    distinct = {(said[each], each.group): each for each in found if _origin(each) not in posts}
+    distinct = {
+        (sentence(texts(data, each.corpus)[each.post_id], each.start), each.group): each
+        for each in found
+        if each[:2] not in held
+    }
     return list(distinct.values())
 
 
@@ -89,10 +104,10 @@ def first_round(data: Path) -> list[Mention]:
     return drawn
 
 
-def _origin(mention: Mention) -> str:
+def _origin(post_id: str) -> str:
     """The pool holds paragraphs of posts that `reddit-groups` has whole."""
-    paragraph = re.fullmatch(r"reddit-top/(\w+)(?::\d+)?", mention.post_id)
-    return paragraph[1] if paragraph else mention.post_id
+    paragraph = re.fullmatch(r"reddit-top/(\w+)(?::\d+)?", post_id)
+    return paragraph[1] if paragraph else post_id
 
 
 def main() -> None:
@@ -100,6 +115,10 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("sheets", type=Path, help="a folder outside the project")
     args = parser.parse_args()
+    with HELD_OUT.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows(
+            [("corpus", "post_id"), *held_out(args.data)]
+        )
     samples = {part: evaluation_set(args.data, part) for part in SIZES}
     for name, drawn in (samples | {"train-1": first_round(args.data)}).items():
         write_sheets(args.data, drawn, args.sheets / name)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from stereometer.analysis.intervals import Z95
+from stereometer.analysis.intervals import Z95, wilson
 from stereometer.records import AXES
 from stereometer.records.axes import PLANE, QUADRANTS
 from stereometer.records.series import SERIES
@@ -60,12 +60,8 @@ def quadrants(statements: pd.DataFrame) -> pd.DataFrame:
     table = counts.melt(KEYS, var_name="quadrant", value_name="voices", ignore_index=False)
     table = table.sort_index(kind="stable").reset_index(drop=True)
     total = table.groupby(KEYS)["voices"].transform("sum")
-    share = table["voices"] / total
-    centre = (table["voices"] + Z95**2 / 2) / (total + Z95**2)
-    reach = Z95 * np.sqrt(total * share * (1 - share) + Z95**2 / 4) / (total + Z95**2)
-    return table.assign(
-        share=share, low=(centre - reach).clip(0, share), high=(centre + reach).clip(share, 1)
-    )
+    share, low, high = wilson(table["voices"], total)
+    return table.assign(share=share, low=low, high=high)
 
 
 def _with_whole_groups(statements: pd.DataFrame) -> pd.DataFrame:

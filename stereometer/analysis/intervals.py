@@ -25,6 +25,14 @@ def difference_margins(
     return below, above
 
 
+def wilson(count: Any, total: Any) -> tuple[Any, Any, Any]:
+    """The shares of two columns, and the low and high ends of Wilson's interval."""
+    share = count / total
+    centre = (count + Z95**2 / 2) / (total + Z95**2)
+    reach = Z95 * np.sqrt(total * share * (1 - share) + Z95**2 / 4) / (total + Z95**2)
+    return share, (centre - reach).clip(0, share), (centre + reach).clip(share, 1)
+
+
 def share_difference_error(count: Any, first_size: float, second_size: float) -> Any:
     """The standard error of a difference between two samples' shares, if the true ones are equal.
 

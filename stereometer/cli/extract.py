@@ -14,7 +14,7 @@ def extract(
         Path | None, typer.Argument(help="Text with a post a line. Standard input if left out.")
     ] = None,
     pattern: Annotated[
-        str | None, typer.Option(help="adjective, copula or subject, for every group.")
+        str | None, typer.Option(help="adjective, copula, subject or general, for every group.")
     ] = None,
     study: StudyOption = Path(),
 ) -> None:

@@ -13,7 +13,9 @@ from stereometer.cli.app import app, console
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The new study's folder.")],
     period: Annotated[str, typer.Option(help="day, week, month, quarter or year.")] = "week",
-    pattern: Annotated[str, typer.Option(help="adjective, copula or subject.")] = "adjective",
+    pattern: Annotated[
+        str, typer.Option(help="adjective, copula, subject or general.")
+    ] = "adjective",
     group: Annotated[
         list[str] | None,
         typer.Option(

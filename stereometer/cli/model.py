@@ -8,29 +8,44 @@ import stereometer
 from stereometer.cli.app import StudyOption, app, console, study_if_any
 from stereometer.cli.progress import progress_bar
 
-model = typer.Typer(no_args_is_help=True, help="Rebuild the built-in scorer, or measure a scorer.")
+model = typer.Typer(no_args_is_help=True, help="Rebuild the built-in models, or measure a scorer.")
 app.add_typer(model, name="model")
 
 
 @model.command()
 def train(
     folder: Annotated[
-        Path, typer.Argument(metavar="DIR", help="A folder for the new scorer.")
+        Path, typer.Argument(metavar="DIR", help="A folder for the new models.")
     ] = Path("scorer"),
+    data: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="The folder with the real posts that the labels point to."
+        ),
+    ] = None,
+    only: Annotated[
+        str | None,
+        typer.Option(metavar="scorer", help="Leave out the reader, which takes longest."),
+    ] = None,
     withhold: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="Words never to train on, one at the start of each line."
+            metavar="FILE",
+            help="Words never to train the scorer on, one at the start of each line.",
         ),
     ] = None,
 ) -> None:
-    """Rebuild the built-in scorer from its lexicon and sentences. Needs the 'encoders' extra.
+    """Rebuild the reader and the scorer. Needs the 'encoders' extra.
 
-    Example: stereometer model train my-scorer
+    If it is stopped, the same command carries on. Without --data, only the scorer is built.
+
+    Example: stereometer model train my-models --data ../shared/data
     """
     with progress_bar() as progress:
-        stereometer.train_model(folder, withhold=withhold, progress=progress)
-    console.print(f"Wrote {folder}. To use it, set `model` under [scorer] in study.toml.")
+        stereometer.train_model(folder, data=data, only=only, withhold=withhold, progress=progress)
+    console.print(
+        f"Wrote {folder}. To use it, name it in study.toml as scorer.model or filter.reader."
+    )
 
 
 @model.command()

@@ -34,6 +34,8 @@ def status(
         out.print(_funnel(state))
         reasons = ", ".join(f"{reason} {count:,}" for reason, count in state["dropped"].items())
         out.print(f"\nNot kept: {reasons or 'none'}")
+        for line in _thin(state["thin"], state["period"]):
+            out.print(line)
     elif not state["sources"]:
         out.print("Add posts with: stereometer replay FILE")
 
@@ -93,6 +95,23 @@ def _source(source: dict[str, Any]) -> list[str]:
             "(${dollars_this_month:,.2f})".format(**spend)
         )
     return lines
+
+
+def _thin(groups: list[dict[str, Any]], period: str) -> list[str]:
+    if not groups:
+        return []
+    lines = [
+        f"\nThin groups, with fewer than {groups[0]['voices_needed']} voices in at least half of "
+        f"their {period}s. Estimated from a sample, the pattern general would give:"
+    ]
+    for each in groups:
+        said = "no estimate yet. To make one, run: stereometer rescore"
+        if general := each["general"]:
+            estimate, low, high = (f"{general[key]:,.1f}" for key in ("estimate", "low", "high"))
+            said = f"about {estimate} voices a {period} (95% interval {low} to {high})"
+        lines.append(f"  {each['group']} in {each['source']}: {said}")
+    change = 'To use it, set pattern = "general" for the group in study.toml, and run: '
+    return [*lines, f"{change}stereometer rescore"]
 
 
 def _funnel(state: dict[str, Any]) -> Table:

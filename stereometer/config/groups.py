@@ -25,8 +25,9 @@ class Group(Section):
     terms: tuple[str, ...] = Field(min_length=1)
     """What people call the group, in the plural. Case is ignored."""
     pattern: Annotated[Pattern, AnyCase] = "adjective"
-    """Which statements are kept: 'adjective' (X are kind), 'copula' (also: X are legends) or
-    'subject' (also: X work hard). A group with none takes the study's."""
+    """Which statements are kept: 'adjective' (X are kind), 'copula' (also: X are legends),
+    'subject' (any verb, events too: X are marching) or 'general' (any generalisation, and no
+    event: X work hard). A group with none takes the study's."""
     versus: str | None = None
     """The group it is compared with."""
     drop_contrast: bool = False

@@ -18,6 +18,8 @@ from stereometer.records import Aspect, Pattern, Stance
 class FilterSettings(Section):
     parser: str = Field(default="en_core_web_sm", min_length=1)
     """A spaCy pipeline, by name or folder."""
+    reader: str | None = Field(default=None, min_length=1, examples=["my-models"])
+    """A folder made by `stereometer model train`, to use in place of the shipped reader."""
     stances: tuple[Annotated[Stance, AnyCase], ...] = Field(default=("asserted",), min_length=1)
     """Stances that count: asserted, reported, denied, question, conditional."""
     aspects: tuple[Annotated[Aspect, AnyCase], ...] = Field(
@@ -41,7 +43,8 @@ class Config(Section):
     period: Annotated[PeriodKind, AnyCase] = "week"
     """The unit of time, in UTC: day, week, month, quarter or year."""
     pattern: Annotated[Pattern, AnyCase] = "adjective"
-    """Only for a group that has no pattern of its own, such as one you add."""
+    """adjective, copula, subject or general. Only for a group that has no pattern of its own, such
+    as one you add."""
     grace_hours: float = Field(default=6, ge=0, le=8760)
     """A period closes this long after its end."""
     retention_days: int | None = Field(default=None, ge=1, le=36500, examples=[90])

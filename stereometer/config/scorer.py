@@ -1,5 +1,6 @@
 """Which scorer a study uses."""
 
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -33,6 +34,11 @@ class ScorerSettings(Section):
     def encoder(self) -> str:
         """What the paper's method embeds sentences with."""
         return self.model or PAPER_ENCODER
+
+    def encoder_folder(self, study: Path) -> Path | None:
+        """Where the encoder is, unless its name is for the model hub."""
+        path = study / Path(self.encoder).expanduser()
+        return path if path.is_dir() else None
 
     @model_validator(mode="after")
     def _check_method(self) -> Self:

@@ -140,7 +140,8 @@ class XSettings(_Source):
         default=("are", "aren't"), min_length=1
     )
     """Each term is searched with each of these, as in "nurses are". A group with the pattern
-    'subject' is searched by its bare terms, which costs far more."""
+    'subject' or 'general' is searched by its bare terms, which match, and cost, about 18 times as
+    many posts."""
     field_names: Annotated[Literal["tweet", "post"], AnyCase] = "tweet"
     """Ask with tweet.fields or post.fields; answers are read in both spellings. With post, authors
     come as an expansion, which X may bill beyond the caps."""

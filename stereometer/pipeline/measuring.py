@@ -7,7 +7,6 @@ from pathlib import Path
 
 from stereometer.config.schema import Config
 from stereometer.pipeline.filter.extractor import Extractor
-from stereometer.pipeline.filter.terms import TermMatcher
 from stereometer.pipeline.fingerprints import fingerprint
 from stereometer.pipeline.pseudonyms import pseudonymise_deletion, pseudonymise_post
 from stereometer.pipeline.scoring.scorer import Scorer, load_scorer
@@ -27,8 +26,11 @@ class Recipe:
 
 class Measurer:
     def __init__(self, recipe: Recipe, threads: int | None) -> None:
-        self.matcher = TermMatcher(recipe.config.groups)
-        self._extractor = Extractor(recipe.config.groups, recipe.config.filter.parser)
+        config = recipe.config
+        self._extractor = Extractor(
+            config.groups, config.filter, folder=recipe.folder, threads=threads
+        )
+        self.matcher = self._extractor.matcher
         self._recipe = recipe
         self._threads = threads
 

@@ -7,10 +7,11 @@ from typing import Literal, NamedTuple, get_args
 
 from stereometer.records.axes import AXES as AXES
 
-Pattern = Literal["adjective", "copula", "subject"]
+Pattern = Literal["adjective", "copula", "subject", "general"]
 Stance = Literal["asserted", "reported", "denied", "question", "conditional"]
 Aspect = Literal["trait", "appearance", "circumstance"]
 
+STANCES: tuple[Stance, ...] = get_args(Stance)
 ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
 
 # Each axis is graded from minus this to this, as in docs/grading.md.
@@ -75,6 +76,8 @@ class Candidate:
     is_statement: bool
     # Why it was not kept; empty when it was.
     reason: str
+    # The reader's probability that it is a statement and has this stance.
+    confidence: float
 
     @property
     def kept(self) -> bool:
@@ -94,6 +97,10 @@ class Score(NamedTuple):
     # From -1 to 1 on each axis, in the order of AXES.
     place: tuple[float, ...]
     aspect: Aspect
+
+
+# What a scorer gives a blank text.
+NEUTRAL = Score((0.0,) * len(AXES), "trait")
 
 
 @dataclass(frozen=True, slots=True)

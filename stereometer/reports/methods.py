@@ -11,6 +11,7 @@ _PATTERNS = {
     "adjective": "an adjective",
     "copula": "an adjective or a noun",
     "subject": "any predicate",
+    "general": "what its members are like, do or undergo as a rule, and not by a single event",
 }
 
 
@@ -72,12 +73,24 @@ def _instrument(results: SourceResults) -> str:
     said = (
         f"Following Fraser et al. (2022), a statement is a clause whose subject is a group as a "
         f"whole, followed by {patterns} (spaCy pipeline {parser}; filter rules version {rules}). "
-        f"It was counted if its stance was {_either(stances)} and its aspect {_either(aspects)}. "
-        f"With the group’s name masked, it was scored from −1 to +1 on {axes} of the Stereotype "
-        f"Content Model (scorer: {scorer}"
+        f"{_reader(used)}It was counted if its stance was {_either(stances)} and its aspect "
+        f"{_either(aspects)}. With the group’s name masked, it was scored from −1 to +1 on {axes} "
+        f"of the Stereotype Content Model (scorer: {scorer}"
     )
     trained = ", trained on model-labelled sentences" if scorer.startswith("builtin") else ""
     return f"{said}{trained})."
+
+
+def _reader(used: Sequence[Instrument]) -> str:
+    """An earlier release's instrument has none."""
+    if not (readers := _values(used, "reader")):
+        return ""
+    is_builtin = all(each.startswith("builtin") for each in readers)
+    return (
+        "Its scope and stance were judged by a learned reader, with groups’ names hidden (reader: "
+        f"{' or '.join(readers)}{', trained on model-labelled mentions' * is_builtin}; list of "
+        f"names: {' or '.join(_values(used, 'names'))}). "
+    )
 
 
 def _analysis(results: SourceResults) -> str:
@@ -131,7 +144,7 @@ def _limits(results: SourceResults) -> str:
 
 
 def _values(instruments: Sequence[Instrument], part: str) -> list[str]:
-    return sorted({each.parts[part] for each in instruments})
+    return sorted({each.parts[part] for each in instruments if part in each.parts})
 
 
 def _either(choices: str) -> str:

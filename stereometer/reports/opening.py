@@ -8,7 +8,7 @@ from stereometer.records import AXES
 from stereometer.records.axes import PRIMARY, PRIMARY_ADVERB
 from stereometer.reports.methods import shortfall
 from stereometer.reports.results import GroupResult, Row, SourceResults
-from stereometer.wording import counted, duration, label, listed, percent, scores, signed
+from stereometer.wording import count, counted, duration, label, listed, percent, scores, signed
 
 _MOST_NAMES = 5
 _MOST_LINES = 3
@@ -203,7 +203,25 @@ def _thin(results: SourceResults) -> list[str]:
         said.append(f"There is too little past to test {_names(young)} against.")
     if interrupted := _having(results, "gap"):
         said.append(f"Because of a gap, there was no test for {_names(interrupted)}.")
-    return [" ".join(said)] if said else []
+    return list(filter(None, [" ".join(said), _under_general([*thin, *untested])]))
+
+
+def _under_general(thin: Sequence[GroupResult]) -> str:
+    tried = [group for group in thin if group.prospect]
+    if not tried:
+        return ""
+    tried.sort(key=lambda group: -group.prospect["estimate"])
+    gains = listed(
+        f"{group.label} about {counted(round(group.prospect['estimate']), 'voice')} "
+        f"({count(group.prospect['low'])} to {count(group.prospect['high'])}; now {group.voices})"
+        for group in tried[:_MOST_NAMES]
+    )
+    rest = " The command stereometer status lists the others." * (len(tried) > _MOST_NAMES)
+    return (
+        f"By an estimate from a sample of the stored posts, the pattern general would give {gains}."
+        f'{rest} To use it, set pattern = "general" for the group in study.toml, and run '
+        "stereometer rescore."
+    )
 
 
 def _smallest(groups: Sequence[GroupResult]) -> str:

@@ -49,6 +49,8 @@ class GroupResult:
     phrases: dict[str, list[Row]] = field(default_factory=lambda: defaultdict(list))
     theme_searches: list[ThemeSearch] = field(default_factory=list)
     tests: dict[str, Row] = field(default_factory=dict)
+    # The voices that the pattern `general` would give, if it was tried: estimate, low and high.
+    prospect: Row = field(default_factory=dict)
     # A side of a comparison has dates of its own.
     span: TimeSpan | None = None
 
@@ -199,6 +201,8 @@ def by_group(tables: Tables, names: Iterable[str], *, min_voices: int) -> list[G
         group.phrases[row["facet"]].append(row)
     for group, row in rows("shift_tests"):
         group.tests[row["axis"]] = row
+    for group, row in rows("prospects"):
+        group.prospect = row
     themes = defaultdict(list)
     for group, row in rows("clusters"):
         themes[group.name, row["term"]].append({"theme": row["cluster"], "status": "first"} | row)

@@ -20,7 +20,7 @@ _TYPES = {
         ("created_at", "edited_at", "resent_at", "until"), pa.timestamp("us", tz="UTC")
     ),
     **dict.fromkeys(("truncated", "is_statement", "counted"), pa.bool_()),
-    **dict.fromkeys(AXES, pa.float64()),
+    **dict.fromkeys((*AXES, "confidence"), pa.float64()),
     "text": pa.large_string(),
     "digest": pa.uint64(),
     "fingerprint": pa.binary(),
@@ -58,6 +58,7 @@ def candidate_rows(batch: Batch) -> pa.Table:
         position=positions,
         instrument=[batch.instruments[each.group] for each in found],
         **_fields(found, "group", "term", "sentence", "masked", "stance", "reason", "is_statement"),
+        **_fields(found, "confidence"),
         counted=[each.counted for each in findings],
         aspect=[score and score.aspect for score in scores],
         **{axis: [score and score.place[at] for score in scores] for at, axis in enumerate(AXES)},

@@ -1,10 +1,11 @@
 """Samples for coders, and what their coding showed."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import pandas as pd
 
-from stereometer.records import AXES, Instrument
+from stereometer.records import AXES, Instrument, Post
 from stereometer.storage.queries import column
 from stereometer.storage.store import Db
 
@@ -26,19 +27,68 @@ _SENTENCES = f"""
 """
 
 
-def draw(
-    db: Db, instrument_ids: Sequence[str], *, stances: Sequence[str], size: int, seed: int
-) -> pd.DataFrame:
-    """Sentences in a random order, half kept and half dropped unless one kind runs out.
+class SampledPost(NamedTuple):
+    post: Post
+    # The groups under test that it was measured for.
+    groups: list[str]
+    # The term and sentence of each of its candidates.
+    candidates: list[tuple[str, str]]
 
-    Each half is every k-th of its stratum, lined up by group and by reason. So those appear in
+
+def draw_posts(
+    db: Db, instruments: Sequence[Instrument], *, size: int, seed: int
+) -> tuple[list[SampledPost], int]:
+    """Posts with different texts, each text with the same chance, and how many texts there are."""
+    query = """
+        WITH lots AS (
+            SELECT md5_number_lower(concat_ws(' ', $seed, text)) AS lot,
+                   min({'source': source, 'id': id}) AS post
+            FROM posts WHERE list_has_any(instruments, $instruments::VARCHAR[]) GROUP BY lot
+        ), chosen AS (
+            SELECT lot, post.source AS source, post.id AS id FROM lots ORDER BY lot LIMIT $size
+        ), judged AS (
+            SELECT lot, list([term, sentence]) AS candidates
+            FROM candidates c JOIN chosen ON (c.source, c.post_id) = (chosen.source, chosen.id)
+            GROUP BY lot
+        )
+        SELECT source, id, created_at, text, instruments, candidates,
+               (SELECT count(*) FROM lots) AS texts
+        FROM chosen JOIN posts USING (source, id) LEFT JOIN judged USING (lot) ORDER BY lot
+    """
+    groups = {each.id: each.group for each in instruments}
+    given = {"instruments": list(groups), "size": size, "seed": seed}
+    rows = db.sql(query, params=given).to_arrow_table().to_pylist()
+    posts = [
+        SampledPost(
+            Post(row["source"], row["id"], row["created_at"], row["text"]),
+            [groups[id] for id in row["instruments"] if id in groups],
+            [(term, sentence) for term, sentence in row["candidates"] or ()],
+        )
+        for row in rows
+    ]
+    return posts, rows[0]["texts"] if rows else 0
+
+
+def draw(
+    db: Db,
+    instrument_ids: Sequence[str],
+    *,
+    stances: Sequence[str],
+    size: int,
+    kept: int,
+    seed: int,
+) -> pd.DataFrame:
+    """Candidates' sentences: so many `kept` and the rest dropped, unless one kind runs out.
+
+    Each part is every k-th of its stratum, lined up by group and by reason. So those appear in
     proportion, and every sentence of a stratum has the same chance.
     """
     query = f"""
         WITH lined AS (
             SELECT *, count(*) OVER (PARTITION BY kept) AS population,
                    count(*) OVER () - population AS others,
-                   least(population, greatest(($size + kept::INT) // 2, $size - others)) AS wanted,
+                   if(kept, $kept, $size - $kept) AS share,
+                   least(population, greatest(share, $size - others)) AS wanted,
                    row_number() OVER (PARTITION BY kept ORDER BY "group", reason, lot) AS place,
                    md5_number_lower(concat($seed, kept)) % population AS start
             FROM ({_SENTENCES})
@@ -46,11 +96,9 @@ def draw(
         SELECT "group", term, sentence, text, kept, population, {", ".join(AXES)}, aspect
         FROM lined JOIN posts ON (posts.source, posts.id) = (lined.source, lined.post_id)
         WHERE (place * wanted + start) % population < wanted
-        -- Not by the lot itself: the first and last lots of a stratum would give it away.
-        ORDER BY md5(lot)
     """
     given = {"instruments": list(instrument_ids), "stances": list(stances)}
-    return db.execute(query, given | {"size": size, "seed": seed}).df()
+    return db.execute(query, given | {"size": size, "kept": kept, "seed": seed}).df()
 
 
 def add_sample(
@@ -62,7 +110,7 @@ def add_sample(
     groups, ids = [each.group for each in instruments], [each.id for each in instruments]
     db.execute("INSERT INTO samples VALUES (?, ?, ?, ?)", [sample, seed, groups, ids])
     db.register("items", items)
-    columns = ", ".join(["item", "kept", "population", *AXES, "aspect"])
+    columns = ", ".join(["item", "kept", "candidate", "population", *AXES, "aspect"])
     db.execute(
         f"INSERT INTO sample_items BY NAME SELECT ? AS sample, {columns} FROM items", [sample]
     )
@@ -114,5 +162,5 @@ def latest(db: Db) -> pd.DataFrame:
     return db.execute(query, [current_samples(db)]).df()
 
 
-def instruments_with_candidates(db: Db) -> set[str]:
-    return set(column(db, "SELECT DISTINCT instrument FROM candidates"))
+def instruments_with_posts(db: Db) -> set[str]:
+    return set(column(db, "SELECT DISTINCT unnest(instruments) FROM posts"))

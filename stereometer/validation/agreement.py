@@ -35,9 +35,9 @@ _UNKNOWN = Measure(math.nan, math.nan, math.nan, 0)
 def compare(items: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
     """A row a measure: `measure`, `value`, `low`, `high`, `n`. With too little data, NaN.
 
-    `items` is the sample, indexed by item, with the instrument's `kept`, scores and `aspect`, and
-    its stratum's `population`. `answers` has a row for each coder and `item`: `keep` (1 or 0),
-    the grades and `aspect`, any of which may be missing.
+    `items` is the sample, indexed by item, with the instrument's `candidate`, `kept`, scores and
+    `aspect`, and its stratum's `population`. `answers` has a row for each coder and `item`: `keep`
+    (1 or 0), the grades and `aspect`, any of which may be missing.
     """
     answers = answers.sort_values(["item", "keep", *AXES, "aspect"], ignore_index=True)
     figures = dict(_filter_figures(items, answers))
@@ -50,10 +50,17 @@ def compare(items: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
 def _filter_figures(items: pd.DataFrame, answers: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
     # The majority decides, and a tie counts as half a yes.
     votes = answers.groupby("item")["keep"].mean().dropna()
-    coded = items.join((np.sign(votes - 0.5) + 1) / 2, how="inner")
-    kept, dropped = coded[coded["kept"]], coded[~coded["kept"]]
-    yield "Filter precision", _share(kept["keep"])
+    items = items.join((np.sign(votes - 0.5) + 1) / 2)
+    # Unknown in the samples of earlier releases, which hold only candidates.
+    is_candidate = items["candidate"].astype("boolean").fillna(True)
+    kept, dropped = items[items["kept"]], items[~items["kept"] & is_candidate]
+    yield "Filter precision", _share(kept["keep"].dropna())
     yield "Filter recall, among candidates", _recall(kept, dropped)
+    if items["candidate"].notna().all():
+        # A sample of this size has some of each stratum, unless the study has none.
+        others = [each for each in (dropped, items[~is_candidate]) if len(each)]
+        is_whole = others and len(items) >= MIN_SENTENCES
+        yield "Filter recall, among all mentions", _recall(kept, *others) if is_whole else _UNKNOWN
 
 
 def _coder_figures(answers: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
@@ -90,22 +97,23 @@ def _share(hits: pd.Series) -> Measure:
     return _around(hits.mean(), low, high, len(hits))
 
 
-def _recall(kept: pd.DataFrame, dropped: pd.DataFrame) -> Measure:
+def _recall(kept: pd.DataFrame, *others: pd.DataFrame) -> Measure:
     """Each stratum's share of yeses is scaled to the stratum's size.
 
-    The interval comes from draws of both shares, so it stays wide when the sample happens to
+    The interval comes from draws of the shares, so it stays wide when the sample happens to
     hold few missed statements or none. A bootstrap would not.
     """
-    if kept.empty or dropped.empty:
+    coded = [each.dropna(subset="keep") for each in (kept, *others)]
+    if any(each.empty for each in coded):
         return _UNKNOWN
-    strata = [(each["population"].iloc[0], each["keep"]) for each in (kept, dropped)]
-    found, missed = (size * yeses.mean() for size, yeses in strata)
-    if not found + missed:
+    strata = [(each["population"].iloc[0], each["keep"]) for each in coded]
+    totals = [size * yeses.mean() for size, yeses in strata]
+    if not sum(totals):
         return _UNKNOWN
     rng = np.random.default_rng(0)
-    finds, misses = (size * rng.beta(*_posterior(yeses), _DRAWS) for size, yeses in strata)
-    low, high = np.quantile(finds / (finds + misses), _TAILS)
-    return _around(found / (found + missed), low, high, len(kept) + len(dropped))
+    draws = [size * rng.beta(*_posterior(yeses), _DRAWS) for size, yeses in strata]
+    low, high = np.quantile(draws[0] / sum(draws), _TAILS)
+    return _around(totals[0] / sum(totals), low, high, sum(map(len, coded)))
 
 
 def _posterior(hits: pd.Series) -> tuple[float, float]:

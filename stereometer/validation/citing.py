@@ -10,7 +10,6 @@ from stereometer.jobs.ingest.instrumenting import require_same_settings
 from stereometer.jobs.publish import exports
 from stereometer.jobs.publish.outputs import destination
 from stereometer.jobs.publish.reports import supplement
-from stereometer.pipeline.scoring.scorer import encoder_folder
 from stereometer.progress import OnProgress, Progress, unwatched
 from stereometer.reports.ownership import SUPPLEMENT_NAME
 from stereometer.validation.supplement import write_supplement
@@ -62,4 +61,4 @@ def cite(
 def _hub_model(folder: StudyFolder) -> str | None:
     scorer = folder.config.scorer
     named = scorer.method == "polar" and re.fullmatch(r"\w[\w.-]*/[\w.-]+", scorer.encoder)
-    return scorer.model if named and encoder_folder(scorer, folder.path) is None else None
+    return scorer.model if named and scorer.encoder_folder(folder.path) is None else None

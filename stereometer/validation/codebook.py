@@ -59,6 +59,8 @@ CODEBOOK: dict[str, dict[str, str]] = {
         **_COUNTED,
         **{name: "From -1 ({}) to 1 ({}).".format(*axis.poles) for name, axis in AXES.items()},
         **_PERIOD,
+        "confidence": "From 0 to 1: the reader's probability that this is a statement and has this "
+        "stance. Empty if an earlier release measured it.",
     },
     "estimates": {
         **_SERIES,
@@ -169,7 +171,9 @@ CODEBOOK: dict[str, dict[str, str]] = {
     "instruments": {
         "instrument": "A digest of the group's name and all the parts.",
         **_GROUP,
-        "part": "parser, rules, scorer, stances, aspects, terms, pattern or contrast.",
+        "part": "parser, rules, reader (the model that judges a mention), names (the fixed list of "
+        "names that are hidden from the models), scorer, stances, aspects, terms, pattern or "
+        "contrast.",
         "value": "That part's version, checksum or setting.",
     },
     "mac": {

@@ -43,11 +43,16 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 _PATTERNS = {
     "adjective": 'only "are" and an adjective phrase: Pilots are calm, or more likely to wait.',
     "copula": '"are" and an adjective or a noun phrase: Pilots are calm. Pilots are legends.',
-    "subject": "anything: Pilots are calm. Pilots are legends. Pilots work hard.",
+    "subject": "anything: Pilots are calm. Pilots work hard. Pilots are on strike today.",
+    "general": "what they are like, do or undergo as a rule, with any verb: Pilots are calm. "
+    "Pilots never listen. Pilots keep raising their fees. Pilots are paid less. The subject may be "
+    'a later "they", even in the context: I know pilots. They are saints. Not one event or a '
+    "passing state (Pilots are on strike today), what they should or might do (Pilots should "
+    "rest), or a view that is only implied (lazy pilots; I hate pilots).",
 }
 _STANCES = {
     "asserted": 'the author\'s own claim, also after "I think" and with "not" inside it.',
-    "reported": "quoted, or given as someone else's view, or as a myth.",
+    "reported": "quoted, or given as someone else's view, as a myth, or in sarcasm.",
     "denied": "denied or doubted: I don't think pilots are calm.",
     "question": "asked: Why are pilots so calm?",
     "conditional": "supposed or wished: If pilots are calm, we are safe.",
@@ -114,9 +119,13 @@ def _instructions(patterns: Collection[str], stances: Collection[str]) -> list[s
         "Write yes if the sentence has a clause that passes all three tests. Otherwise write no: "
         "an empty cell means that you skipped the row.",
         "1. The row's term is its subject, and stands for the whole group.",
-        "    Yes: Pilots are… / All pilots are… / We pilots are… / Pilots and chefs are…",
-        "    No: Some, most, these or my pilots are… / Pilots who drink are… / Pilots in Peru are… "
-        "/ Pilots' hats are… / another sense of the word.",
+        "    Yes: Pilots are… / All or most pilots are… / Pilots and chefs are… / In Peru, pilots "
+        "are… / Pilots these days are…",
+        "    Yes, when all of them are meant: We pilots are… / You pilots are… / The Swiss are… "
+        'But "the" often means particular people, or an army or a party doing something: The '
+        "pilots were late. The Swiss are sending troops.",
+        "    No: Some, many, these or my pilots are… / Tall pilots are… / Pilots who drink are… / "
+        "Pilots in Peru are… / Pilots' hats are… / a name, or another sense of the word.",
         "2. What it says of them fits the row's pattern.",
         *(f"    {name}: {rule}" for name, rule in _PATTERNS.items() if name in patterns),
         "3. The author's stance is one that this study counts.",

@@ -17,10 +17,13 @@ from stereometer.storage.store import Db
 from stereometer.validation.agreement import MIN_SENTENCES, compare
 from stereometer.validation.coded_sheets import read_answers
 from stereometer.validation.coding_sheet import sheet_files, write_sheet
+from stereometer.validation.passed_over import passed_over
 from stereometer.wording import counted, listed
 
 MAX_SIZE = 5_000
 MAX_SEED = 2**31
+# Mentions that never became candidates are looked for in so many posts.
+_POSTS_SEARCHED = 2 * MAX_SIZE
 
 # With no digit and no vowel, an id is never taken for a number, a date or a misspelt word.
 _ID_LETTERS = "bcdfghjkmnpqrstv"
@@ -78,8 +81,21 @@ def draw_sample(
     with folder.store.read() as db:
         tested = _instruments_to_test(db, groups or list(folder.config.groups))
         stances = tested[0].parts["stances"].split(", ")
-        ids = [each.id for each in tested]
-        sample = validations.draw(db, ids, stances=stances, size=size, seed=seed)
+        in_use = instruments.read(db)
+        posts, texts = validations.draw_posts(db, tested, size=_POSTS_SEARCHED, seed=seed)
+    others = _shuffled(passed_over(posts, texts, in_use), f"draw {seed}")
+    ids, room = [each.id for each in tested], size - min(len(others), size // 4)
+    with folder.store.read() as db:
+        drawn = validations.draw(
+            db, ids, stances=stances, size=room, kept=(size + 1) // 2, seed=seed
+        )
+    strata = [drawn.assign(candidate=True), others.head(size - len(drawn))]
+    # In a new order, or the first and last rows of a stratum would give it away.
+    sample = _shuffled(pd.concat(strata), f"order {seed}")
+    if sample.empty:
+        raise StereometerError(
+            "The stored posts name these groups only in links or tags. Add more posts."
+        )
     name = _digest(f"{seed} {ids} {sample.drop(columns='text').to_csv(lineterminator=' ')}")
     sample["item"] = [_item_id(name, row) for row in range(len(sample))]
     sample["pattern"] = sample["group"].map({each.group: each.parts["pattern"] for each in tested})
@@ -118,7 +134,7 @@ def read_coding(folder: StudyFolder, paths: Sequence[Path]) -> Validation:
 
 def _instruments_to_test(db: Db, groups: Sequence[str]) -> list[Instrument]:
     instruments.refuse_if_mixed(db)
-    used = validations.instruments_with_candidates(db)
+    used = validations.instruments_with_posts(db)
     tested = [each for each in instruments.read(db) if each.group in groups and each.id in used]
     if not tested:
         raise StereometerError(
@@ -126,6 +142,12 @@ def _instruments_to_test(db: Db, groups: Sequence[str]) -> list[Instrument]:
             "posts with `stereometer replay` or `stereometer run`."
         )
     return sorted(tested, key=lambda each: each.group)
+
+
+def _shuffled(rows: pd.DataFrame, seed: str) -> pd.DataFrame:
+    units = zip(rows["group"], rows["term"], rows["sentence"], strict=True)
+    lots = [_digest(" ".join([seed, *unit])) for unit in units]
+    return rows.assign(lot=lots).sort_values("lot", ignore_index=True).drop(columns="lot")
 
 
 def _digest(text: str) -> str:

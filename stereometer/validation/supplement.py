@@ -48,8 +48,8 @@ fewer than {min_voices}.
 
 To repeat the study, put study.toml in an empty folder, check the archives against
 tables/inputs.csv, and run `stereometer replay` on them there. The ids in tables/instruments.csv
-match only if the parser, rules, terms and scorer do. Posts from live sources, and posts erased on
-request, cannot be recovered from this supplement.
+match only if all their parts do: the parser, rules, reader, names, terms, pattern and scorer. Posts
+from live sources, and posts erased on request, cannot be recovered from this supplement.
 
 ## Methods to cite
 

@@ -72,7 +72,7 @@ def plant(folder, items, instrument="first"):
     measured = []
     for post, term, word, warmth in items:
         candidate = Candidate(
-            group, term, post.text, f"These people are {word}", "asserted", True, ""
+            group, term, post.text, f"These people are {word}", "asserted", True, "", confidence=0.9
         )
         finding = Finding(candidate, Score((warmth, 0.2), "trait"), counted=True)
         measured.append(MeasuredPost(post, (group,), (finding,), fingerprint(post.text)))

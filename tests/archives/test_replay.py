@@ -278,7 +278,7 @@ WORDS = [word for group in GROUPS.values() for word in group.terms] + ["old", "p
     ).map(lambda parts: "".join(gap + case(w).replace(" ", gap) for w, case, gap in parts))
 )
 def test_the_screen_passes_every_text_that_names_a_group(text):
-    assert Sieve(GROUPS, MATCHER)([text])[0] or not MATCHER.groups_in(text)
+    assert Sieve(GROUPS, MATCHER)([text])[0] or not MATCHER.mentions(text)
 
 
 def test_the_screen_loses_no_real_post_and_stops_most(shared_data):
@@ -286,7 +286,7 @@ def test_the_screen_loses_no_real_post_and_stops_most(shared_data):
     matcher = TermMatcher(groups)
     texts = [post.text for post in read_posts([shared_data / "posts/reddit-authors.jsonl.gz"])]
     passed = Sieve(groups, matcher)(texts)
-    naming = [bool(matcher.groups_in(text)) for text in texts]
+    naming = [bool(matcher.mentions(text)) for text in texts]
     assert all(itertools.compress(passed, naming))
     assert 0 < sum(passed) < 1.1 * sum(naming)
 

@@ -1,15 +1,15 @@
 """Short ways to run the real filter on invented posts."""
 
 from stereometer.config.groups import default_groups
+from stereometer.config.schema import FilterSettings
 from stereometer.pipeline.filter.extractor import Extractor
-from stereometer.pipeline.filter.parser import DEFAULT_PARSER
 from tests.studies import post
 
 
 def extractor(groups=None, **settings):
     groups = groups or default_groups()
     changed = {name: group.model_copy(update=settings) for name, group in groups.items()}
-    return Extractor(changed, DEFAULT_PARSER)
+    return Extractor(changed, FilterSettings())
 
 
 DEFAULT = extractor()

@@ -3,7 +3,7 @@ import io
 
 from tests.studies import new_folder
 
-HEADER = "line,group,term,sentence,masked,stance,kept,reason"
+HEADER = "line,group,term,sentence,masked,stance,kept,reason,confidence"
 
 
 def rows(result, *columns):

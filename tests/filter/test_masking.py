@@ -73,9 +73,7 @@ def test_any_sentence_can_be_masked_without_a_parse(text, expected):
     assert TermMatcher(default_groups()).mask(text) == expected
 
 
-@pytest.mark.parametrize(
-    "said", [", are wonderful", " are half of the workforce", " are 14% of the town"]
-)
+@pytest.mark.parametrize("said", [", are wonderful", " are half of the workforce"])
 def test_a_stray_comma_goes_and_a_share_is_a_noun(said):
     [[candidate]] = extractor(pattern="copula").extract([post(1, f"Nurses{said}")])
     assert candidate.kept

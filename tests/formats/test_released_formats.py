@@ -29,6 +29,14 @@ def test_it_exports_all_that_it_did(stored):
         pd.testing.assert_frame_equal(now, then, check_dtype=False, obj=name)
 
 
+def test_only_the_first_format_lacks_the_readers_confidence(stored):
+    confidence = Study(stored / "study").table("statements")["confidence"]
+    if "confidence" in pd.read_parquet(stored / "exported" / "statements.parquet"):
+        assert confidence.between(0, 1).all()
+    else:
+        assert confidence.isna().all()
+
+
 def test_it_reports_on_frozen_and_recent_periods(stored):
     study = Study(stored / "study")
     (frozen,) = study.status()["frozen"]

@@ -330,3 +330,11 @@ def test_queries_hold_every_phrase_once_within_the_limit(terms):
     queries = pack_queries(groups, ["are", "aren't"], limit=512)
     assert all(len(query) <= 512 for query in queries)
     assert re.findall('"(.*?)"', " ".join(queries)) == phrases(groups, ["are", "aren't"])
+
+
+@pytest.mark.parametrize(
+    ("pattern", "phrase"),
+    [("adjective", "men are"), ("copula", "men are"), ("subject", "men"), ("general", "men")],
+)
+def test_the_query_follows_the_pattern(pattern, phrase):
+    assert phrases({"men": Group(terms=("men",), pattern=pattern)}, ["are"]) == [phrase]

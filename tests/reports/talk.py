@@ -73,7 +73,7 @@ def plant(folder, said, prefix="p"):
         moment = MONDAY + timedelta(weeks=each.week, days=each.day)
         post = Post(each.source, f"{prefix}{number}", moment, text, each.author)
         reason = each.stance.removeprefix("asserted")
-        candidate = Candidate(each.group, each.term, text, masked, each.stance, True, reason)
+        candidate = Candidate(each.group, each.term, text, masked, each.stance, True, reason, 0.9)
         finding = Finding(
             candidate, Score((each.warmth, each.competence), each.aspect), each.counted
         )

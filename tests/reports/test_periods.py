@@ -86,7 +86,9 @@ def test_a_validation_is_given_in_the_methods(folder, last_week):
     result = {"measure": "Filter precision", "value": 0.9, "low": 0.8, "high": 0.95, "n": 50}
     with folder.store.write() as db:
         used = [Instrument("i-nurses", "nurses", {})]
-        validations.add_sample(db, "s", pd.DataFrame([item]), seed=0, instruments=used)
+        validations.add_sample(
+            db, "s", pd.DataFrame([item | {"candidate": True}]), seed=0, instruments=used
+        )
         validations.add_results(db, "s", pd.DataFrame([result]), coders=2)
     text = text_of(report(folder, now=NOW)[0])
     assert "2 coders, on a sample of nurses: Filter precision 0.90 (95% interval 0.80 to" in text

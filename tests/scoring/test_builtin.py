@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 from stereometer.config.scorer import ScorerSettings
 from stereometer.errors import StereometerError
-from stereometer.pipeline.scoring.builtin import load_tokenizer
-from stereometer.pipeline.scoring.scorer import SHIPPED_MODEL, load_scorer, scorer_identity
-from stereometer.pipeline.training.examples import load_corpus
+from stereometer.pipeline.graphs import load_tokenizer
+from stereometer.pipeline.models import SHIPPED
+from stereometer.pipeline.scoring.scorer import load_scorer, scorer_identity
 from stereometer.records import ASPECTS, AXES
+from stereometer.training.examples import load_corpus
 
 Named = namedtuple("Named", [*AXES, "aspect"])
 
@@ -94,17 +95,17 @@ def test_any_text_gets_a_place_on_the_plane(builtin, texts):
 
 
 def test_emoji_are_read(builtin):
-    tokenizer = load_tokenizer(SHIPPED_MODEL)
+    tokenizer = load_tokenizer(SHIPPED)
     assert tokenizer.token_to_id("[UNK]") not in tokenizer.encode("🤡🙄😂❤️👍🏽🐍🥰").ids
     assert place(builtin, "are 🤮").warmth < 0 < place(builtin, "are 🥰").warmth
 
 
-def test_the_model_is_at_most_40_megabytes():
-    assert sum(path.stat().st_size for path in SHIPPED_MODEL.iterdir()) <= 40_000_000
+def test_the_models_are_under_80_megabytes_together():
+    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 80_000_000
 
 
 def test_identity_follows_the_weights_and_not_the_folder(tmp_path):
-    shutil.copytree(SHIPPED_MODEL, tmp_path / "copy")
+    shutil.copytree(SHIPPED, tmp_path / "copy")
     shipped, copy = ScorerSettings(), ScorerSettings(model="copy")
     assert scorer_identity(copy, folder=tmp_path) == scorer_identity(shipped, folder=tmp_path)
 

@@ -6,8 +6,8 @@ import pytest
 
 from stereometer.config.scorer import ScorerSettings
 from stereometer.errors import StereometerError
-from stereometer.jobs.modelling import evaluate_models
-from stereometer.pipeline.training.evaluation_data import real_statements, stereoset
+from stereometer.training.evaluation_data import real_statements, stereoset
+from stereometer.training.jobs import evaluate_models
 
 WORDS = {
     "saintly": ("warm", 0.9, 0.1),

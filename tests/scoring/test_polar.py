@@ -6,11 +6,12 @@ import pytest
 
 from stereometer.config.scorer import ScorerSettings
 from stereometer.errors import StereometerError
-from stereometer.jobs.modelling import evaluate_models
+from stereometer.pipeline.models import SHIPPED
 from stereometer.pipeline.scoring.encoder import load_encoder
 from stereometer.pipeline.scoring.polar import PolarScorer
-from stereometer.pipeline.scoring.scorer import SHIPPED_MODEL, load_scorer, scorer_identity
+from stereometer.pipeline.scoring.scorer import load_scorer, scorer_identity
 from stereometer.pipeline.scoring.seeds import POLES, seed_sentences
+from stereometer.training.jobs import evaluate_models
 
 
 def ideal_encoder(texts):
@@ -44,7 +45,7 @@ def small_bart(tmp_path_factory):
     transformers = pytest.importorskip("transformers")
     folder = tmp_path_factory.mktemp("study")
     tokenizer = transformers.PreTrainedTokenizerFast(
-        tokenizer_file=str(SHIPPED_MODEL / "tokenizer.json"), pad_token="[PAD]"
+        tokenizer_file=str(SHIPPED / "tokenizer.json"), pad_token="[PAD]"
     )
     sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 16}
     config = transformers.BartConfig(

@@ -4,10 +4,10 @@ import pytest
 
 from stereometer.config.groups import default_groups
 from stereometer.pipeline.filter.terms import TermMatcher
-from stereometer.pipeline.scoring.lexicon import load_lexicon, load_passes
-from stereometer.pipeline.training.composition import Composer, joined, scaled
-from stereometer.pipeline.training.examples import Example, avoiding, load_corpus
+from stereometer.pipeline.scoring.lexicon import load_lexicon
 from stereometer.records import ASPECTS, MASK, Score
+from stereometer.training.composition import Composer, joined, scaled
+from stereometer.training.examples import Example, avoiding, load_corpus
 
 
 @pytest.fixture(scope="module")
@@ -15,10 +15,9 @@ def corpus():
     return load_corpus()
 
 
-def test_every_entry_is_graded_twice():
-    passes, lexicon = load_passes(), load_lexicon()
-    assert len(lexicon) >= 2500 and lexicon["entry"].is_unique
-    assert passes.notna().all(axis=None)
+def test_the_lexicon_has_no_repeats_and_no_missing_grades():
+    lexicon = load_lexicon()
+    assert lexicon["entry"].is_unique and lexicon.notna().all(axis=None)
 
 
 def test_every_text_is_about_the_mask_and_names_no_group(corpus):

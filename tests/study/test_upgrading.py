@@ -14,7 +14,7 @@ from stereometer.jobs.ingest.instrumenting import adopt
 from stereometer.jobs.ingest.rescoring import move_posts
 from stereometer.jobs.publish.exports import table
 from stereometer.pipeline import instruments
-from stereometer.pipeline.scoring.scorer import SHIPPED_MODEL
+from stereometer.pipeline.models import SHIPPED
 from stereometer.validation.citing import cite
 from tests.studies import NOW, dump, earlier_release, edit_settings, ingest, new_folder, post
 
@@ -87,7 +87,7 @@ def test_a_users_change_beside_it_still_needs_a_rescore(folder, archive):
 
 
 def test_leaving_ones_own_scorer_is_no_upgrade(tmp_path):
-    shutil.copytree(SHIPPED_MODEL, tmp_path / "s/mine")
+    shutil.copytree(SHIPPED, tmp_path / "s/mine")
     folder = new_folder(tmp_path / "s")
     edit = '# model = "intfloat/e5-small-v2"', 'model = "mine"'
     with patch.object(instruments, "scorer_identity", return_value="builtin 0123"):

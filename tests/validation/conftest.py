@@ -24,7 +24,7 @@ GROUPS = {"pilots": ["pilots"], "chefs": ["chefs"]}
 def make_study(tmp_path):
     """A study that holds these (group, sentence, stance, score) rows, each in its own post.
 
-    A row with no score is not a statement.
+    A row with no score is not a statement, and one with no stance is not even a candidate.
     """
 
     def make(rows, name="study", stances="asserted"):
@@ -35,11 +35,11 @@ def make_study(tmp_path):
         measured = []
         for number, (group, sentence, stance, score) in rows:
             moment = datetime(2024, 1, 1, tzinfo=UTC) + timedelta(minutes=number)
-            post = Post("archive", f"p{number}", moment, f"Before.\n{sentence} After.", None)
+            post = Post("archive", f"p{number}", moment, f"Before.\n{sentence}\nAfter.", None)
             reason = "some_members" if score is None else stance.removeprefix("asserted")
-            found = Candidate(group, group, sentence, "masked", stance, bool(score), reason)
+            found = Candidate(group, group, sentence, "masked", stance, bool(score), reason, 0.9)
             finding = Finding(found, score, counted=not reason)
-            measured.append(MeasuredPost(post, (group,), (finding,), None))
+            measured.append(MeasuredPost(post, (group,), (finding,) if stance else (), None))
         with folder.store.write() as db:
             meta.put(db, "period", "week")
             made = [Instrument(id, group, parts | {"terms": group}) for group, id in ids.items()]
@@ -66,6 +66,13 @@ def sentences():
 @pytest.fixture
 def folder(make_study, sentences):
     return make_study(sentences)
+
+
+@pytest.fixture
+def mixed(make_study, sentences):
+    """The same, and 800 mentions that never became candidates."""
+    others = [(n, ("pilots", f"I met pilots at gate {n}", "", None)) for n in range(1200, 2000)]
+    return make_study([*sentences, *others], "mixed")
 
 
 @pytest.fixture(scope="session")

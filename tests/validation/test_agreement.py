@@ -7,6 +7,7 @@ import pytest
 from stereometer.validation.agreement import alpha, compare
 
 PRECISION, RECALL = "Filter precision", "Filter recall, among candidates"
+TRUE_RECALL = "Filter recall, among all mentions"
 
 # The worked example of Krippendorff (2011), "Computing Krippendorff's Alpha-Reliability".
 PUBLISHED = ["123321412...", "1233224125.3", ".3332342251.", "12332441251."]
@@ -15,7 +16,7 @@ PUBLISHED = ["123321412...", "1233224125.3", ".3332342251.", "12332441251."]
 def sample(kept, dropped, *, populations=(1_000, 9_000), scores=0.5):
     is_kept = np.arange(kept + dropped) < kept
     columns = {"kept": is_kept, "population": np.where(is_kept, *populations), "aspect": "trait"}
-    return pd.DataFrame(columns).assign(warmth=scores, competence=scores)
+    return pd.DataFrame(columns).assign(candidate=True, warmth=scores, competence=scores)
 
 
 def coded(*coders):
@@ -45,6 +46,21 @@ def test_recall_is_weighted_by_the_size_of_each_stratum():
     assert found.loc[RECALL, "value"] == pytest.approx(800 / (800 + 900))
 
 
+def test_mentions_that_were_never_candidates_have_a_weight_of_their_own():
+    items = sample(100, 100)
+    items.loc[150:, ["candidate", "population"]] = False, 50_000
+    keep = [1] * 80 + [0] * 20 + [1] * 5 + [0] * 45 + [1] + [0] * 49
+    found = figures(items, coded({"keep": keep}))["value"]
+    assert found[RECALL] == pytest.approx(800 / (800 + 900))
+    assert found[TRUE_RECALL] == pytest.approx(800 / (800 + 900 + 1000))
+    assert np.isnan(figures(items, coded({"keep": keep[:150]})).loc[TRUE_RECALL, "value"])
+
+
+def test_an_earlier_releases_sample_gives_recall_only_among_candidates():
+    found = figures(sample(10, 10).assign(candidate=None), coded({"keep": [1] * 20}))
+    assert list(found.filter(like="recall", axis=0).index) == [RECALL]
+
+
 def test_rows_left_uncoded_do_not_tilt_the_weights():
     keep = [1] * 80 + [0] * 20 + [1] * 2 + [0] * 18
     found = figures(sample(100, 100), coded({"keep": keep}))
@@ -60,7 +76,7 @@ def test_a_flawless_small_sample_does_not_claim_certainty():
     perfect = {"keep": [1] * 15 + [0] * 15, "warmth": np.arange(30) - 7}
     found = figures(sample(15, 15), coded(perfect, perfect)).dropna()
     shown = found.filter(regex="Filter|between coders", axis=0)
-    assert shown["value"].tolist() == shown["high"].tolist() == [1, 1, 1, 1]
+    assert shown["value"].tolist() == shown["high"].tolist() == [1] * 5
     assert (shown["low"] < 0.9).all()
 
 

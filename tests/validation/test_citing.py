@@ -95,6 +95,8 @@ def test_the_bundle_holds_the_studys_own_results(study, bundle):
     assert all(id in bundle["tables/instruments.csv"] for id in estimates["instrument"])
     assert frame(bundle["tables/validation.csv"]).loc[0, "value"] == 1
     assert "filter precision" in bundle["methods.txt"].lower()
+    assert {"reader", "names"} <= set(frame(bundle["tables/instruments.csv"])["part"])
+    assert "(reader: builtin " in bundle["methods.txt"]
     assert "spacy,3." in bundle["versions.csv"]
     assert check_config(tomllib.loads(bundle["study.toml"]), place="bundle") == study.config
 

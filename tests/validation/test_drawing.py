@@ -9,6 +9,7 @@ from stereometer.errors import StereometerError, UsageError
 from stereometer.records import Score
 from stereometer.storage import validations
 from stereometer.validation.samples import draw_sample
+from tests.studies import ingest, new_folder, post
 
 KIND = Score((0.5, 0.1), "trait")
 
@@ -60,6 +61,34 @@ def test_a_sentence_posted_many_times_is_one_row(make_study, tmp_path):
     assert draw_sample(make_study(enumerate(rows)), tmp_path / "s.csv").sentences == 2
 
 
+def test_a_quarter_never_became_candidates_and_none_can_be_told(mixed, tmp_path, read_rows):
+    draw_sample(mixed, tmp_path / "s.csv", size=400)
+    rows = read_rows(tmp_path / "s.csv")
+    drawn = numbers(rows)
+    kinds = Counter("kept" if n < 200 else "dropped" if n < 1200 else "never" for n in drawn)
+    assert kinds == {"kept": 200, "dropped": 100, "never": 100}
+    assert len({tuple(map(bool, row.values())) for row in rows}) == 1
+    assert abs(stats.spearmanr([n >= 1200 for n in drawn], range(400)).statistic) < 0.15
+
+
+def test_their_number_is_estimated_from_some_of_the_posts(mixed, tmp_path, monkeypatch):
+    monkeypatch.setattr("stereometer.validation.samples._POSTS_SEARCHED", 500)
+    draw_sample(mixed, tmp_path / "s.csv")
+    with mixed.store.read() as db:
+        [population] = set(validations.items(db).query("not candidate")["population"])
+    assert population == pytest.approx(800, rel=0.15)
+
+
+@pytest.mark.parametrize("pattern", ["adjective", "general"])
+def test_each_mention_in_real_posts_is_one_row(tmp_path, read_rows, pattern):
+    folder = new_folder(tmp_path / "study", pattern=pattern)
+    said = ["Nurses are kind.", "I wrote a book for nurses.", "This is a gift to teachers."]
+    ingest(folder, [post(1, " ".join(said)), post(2, "See https://example.org/nurses now")])
+    sheet, guide = draw_sample(folder, tmp_path / "s.csv").files
+    assert sorted(row["sentence"] for row in read_rows(sheet)) == sorted(said)
+    assert f"{pattern}: " in guide.read_text(encoding="utf-8")
+
+
 def test_a_sample_can_be_of_one_group(folder, tmp_path, read_rows):
     draw_sample(folder, tmp_path / "s.csv", size=30, groups=["chefs"])
     assert {row["term"] for row in read_rows(tmp_path / "s.csv")} == {"chefs"}
@@ -78,7 +107,15 @@ def test_a_stored_sample_holds_no_text_or_post_id(folder, tmp_path):
     draw_sample(folder, tmp_path / "s.csv", size=30)
     with folder.store.read() as db:
         stored = validations.items(db)
-    assert list(stored) == ["sample", "kept", "population", "warmth", "competence", "aspect"]
+    assert list(stored) == [
+        "sample",
+        "kept",
+        "population",
+        "warmth",
+        "competence",
+        "aspect",
+        "candidate",
+    ]
 
 
 def test_the_workbook_has_instructions_and_drop_downs(folder, tmp_path):
@@ -90,7 +127,7 @@ def test_the_workbook_has_instructions_and_drop_downs(folder, tmp_path):
     }
     assert lists["F2:F11"] == '"yes,no"'
     assert book["Coding"]["F1"].value == "keep"
-    assert book["Coding"]["E2"].value == f"Before. ¶ {book['Coding']['D2'].value} After."
+    assert book["Coding"]["E2"].value == f"Before. ¶ {book['Coding']['D2'].value} ¶ After."
 
 
 def test_no_cell_runs_as_a_formula(make_study, tmp_path, read_rows):

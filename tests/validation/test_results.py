@@ -42,6 +42,17 @@ def test_coding_every_sentence_gives_the_true_figures(folder, code):
     assert results["Scores against coders on competence (Spearman's rho)"] == pytest.approx(-1)
 
 
+def test_recall_counts_what_never_became_a_candidate(mixed, tmp_path, read_rows, write_rows):
+    draw_sample(mixed, tmp_path / "s.csv", size=2000)
+    rows = read_rows(tmp_path / "s.csv")
+    for row in rows:
+        row["keep"] = "no" if 300 <= int(row["sentence"].split()[-1]) < 1800 else "yes"
+    results = read_coding(mixed, [write_rows(tmp_path / "a.csv", rows)]).results
+    recall = results.set_index("measure")["value"]
+    assert recall["Filter recall, among candidates"] == pytest.approx(200 / 300)
+    assert recall["Filter recall, among all mentions"] == pytest.approx(200 / 500)
+
+
 def test_a_sample_recovers_recall_though_it_is_half_kept(folder, code):
     recall = read_coding(folder, [code("a.csv", size=300)]).results.iloc[1]
     assert recall["low"] < 160 / 360 < recall["high"] < 0.6
@@ -99,5 +110,5 @@ def test_from_the_command_line_with_a_workbook(cli, folder, tmp_path):
     book.save(tmp_path / "done.xlsx")
     result = cli("validate", "read", tmp_path / "done.xlsx", "--study", folder.path)
     table = pd.read_csv(io.StringIO(result.stdout))
-    assert table[["value", "n"]].to_numpy().tolist() == [[1, 20], [1, 40]]
+    assert table[["value", "n"]].to_numpy().tolist() == [[1, 20], [1, 40], [1, 40]]
     assert "needs a second coder" in result.stderr

@@ -9,6 +9,7 @@ ARCHIVE_LIMIT = 1024
 
 # Search has returned no reposts since May 2026. Leaving them out makes earlier dates comparable.
 _FILTERS = "lang:en -is:retweet"
+_ANY_VERB = {"subject", "general"}
 
 
 def pack_queries(groups: Mapping[str, Group], verbs: Sequence[str], *, limit: int) -> list[str]:
@@ -27,7 +28,7 @@ def phrases(groups: Mapping[str, Group], verbs: Sequence[str]) -> list[str]:
         " ".join(f"{term} {verb}".replace('"', " ").replace("\\", " ").lower().split())
         for group in groups.values()
         for term in group.terms
-        for verb in ([""] if group.pattern == "subject" else verbs)
+        for verb in ([""] if group.pattern in _ANY_VERB else verbs)
     }
     return sorted(phrase for phrase in wanted if wanted.isdisjoint(_parts(phrase)))
 

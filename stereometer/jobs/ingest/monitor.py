@@ -26,6 +26,7 @@ from stereometer.jobs.ingest.live.collecting import Collection
 from stereometer.jobs.ingest.live.deletions import DeletionCheck
 from stereometer.jobs.ingest.live.measuring import SharedMeasurer, describe
 from stereometer.jobs.ingest.monitor_lock import sole_monitor
+from stereometer.jobs.ingest.trying import try_general
 from stereometer.jobs.publish.notifications import deliver, queue_news
 from stereometer.jobs.publish.periods import write_due_reports
 from stereometer.periods import Period
@@ -113,6 +114,8 @@ class _Monitor:
         # The sources are read meanwhile. The upkeep needs figures, so it waits its turn.
         moving = partial(measurer.move_forward, self._stop)
         self._upkeep.insert(0, _Job("measuring again", _REPORTS_SECONDS, moving))
+        trying = partial(try_general, self._folder)
+        self._upkeep.insert(1, _Job("trying general", _REPORTS_SECONDS, trying))
         for name, settings in self._folder.config.sources.items():
             collection = Collection(self._folder, name, measurer, stop=self._stop, once=self._once)
             self._collections.append(collection)

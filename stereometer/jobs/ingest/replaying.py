@@ -21,6 +21,7 @@ from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.instrumenting import adopt
 from stereometer.jobs.ingest.replay_result import InputResult, ReplayResult, State
 from stereometer.jobs.ingest.rescoring import move_posts
+from stereometer.jobs.ingest.trying import try_general
 from stereometer.jobs.ingest.workers.cluster import measure_on_cluster
 from stereometer.jobs.ingest.workers.pool import measure_here
 from stereometer.jobs.ingest.workers.work import Input, Measured
@@ -81,7 +82,9 @@ def replay(
             run.take(each, measured)
             progress(run.progress())
     run.commit()
-    return run.result()
+    result = run.result()
+    try_general(folder)
+    return result
 
 
 class _Run:

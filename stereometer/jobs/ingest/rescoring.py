@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from stereometer.config.groups import Group
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.instrumenting import Adoption, adopt
+from stereometer.jobs.ingest.trying import try_general
 from stereometer.pipeline.filter.terms import TermMatcher
 from stereometer.pipeline.measuring import measurer
 from stereometer.progress import OnProgress, Progress, unwatched
@@ -62,6 +63,7 @@ def rescore(
     done = 0
     for done, total in move_posts(folder, adoption, stale=True, batch_posts=batch_posts):
         progress(Progress("Rescoring", done, total))
+    try_general(folder, every_group=True)
     widened = {new.group for old, new in adoption.moves if set(new.terms) - set(old.terms)}
     dropped = {new.group for _, new in adoption.moves if not new.terms}
     notice = adoption.notice if adoption.saved else None

@@ -6,6 +6,7 @@ from functools import partial
 import pandas as pd
 
 from stereometer.analysis.comparison import extremes
+from stereometer.analysis.prospects import prospects
 from stereometer.analysis.summary import summarise_range
 from stereometer.analysis.themes import follow_themes
 from stereometer.config.schema import AnalysisSettings
@@ -16,7 +17,7 @@ from stereometer.periods import Period
 from stereometer.reports.quotes import Quotes, choose_quotes
 from stereometer.reports.results import GroupResult, SourceResults, Tables, by_group
 from stereometer.reports.spans import TimeSpan
-from stereometer.storage import statements, summaries
+from stereometer.storage import statements, summaries, trials
 from stereometer.storage.statements import Selection
 
 _OWN_DETAILS = ("quadrants", "phrases", "clusterings")
@@ -56,10 +57,13 @@ def of_range(study: StudyResults, source: str, span: TimeSpan) -> SourceResults:
     folder, selection = study.folder, Selection(source=source, start=span.start, end=span.end)
     with folder.store.read() as db:
         posts, funnel = statements.funnel(db, selection)
+        wider = prospects(trials.survey(db, selection))
     groups = {name: GroupResult(name) for name in folder.config.groups}
     compute = partial(summarise_span, span=span, settings=folder.config.analysis)
     for batch in map_statements(compute, folder, selection):
         groups |= {group.name: group for group in batch}
+    for row in wider.to_dict("records"):
+        groups.setdefault(row["group"], GroupResult(row["group"])).prospect = row
     return of_groups(study, source, span, [*groups.values()], posts=posts, funnel=funnel)
 
 

@@ -25,7 +25,7 @@ from stereometer.storage.store import Db
 
 _STATEMENT_COLUMNS = [
     *("post_id", "created_at", *SERIES, "term", "masked", "stance", "aspect", "counted"),
-    *(*AXES, "period"),
+    *(*AXES, "period", "confidence"),
 ]
 
 

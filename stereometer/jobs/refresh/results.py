@@ -6,6 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from stereometer.analysis.prospects import prospects
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.refresh import refresh
 from stereometer.periods import Period
@@ -14,7 +15,7 @@ from stereometer.records.archives import Unread
 from stereometer.records.series import Slice
 from stereometer.reports.results import Row, places
 from stereometer.reports.spans import TimeSpan
-from stereometer.storage import gaps, history, inputs, instruments, summaries, validations
+from stereometer.storage import gaps, history, inputs, instruments, summaries, trials, validations
 
 _TABLES = ("estimates", "facets", "funnel", "mentions", "alerts", "shift_tests")
 
@@ -92,10 +93,11 @@ def refreshed_results(folder: StudyFolder, *, now: datetime) -> StudyResults:
     refresh(folder, _TABLES, now=now)
     with folder.store.read() as db:
         instruments.refuse_if_mixed(db)
+        tables = {name: summaries.read(db, name) for name in _TABLES}
         return StudyResults(
             folder,
             now,
-            tables={name: summaries.read(db, name) for name in _TABLES},
+            tables=tables | {"prospects": prospects(trials.survey(db))},
             gaps=gaps.unfilled(db, now=now),
             frozen=summaries.frozen(db),
             instruments=instruments.read(db, retired=True),

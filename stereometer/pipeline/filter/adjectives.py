@@ -1,6 +1,6 @@
 """Words that the tagger confuses: participles that are adjectives, and adjectives that are not."""
 
-from stereometer.pipeline.filter.lexicon import wordset
+from stereometer.pipeline.filter.word_classes import wordset
 
 # These stay adjectives before "by": "are annoyed by" names a feeling, "are oppressed by" an act.
 FEELINGS = wordset(

@@ -1,113 +1,187 @@
-"""Cut a statement's own clause out of its sentence."""
+"""Cut a statement's own clause out of its sentence, whole, in order and with its subject first.
 
-from collections.abc import Sequence
+spaCy's parse gives the subject, its predicate, and the places where a clause can end. The reader
+says which of those places is likeliest.
+"""
 
-from stereometer.pipeline.filter.lexicon import (
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from stereometer.pipeline.filter.predicate import (
+    Kind,
+    find_predicate,
+    fronted_start,
+    is_inverted,
+    skip_asides,
+    subject_end,
+)
+from stereometer.pipeline.filter.subject import subject_start
+from stereometer.pipeline.filter.word_classes import (
+    ARTICLES,
     AUXILIARIES,
+    BE,
     BREAKS,
     CONTRASTS,
     COORDINATORS,
+    NEGATIONS,
     PAUSE,
-    QUESTION_WORDS,
+    POSSESSIVES,
+    PREPOSITIONS,
+    QUOTES,
     is_adverb,
     wordset,
 )
 from stereometer.pipeline.filter.words import Word, form_at, forms, tag_at
 
-# Words after the predicate's head. The scorer is made for short statements.
-MAX_TAIL = 20
+# Words after the subject. The scorer is made for short statements.
+_LONGEST = 30
+# A word in one of these roles needs the later word that it depends on.
+_LEANING = wordset("det poss amod compound aux auxpass nummod predet mark nsubj cc")
+_NEVER_LAST = ARTICLES | (POSSESSIVES - {"her", "his"}) | COORDINATORS | CONTRASTS | BREAKS
+# What the reader's probability counts for, where the parse says that no clause ends.
+_AGAINST_THE_PARSE = 0.1
+_STAND_INS = {"what": "something", "whatever": "something", "who": "someone", "whom": "someone"}
+_CALLING = ("call", "mak", "made", "find", "found", "consider", "label")
+_EMPTY = AUXILIARIES | BE | NEGATIONS
+# What women are, what women are like, what moms are for.
+_NO_CLAIMS: tuple[list[str], ...] = ([], ["like"], ["for"])
+# A gap is looked for in a clause of up to this many words.
+_GAP_REACH = 7
+_CLOSERS = {"(": ")", '"': '"'}
 
-_JOINERS = BREAKS | CONTRASTS | COORDINATORS | wordset("so then because since cause")
-_SURE_SUBJECTS = wordset("i we he she")
-_LIKELY_SUBJECTS = wordset("you it there this that")
-_NOUN_PHRASE_TAGS = wordset("DT PRP$ JJ JJS NN NNS NNP NNPS CD POS")
+
+class Clause(NamedTuple):
+    words: Sequence[Word]
+    # What it says of its subject. Nothing if no verb was found.
+    kind: Kind | None
 
 
-def clause_end(words: Sequence[Word], start: int, head: int) -> int:
+def predicate_kind(words: Sequence[Word], index: int) -> Kind | None:
+    """What is said of the term, if the parse makes it a subject."""
+    start = subject_start(words, index)
+    if fronted_start(words, index, start) is not None:
+        return "adjective"
+    predicate = find_predicate(words, index, start)
+    return predicate.kind if predicate else None
+
+
+def read_clause(words: Sequence[Word], index: int, ends: Mapping[int, float]) -> Clause:
+    """`ends` gives the probability that the clause ends at each place in the post."""
+    start, verb = subject_start(words, index), _verb_start(words, index)
+    if (how := fronted_start(words, index, start)) is not None:
+        # How patient teachers are with children: these people are patient with children.
+        rest = words[verb + 1 : _end(words, verb, ends)]
+        rest = rest if form_at(rest, 0) in PREPOSITIONS else []
+        return Clause([words[index], _word("are"), *words[how + 1 : start], *rest], "adjective")
+    predicate = find_predicate(words, index, start)
+    if verb == len(words) or (predicate and predicate.kind == "none"):
+        return Clause([words[index], *words[verb:]], "none")
+    said = list(words[verb : _end(words, predicate.head if predicate else verb, ends)])
+    if is_inverted(words, start):
+        said[:0] = map(_word, ["are", *["not"] * (words[start - 1].form in NEGATIONS)])
+    elif predicate is None and _is_object(words, start, verb):
+        said[: said[0].form == "as"] = [_word("are")]
+    elif predicate is None and form_at(said, 0) == "to":
+        # He expects teachers to work for free.
+        said[:2] = [_word("are")] if form_at(said, 1) == "be" else said[1:2]
+    whole = _completed(said, words[start - 1] if start else None)
+    kind = predicate.kind if predicate else None
+    return Clause([words[index], *(whole or said)], kind if whole else "none")
+
+
+def as_written(words: Sequence[Word], index: int) -> Sequence[Word]:
+    """A dropped candidate's words up to the next stop, with those that narrow the term."""
+    last = min(len(words), index + _LONGEST)
+    stops = (place for place in range(index + 2, last) if words[place].form in BREAKS | CONTRASTS)
+    return words[subject_start(words, index) : next(stops, last)]
+
+
+def _verb_start(words: Sequence[Word], index: int) -> int:
+    """Past the subject, and an aside that is set off: men, believe it or not, | are kind."""
+    end = subject_end(words, index)
+    if form_at(words, end) in BREAKS:
+        asides = range(end, max(end + 1, skip_asides(words, end)))
+        end = max(place for place in asides if words[place].form in BREAKS) + 1
+    # Nurses, who are often tired, ...
+    return end + (form_at(words, end) in {"who", "they"})
+
+
+def _end(words: Sequence[Word], head: int, ends: Mapping[int, float]) -> int:
     """The index after the last word of the clause whose predicate has this head."""
-    end = _first_end(words, start, head)
-    while end > head + 1 and words[end - 1].form in COORDINATORS | {"but"}:
-        end -= 1
-    # A bracket that stays open holds no part of the statement.
-    opened = [i for i in range(head + 1, end) if words[i].form == "("]
-    return opened[-1] if opened and ")" not in forms(words, opened[-1], end) else end
+    places = range(head, min(len(words), head + _LONGEST))
+    chances = dict.fromkeys(places, 0.0)
+    for end, chance in ends.items():
+        if end > words[head - 1].end:
+            place = next((each for each in places if words[each].end >= end), places[-1])
+            while place > head and words[place].form in _NEVER_LAST:
+                place -= 1
+            chances[place] += chance * (_AGAINST_THE_PARSE if _leans(words, place) else 1)
+    end = max(chances, key=chances.__getitem__) + 1
+    # One written word can be several forms: "aren't".
+    while end < len(words) and not words[end].text and words[end].end == words[end - 1].end:
+        end += 1
+    return _closed(words, head, end)
 
 
-def _first_end(words: Sequence[Word], start: int, head: int) -> int:
-    limit = min(len(words), head + 1 + MAX_TAIL)
-    for position in range(head + 1, limit):
-        if _is_closer(words, start, position) or _starts_new_clause(words, position):
-            return position + (_is_emoji(words[position]) or _closes_own(words, start, position))
-        if _is_emoji(words[position]) and form_at(words, position + 1).isalpha():
-            return position + 1
-    if limit == len(words):
-        return limit
-    return max((i for i in range(head + 1, limit) if words[i].form in _JOINERS), default=limit)
+def _leans(words: Sequence[Word], place: int) -> bool:
+    return words[place].dep in _LEANING and words[place].head > place
 
 
-def _closes_own(words: Sequence[Word], start: int, position: int) -> bool:
-    """A bracket that was opened inside the clause."""
-    inside = forms(words, start, position)
-    return words[position].form == ")" and inside.count("(") > inside.count(")")
+def _closed(words: Sequence[Word], head: int, end: int) -> int:
+    """With its own closing bracket, emoji and full stop. A bracket that stays open goes."""
+    for opener, closer in _CLOSERS.items():
+        inside = forms(words, head - 1, end)
+        if (
+            inside.count(opener) % 2
+            if opener in QUOTES
+            else inside.count(opener) > inside.count(closer)
+        ):
+            if form_at(words, end) == closer:
+                end += 1
+            elif opener == "(":
+                end = max(head + 1, end - 1 - inside[::-1].index(opener))
+    while end < len(words) and (_is_emoji(words[end]) or words[end].form in {".", "!", "?"}):
+        end += 1
+    return end
 
 
 def _is_emoji(word: Word) -> bool:
     return word.form == PAUSE and bool(word.text.strip("-–—")) and not word.hashtag
 
 
-def _is_closer(words: Sequence[Word], start: int, position: int) -> bool:
-    """A semicolon, closing hashtags, or the end of a bracket or quotation that holds the clause."""
-    word, inside = words[position], forms(words, start, position)
-    if word.form == ")":
-        return not _closes_own(words, start, position)
-    if word.form in {'"', "'"} and not word.spaced and inside.count(word.form) % 2 == 0:
-        # Unless it is the apostrophe of "their parents' money".
-        return word.form == '"' or "'" in forms(words, 0, start)
-    if word.form == "does" and form_at(words, start - 1) == "because":
-        return True
-    return word.form in {";", "/s", "["} or (word.form == PAUSE and word.hashtag)
-
-
-def _starts_new_clause(words: Sequence[Word], position: int) -> bool:
-    """Men are loud | and women are kind. A clause about "they" stays, as it says more of them."""
-    word = words[position]
-    after_adjective = tag_at(words, position - 1).startswith("JJ")
-    if word.form not in _JOINERS and word.form != "as":
-        # Just because men are loud | doesn't mean...
-        cannot_continue = word.form in {"i", "does", "is", "are"} or _is_group_and_verb(
-            words, position
-        )
-        return after_adjective and cannot_continue
-    subject = position + 1
-    while (form := form_at(words, subject)) in _JOINERS | {"that", "all"} or is_adverb(form):
-        if form == "that" and form_at(words, subject + 1) in AUXILIARIES:
-            break
-        subject += 1
-    if subject == len(words):
+def _is_object(words: Sequence[Word], start: int, after: int) -> bool:
+    """She calls pilots vain. He sees nurses as saints."""
+    verb = start - 1 - (form_at(words, start - 1) == "of")
+    if not tag_at(words, verb).startswith("VB"):
         return False
-    if word.form == "as":
-        return "as" not in forms(words, 0, position) and _is_group_and_verb(words, subject)
-    if words[subject].mention and after_adjective:
-        return True
-    if word.form in BREAKS | {"so"} and form in QUESTION_WORDS | AUXILIARIES | {"right", "huh"}:
-        return words[-1].form == "?"
-    return _is_subject(words, subject)
+    while form_at(words, after) != "as" and is_adverb(form_at(words, after)):
+        after += 1
+    describes = tag_at(words, after).startswith(("JJ", "NN", "DT"))
+    return form_at(words, after) == "as" or (describes and words[verb].form.startswith(_CALLING))
 
 
-def _is_group_and_verb(words: Sequence[Word], position: int) -> bool:
-    return bool(words[position].mention) and form_at(words, position + 1) in AUXILIARIES
+def _completed(said: list[Word], link: Word | None) -> list[Word] | None:
+    """What men are afraid of: are afraid of something. Nothing if the clause says nothing.
+
+    `link` is the word before the subject, which may be the clause's object.
+    """
+    if sum(word.form == '"' for word in said) % 2:
+        said = [replace(word, text="") if word.form == '"' else word for word in said]
+    places = [place for place, word in enumerate(said) if word.form[0].isalnum()]
+    if [said[place].form for place in places if said[place].form not in _EMPTY] in _NO_CLAIMS:
+        return None
+    if link and len(places) <= _GAP_REACH and _lacks_object(said[places[-1]], link):
+        said = [*said[: places[-1] + 1], _word(_STAND_INS.get(link.form, "something"))]
+    return [replace(said[0], spaced=True), *said[1:]] if said[0].text[:1].isalnum() else said
 
 
-def _is_subject(words: Sequence[Word], start: int) -> bool:
-    form = words[start].form
-    if form in _SURE_SUBJECTS or (
-        form in _LIKELY_SUBJECTS and form_at(words, start + 1) in AUXILIARIES
-    ):
-        return True
-    for position, word in enumerate(words[start:], start):
-        is_parsed_so = word.dep in {"nsubj", "nsubjpass", "expl"} and not word.tag.startswith("W")
-        if _is_group_and_verb(words, position) or (is_parsed_so and word.form != "they"):
-            return True
-        if word.tag not in _NOUN_PHRASE_TAGS:
-            break
-    return False
+def _lacks_object(last: Word, link: Word) -> bool:
+    is_stranded = last.form in PREPOSITIONS and last.dep != "prt" and last.tag != "RB"
+    if link.form in _STAND_INS:
+        return is_stranded or last.tag.startswith("VB")
+    return is_stranded and (link.form in {"that", "which"} or link.tag.startswith("NN"))
+
+
+def _word(form: str) -> Word:
+    return Word(form, form)

@@ -1,163 +1,97 @@
-"""Put the rules together: from a passage to a candidate with its stance and its reason."""
+"""From the reader's probabilities to a decision, under a group's pattern."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import math
+from typing import NamedTuple, get_args
 
-from stereometer.config.groups import Group
-from stereometer.pipeline.filter.clauses import clause_end
-from stereometer.pipeline.filter.gaps import gap_index, has_gap, stand_in
-from stereometer.pipeline.filter.language import is_foreign
-from stereometer.pipeline.filter.lexicon import (
-    BREAKS,
-    NEGATIONS,
-    PREPOSITIONS,
-    QUESTION_WORDS,
-    RELATIVES,
-)
-from stereometer.pipeline.filter.masking import mask_words
-from stereometer.pipeline.filter.passages import Passage
-from stereometer.pipeline.filter.predicate import (
-    Kind,
-    Predicate,
-    find_predicate,
-    fronted_start,
-    is_inverted,
-    narrows_subject,
-    skip_asides,
-    subject_end,
-)
-from stereometer.pipeline.filter.stance import find_stance
-from stereometer.pipeline.filter.subject import (
-    DETERMINERS,
-    evident_reason,
-    left_reason,
-    subject_start,
-)
-from stereometer.pipeline.filter.words import Mention, Word, form_at, forms, join_words
-from stereometer.records import Candidate, Pattern
+from stereometer.pipeline.reader.outputs import KINDS, SAID
+from stereometer.pipeline.reader.reading import Odds
+from stereometer.records import STANCES, Pattern, Stance
 
-_KINDS: dict[Pattern, set[Kind]] = {
-    "adjective": {"adjective"},
-    "copula": {"adjective", "noun"},
-    "subject": {"adjective", "noun", "other"},
+# These three were chosen on development cases. A statement is kept from this confidence up.
+_KEPT = 0.45
+# The reader is too sure. This slope and shift of its log odds mend that (Platt).
+_CALIBRATION = 0.75, -0.62
+# The reader sees a mention unless the screen gives it less chance than this of being a statement.
+_WORTH_READING = 0.03
+
+# The older patterns go by grammar, and so keep an event too.
+_CLAIMS: dict[Pattern, tuple[str, ...]] = dict.fromkeys(get_args(Pattern), SAID) | {
+    "general": ("general",)
 }
+_SCOPE_REASONS = {
+    "some": "some_members",
+    "particular": "some_members",
+    "subgroup": "subgroup",
+    "other_sense": "not_subject",
+}
+_CLAIM_REASONS = {"event": "event", "should": "should", "implied": "implied"}
 
 
-class _Clause(NamedTuple):
-    # Its place in the sentence, and the index of its predicate's head.
-    start: int
-    head: int
-    end: int
-    # The words to mask, which may leave out other subjects or be put in order.
-    words: Sequence[Word]
-    kind: Kind
-    # Why it is not about the whole group, if it is not.
-    reason: str = ""
+def _reason(scope: str, claim: str, pattern: Pattern) -> str:
+    if claim == "nothing" or (claim == "implied" and pattern != "general"):
+        return "not_subject"
+    if scope == "whole":
+        return "" if claim in _CLAIMS[pattern] else _CLAIM_REASONS[claim]
+    if (scope, claim, pattern) == ("particular", "event", "general"):
+        return "event"
+    return _SCOPE_REASONS[scope]
 
 
-def reason_without_parse(passage: Passage, lang: str | None) -> str:
-    if is_foreign(lang, passage.words):
-        return "not_english"
-    return evident_reason(passage.words, passage.index)
+# For each kind of mention, why the pattern drops it, or nothing if it is a statement.
+_REASONS = {pattern: [_reason(*kind, pattern) for kind in KINDS] for pattern in _CLAIMS}
 
 
-def judge(passage: Passage, mention: Mention, group: Group, reason: str) -> Candidate:
-    """The passage must have been parsed, unless there is already a reason to drop it."""
-    words, index = passage.words, passage.index
-    clause = _dropped_clause(words, index, reason) if reason else _read_clause(words, index)
-    reason = clause.reason or _statement_reason(passage, group, clause.kind)
-    stance = find_stance(passage, clause.start, clause.head, clause.end)
-    return Candidate(
-        group=mention.group,
-        term=mention.term,
-        sentence=join_words(words),
-        masked=mask_words(clause.words, mention.group).rstrip(",:;(-–— "),
-        stance=stance,
-        is_statement=not reason,
-        reason=reason or ("" if stance == "asserted" else stance),
-    )
+class Verdict(NamedTuple):
+    stance: Stance
+    # The probability that it is a statement and has this stance.
+    confidence: float
+    # Why it is no statement, if it is none.
+    reason: str
 
 
-def _statement_reason(passage: Passage, group: Group, kind: Kind) -> str:
-    if passage.cut_off:
-        return "cut_off"
-    if kind not in _KINDS[group.pattern]:
-        return "incomplete" if kind == "none" else "pattern"
-    named = {word.mention.group for word in passage.words if word.mention}
-    return "contrast" if group.drop_contrast and group.versus in named else ""
+def is_worth_reading(odds: Odds, pattern: Pattern) -> bool:
+    return _chance(odds, pattern, "") >= _WORTH_READING
 
 
-def _read_clause(words: Sequence[Word], index: int) -> _Clause:
-    start = subject_start(words, index)
-    if (how := fronted_start(words, index, start)) is not None:
-        return _fronted_clause(words, index, start, how)
-    predicate = find_predicate(words, index, start)
-    reason = left_reason(words, index, start)
-    if predicate is None:
-        narrowed = reason != "not_subject" and narrows_subject(words, index)
-        reason = "subgroup" if narrowed else "not_subject"
-    elif _excepts_some(words, index, start, predicate):
-        reason = reason or "some_members"
-    if reason or predicate is None:
-        return _dropped_clause(words, index, reason)
-    end = clause_end(words, start, predicate.head)
-    opening, kind, filler = start, predicate.kind, []
-    if has_gap(words, start, predicate.head, end):
-        gap = gap_index(words, predicate.head)
-        if gap is None:
-            kind = "none"
-        else:
-            end, filler = gap, [stand_in(words, start)]
-            # The relative word is part of the clause, and introduces nothing.
-            opening -= form_at(words, start - 1) in RELATIVES | QUESTION_WORDS
-    verb = _verb_start(words, index)
-    said = [words[index], *_moved_words(words, start), *words[verb:end], *filler]
-    return _Clause(opening, predicate.head, end, said, kind)
+def says_something(odds: Odds) -> bool:
+    return _chance(odds, "subject", "not_subject") < 0.5
 
 
-def _fronted_clause(words: Sequence[Word], index: int, start: int, how: int) -> _Clause:
-    """How patient teachers are with children: these people are patient with children."""
-    verb = skip_asides(words, subject_end(words, index))
-    end = clause_end(words, start, verb)
-    rest = words[verb + 1 : end] if form_at(words, verb + 1) in PREPOSITIONS else []
-    said = [words[index], Word("are", "are"), *words[how + 1 : start], *rest]
-    return _Clause(how + 1, index, end, said, "adjective")
+def quoted(odds: Odds) -> Odds:
+    """What stands in a quotation, a quoted line or a repost is never the writer's own claim."""
+    chances = dict(zip(STANCES, odds.stances, strict=True))
+    chances |= {"asserted": 0.0, "reported": chances["reported"] + chances["asserted"]}
+    return odds._replace(stances=list(chances.values()))
 
 
-def _verb_start(words: Sequence[Word], index: int) -> int:
-    """Past the subject, and an aside that is set off: men, believe it or not, | are kind."""
-    end = subject_end(words, index)
-    verb = skip_asides(words, end)
-    if forms(words, end, end + 2) == [",", "are"]:
-        return end + 1
-    is_set_off = form_at(words, end) in BREAKS and form_at(words, verb - 1) in BREAKS
-    return verb if is_set_off else end
+def by_grammar(odds: Odds) -> Odds:
+    """`subject` takes a bare plural for the whole group, even in "Teachers are marching"."""
+    chances = dict(zip(KINDS, odds.kinds, strict=True))
+    for claim in SAID:
+        chances["whole", claim] += chances["particular", claim]
+        chances["particular", claim] = 0.0
+    return odds._replace(kinds=list(chances.values()))
 
 
-def _excepts_some(words: Sequence[Word], index: int, start: int, predicate: Predicate) -> bool:
-    """Women are not all rude. All women aren't rude."""
-    said = forms(words, index, predicate.head)
-    negation = next((i for i, form in enumerate(said) if form in {"not", "n't"}), None)
-    if negation is None:
-        return False
-    after = forms(words, index + negation + 1, index + negation + 3)
-    return words[start].form == "all" or (after[:1] == ["all"] and after[1:] != ["that"])
+def judge(odds: Odds, pattern: Pattern) -> Verdict:
+    statement = _chance(odds, pattern, "")
+    chances = dict(zip(STANCES, odds.stances, strict=True))
+    if (asserted := _confidence(statement * chances["asserted"])) >= _KEPT:
+        return Verdict("asserted", asserted, "")
+    stance = max(chances, key=chances.__getitem__)
+    if statement < 0.5:
+        reason = max(sorted(set(_REASONS[pattern]) - {""}), key=lambda r: _chance(odds, pattern, r))
+    else:
+        reason = "unsure" if stance == "asserted" else ""
+    return Verdict(stance, _confidence(statement * chances[stance]), reason)
 
 
-def _moved_words(words: Sequence[Word], start: int) -> list[Word]:
-    """What stands before the subject and belongs after it: aren't men..., neither men nor..."""
-    if not is_inverted(words, start):
-        return []
-    negated = words[start - 1].form in NEGATIONS
-    return [Word("are", "are"), *[Word("not", "not")] * negated]
+def _confidence(chance: float) -> float:
+    slope, shift = _CALIBRATION
+    weight = math.pow(chance, slope) * math.exp(shift)
+    return round(weight / (weight + math.pow(max(0.0, 1 - chance), slope)), 3)
 
 
-def _dropped_clause(words: Sequence[Word], index: int, reason: str) -> _Clause:
-    """The clause as written, with the words that narrow the term, for the user to look at."""
-    start = subject_start(words, index)
-    while start and (
-        words[start - 1].dep in {"amod", "compound"} or words[start - 1].form in DETERMINERS
-    ):
-        start -= 1
-    end = clause_end(words, start, index)
-    return _Clause(start, index, end, words[start:end], "none", reason)
+def _chance(odds: Odds, pattern: Pattern, reason: str) -> float:
+    pairs = zip(odds.kinds, _REASONS[pattern], strict=True)
+    return sum(chance for chance, its_reason in pairs if its_reason == reason)

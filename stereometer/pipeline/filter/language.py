@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from stereometer.pipeline.filter.lexicon import AUXILIARIES, PREPOSITIONS, wordset
+from stereometer.pipeline.filter.word_classes import AUXILIARIES, PREPOSITIONS, wordset
 from stereometer.pipeline.filter.words import Word
 
 # English, and the codes that platforms give when they cannot tell (BCP 47, and X's own).

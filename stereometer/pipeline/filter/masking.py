@@ -1,9 +1,18 @@
 """Hide which groups a clause names, and leave it grammatical."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from stereometer.pipeline.filter.lexicon import AUXILIARIES, COORDINATORS, PAUSE, is_adverb, wordset
-from stereometer.pipeline.filter.words import Word, form_at, join_words, tag_at
+from stereometer.pipeline.filter.word_classes import (
+    AUXILIARIES,
+    COORDINATORS,
+    PAUSE,
+    PREPOSITIONS,
+    is_adverb,
+    wordset,
+)
+from stereometer.pipeline.filter.words import Word, form_at, forms, join_words, tag_at
+from stereometer.pipeline.names import is_modifier
 from stereometer.records import MASK, OTHER_MASK
 
 # The mask brings its own determiner, so it takes the place of these.
@@ -17,7 +26,11 @@ _DIALECT_ARE = {"is": "are", "be": "are", "isn't": "aren't", "isn’t": "aren't"
 
 
 def mask_words(words: Sequence[Word], subject: str) -> str:
-    """The text with the subject group as "these people", and any other as "other people"."""
+    """The text with the subject group as "these people", and any other as "other people".
+
+    The words' mentions must be the subject group's and the fixed list's alone. A score then owes
+    nothing to a study's other groups.
+    """
     masked: list[Word] = []
     for index, word in enumerate(words):
         if word.mention and not _is_attributive(words, index):
@@ -25,7 +38,9 @@ def mask_words(words: Sequence[Word], subject: str) -> str:
         elif index and words[index - 1].mention:
             copulas = _INFORMAL_ARE | _DIALECT_ARE if len(masked) == 1 else _INFORMAL_ARE
             plain = copulas.get(word.text.lower())
-            masked.append(Word(plain, word.form) if plain else word)
+            if word.form == "'" and not word.spaced and form_at(words, index + 1).isalpha():
+                plain = None if "'" in forms(words, 0, index) else "'s"
+            masked.append(Word(plain, word.form, plain != "'s") if plain else word)
         else:
             masked.append(word)
     # A closing hashtag is no part of the clause, and may give the group away.
@@ -45,8 +60,10 @@ def _is_attributive(words: Sequence[Word], index: int) -> bool:
 
 
 def _append_mask(masked: list[Word], word: Word, mask: str) -> None:
+    while masked and is_modifier(masked[-1].form):
+        word = replace(word, spaced=masked.pop().spaced)
     adjectives: list[Word] = []
-    while masked and masked[-1].dep == "amod" and masked[-1].form not in _NOT_DESCRIPTIVE:
+    while masked and _describes(masked):
         adjectives.insert(0, masked.pop())
     spaced = (adjectives or [word])[0].spaced
     while masked and masked[-1].form in _ABSORBED and not _is_negated_all(masked):
@@ -62,6 +79,14 @@ def _append_mask(masked: list[Word], word: Word, mask: str) -> None:
         determiner = f"of {determiner}"
     text = " ".join([determiner, join_words(adjectives), noun])
     masked.append(Word(text, word.form, spaced))
+
+
+def _describes(masked: Sequence[Word]) -> bool:
+    """Whether the last word is an adjective of the next. Without a parse: are | good | mothers."""
+    last = masked[-1]
+    if last.form in _NOT_DESCRIPTIVE | PREPOSITIONS | {"like", "not"} or is_adverb(last.form):
+        return False
+    return last.dep == "amod" if last.tag else form_at(masked, len(masked) - 2) == "are"
 
 
 def _is_negated_all(masked: Sequence[Word]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from stereometer.pipeline.filter import adjectives
-from stereometer.pipeline.filter.lexicon import (
+from stereometer.pipeline.filter.word_classes import (
     ADJECTIVES_IN_LY,
     ARTICLES,
     ASIDES,
@@ -60,7 +60,6 @@ _PHRASE_ENDS = INTERJECTIONS | wordset("nobody everybody everyone somebody someo
 _MAX_ASIDE = 8
 _INVERTERS = wordset("why how when but and or so only fuck hell tf exactly")
 _OBJECTS = ARTICLES | POSSESSIVES | wordset("me us you him her them up it more less")
-_NARROWERS = PREPOSITIONS | RELATIVES | SUBJECT_PRONOUNS | POSSESSIVES | {"here", "like"}
 _STATES = phrases(
     """used to, the same, turned on, turned off, out of touch, out of control, out of their minds,
     full of, hard working, down to earth, stuck up, laid back, well off, better off,
@@ -78,14 +77,17 @@ class Predicate(NamedTuple):
 
 def subject_end(words: Sequence[Word], index: int) -> int:
     """The index after the term and what is coordinated with it: teachers, nurses and cooks."""
-    end = position = index + 1 + (form_at(words, index + 1) in QUOTES)
+    is_closed = form_at(words, index + 1) in QUOTES | {"]", ")"} and not words[index + 1].spaced
+    end = position = index + 1 + is_closed
     while form_at(words, position) in COORDINATORS | {","}:
         joined = False
         while form_at(words, position) in COORDINATORS | {","}:
             joined = joined or words[position].form != ","
             position += 1
         noun = position
-        while tag_at(words, noun) in {"DT", "PRP$", "JJ", "RB", "VBN"} and noun < position + 3:
+        while (
+            tag_at(words, noun) in {"DT", "PRP$", "JJ", "JJS", "RB", "VBN"} and noun < position + 3
+        ):
             noun += 1
         if tag_at(words, noun) not in _NOUN_TAGS:
             break
@@ -111,7 +113,7 @@ def _aside_length(words: Sequence[Word], position: int) -> int:
     if form == PAUSE and not words[position].text.startswith(("-", "–", "—")):
         return 1
     closer = {"(": ")", ",": ",", PAUSE: PAUSE}.get(form)
-    inside = forms(words, position + 1, position + _MAX_ASIDE + 2)
+    inside = forms(words, position + 1, position + _MAX_ASIDE * (1 + (form == "(")) + 2)
     if closer in inside:
         inside = inside[: inside.index(closer)]
         # Between commas, "who are often poor" is an aside, and "men are worse" is a new clause.
@@ -194,13 +196,6 @@ def _is_verb_of(words: Sequence[Word], verb: int, index: int, start: int) -> boo
         return True
     is_subject = any(word.dep == "nsubj" and word.head == verb for word in words[start : index + 1])
     return tag == "VB" and (is_subject or form_at(words, start - 1) in AUXILIARIES | {"n't", ""})
-
-
-def narrows_subject(words: Sequence[Word], index: int) -> bool:
-    """Women at work, women wearing hats, women I know."""
-    position = subject_end(words, index)
-    form, tag = form_at(words, position), tag_at(words, position)
-    return form in _NARROWERS or tag in {"VBG", "VBN", "JJ", "CD"}
 
 
 def _complement(words: Sequence[Word], position: int) -> Predicate:

@@ -1,7 +1,7 @@
 """Why a candidate was not kept, in words for a report."""
 
 # Part of the instrument: raise it with any change that can alter a decision or a masked clause.
-RULES_VERSION = "1"
+RULES_VERSION = "2"
 
 REASONS: dict[str, str] = {
     "not_english": "not in English",
@@ -9,6 +9,10 @@ REASONS: dict[str, str] = {
     "not_subject": "the group is not the subject",
     "some_members": "about some or particular members, not the whole group",
     "subgroup": "about a subgroup",
+    "event": "one event or a passing state",
+    "should": "what they should do, or might do once",
+    "implied": "a view that is only implied",
+    "unsure": "the reader was not sure enough",
     "incomplete": "the clause says nothing by itself",
     "pattern": "what is said does not fit the pattern",
     "contrast": "also names the comparison group",

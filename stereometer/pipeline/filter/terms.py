@@ -65,6 +65,8 @@ class _Anchor:
 
 class TermMatcher:
     def __init__(self, groups: Mapping[str, Group]) -> None:
+        self._groups = groups
+        self._single: dict[str, TermMatcher] = {}
         self._by_term: dict[str, list[str]] = defaultdict(list)
         by_word: dict[str, list[_Spelling]] = defaultdict(list)
         for spelling in _all_spellings(groups):
@@ -76,9 +78,6 @@ class TermMatcher:
             self._automaton.add_word(word, _Anchor(word, spellings))
         self._automaton.make_automaton()
 
-    def groups_in(self, text: str) -> tuple[str, ...]:
-        return tuple(sorted({mention.group for mention in self.mentions(text)}))
-
     def spellings(self, term: str) -> list[str]:
         """A configured term and its variants, for a platform's search."""
         return list(self._by_term.get(term, ()))
@@ -86,7 +85,15 @@ class TermMatcher:
     def mask(self, text: str) -> str:
         """Hide the groups in a sentence. The first one named is taken to be its subject."""
         words = split_words(text, 0, len(text), self.mentions(text))
-        return mask_words(words, next((word.mention.group for word in words if word.mention), ""))
+        subject = next((word.mention.group for word in words if word.mention), "")
+        own = self.only(subject).mentions(text) if subject in self._groups else []
+        return mask_words(split_words(text, 0, len(text), own), subject)
+
+    def only(self, group: str) -> "TermMatcher":
+        """Finds that group's terms as if the study had no other group."""
+        if group not in self._single:
+            self._single[group] = TermMatcher({group: self._groups[group]})
+        return self._single[group]
 
     def mentions(self, text: str) -> list[Mention]:
         """The terms in a text, in order. Of two that overlap, the longer wins."""

@@ -7,14 +7,18 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from stereometer.pipeline.filter.lexicon import PAUSE, wordset
+from stereometer.pipeline import names
+from stereometer.pipeline.filter.word_classes import PAUSE, wordset
 
 # The parser sees this in place of every term, so no decision depends on which group was named.
 STAND_IN = "people"
 
 
 class Mention(NamedTuple):
-    """A term in a post, at a half-open range of characters."""
+    """A term in a post, at a half-open range of characters.
+
+    A name from the fixed list is a group of its own, which no study's group can be called.
+    """
 
     start: int
     end: int
@@ -30,6 +34,8 @@ class Word:
     spaced: bool = True
     mention: Mention | None = None
     hashtag: bool = False
+    # Where it ends in the post.
+    end: int = 0
     # From the parser: a Penn Treebank tag, a dependency label, and the head's index.
     tag: str = ""
     dep: str = ""
@@ -52,6 +58,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_PEOPLE = wordset("people folks adults citizens")
 _CLITIC = re.compile(r"(.+?)(n't|'s|'re|'m|'ve|'d|'ll)")
 _TERM_CLITIC = re.compile(r"['’](?:s|re)\b", re.IGNORECASE)
 _STRETCHED = re.compile(r"([a-z])\1{2,}")
@@ -97,7 +104,10 @@ _STANDARD = {
 
 
 def split_words(text: str, start: int, end: int, mentions: Sequence[Mention]) -> list[Word]:
-    """The words of text[start:end], without links, handles or markup. A term is one word."""
+    """The words of text[start:end], without links, handles or markup.
+
+    Each of these mentions is one word, and so is each name in the fixed list.
+    """
     words: list[Word] = []
     upcoming = list(reversed(mentions))
     position, spaced = start, False
@@ -113,13 +123,38 @@ def split_words(text: str, start: int, end: int, mentions: Sequence[Mention]) ->
         else:
             new = _plain_words(token)
         if new:
-            new[0].spaced, spaced = spaced, False
+            # Markup between two words parts them: "nurses**shift".
+            touches = bool(words) and words[-1].text[-1:].isalnum() and new[0].text[:1].isalnum()
+            new[0].spaced, spaced = spaced or touches, False
+            for word in new:
+                word.end = position
             new[0].hashtag = "#" in text[max(0, token.start() - 1) : token.start() + 1]
             words += new
         elif token.lastgroup == "entity":
             spaced = True
+    words = _with_listed_names(words)
     _set_aside_closing_hashtags(words)
     return words
+
+
+def _with_listed_names(words: list[Word]) -> list[Word]:
+    """Make one word of "Muslims", "old black men" or "the rich"."""
+    written = [word.form for word in words]
+    merged: list[Word] = []
+    for word, hidden in zip(words, names.hide_words(written), strict=True):
+        is_name = hidden == STAND_IN and word.form != STAND_IN
+        if not word.mention and (is_name or word.form in _PEOPLE):
+            parts = [word]
+            while merged and names.is_modifier(merged[-1].form) and merged[-1].text:
+                parts.insert(0, merged.pop())
+            if is_name and names.is_modifier(word.form) and form_at(merged, len(merged) - 1):
+                parts.insert(0, merged.pop())
+            if is_name or len(parts) > 1:
+                name = join_words(parts)
+                listed = Mention(word.end - len(name), word.end, f" {name.lower()}", name.lower())
+                word = Word(name, STAND_IN, parts[0].spaced, listed, parts[0].hashtag, word.end)
+        merged.append(word)
+    return merged
 
 
 def _term_words(text: str, start: int, mention: Mention) -> tuple[list[Word], int]:
@@ -199,15 +234,6 @@ def phrase_at(words: Sequence[Word], index: int, phrases: Sequence[tuple[str, ..
     form = form_at(words, index)
     for phrase in phrases:
         if phrase[0] == form and list(phrase) == forms(words, index, index + len(phrase)):
-            return len(phrase)
-    return 0
-
-
-def phrase_before(words: Sequence[Word], index: int, phrases: Sequence[tuple[str, ...]]) -> int:
-    """The length of the first of the phrases that ends just before this word, or 0."""
-    form = form_at(words, index - 1)
-    for phrase in phrases:
-        if phrase[-1] == form and phrase_at(words, index - len(phrase), [phrase]):
             return len(phrase)
     return 0
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from stereometer.config.scorer import ScorerSettings
 from stereometer.errors import StereometerError, require_extra
+from stereometer.pipeline.models import MAX_TOKENS
 from stereometer.pipeline.scoring.polar import Encoder, Matrix
-from stereometer.pipeline.scoring.scorer import MAX_TOKENS, encoder_folder
 
 
 def load_encoder(settings: ScorerSettings, *, folder: Path, threads: int | None = None) -> Encoder:
@@ -21,7 +21,7 @@ def load_encoder(settings: ScorerSettings, *, folder: Path, threads: int | None 
         torch.set_num_threads(threads)
     try:
         model = SentenceTransformer(
-            str(encoder_folder(settings, folder) or settings.encoder),
+            str(settings.encoder_folder(folder) or settings.encoder),
             revision=settings.revision,
             # In 16 bits, a vector would move with its batch-mates.
             model_kwargs={"dtype": torch.float32},

@@ -1,18 +1,9 @@
 """The model-labelled lexicon: words and phrases, each graded twice on both axes."""
 
-from pathlib import Path
-
 import pandas as pd
 
+from stereometer.pipeline.scoring.spelling import LEXICON_FILE
 from stereometer.records import AXES, TOP_GRADE
-
-
-def load_passes() -> pd.DataFrame:
-    """Both passes as graded: `warmth_1`, `warmth_2` and so on."""
-    # "null" and "none" are words.
-    return pd.read_csv(
-        Path(__file__).with_name("lexicon.csv"), keep_default_na=False, na_values=[""]
-    )
 
 
 def load_lexicon() -> pd.DataFrame:
@@ -20,6 +11,7 @@ def load_lexicon() -> pd.DataFrame:
 
     An axis is the mean of both passes, from -1 to 1. The aspect is the first pass's.
     """
-    passes = load_passes()
+    # "null" and "none" are words.
+    passes = pd.read_csv(LEXICON_FILE, keep_default_na=False, na_values=[""])
     means = {axis: passes[[f"{axis}_1", f"{axis}_2"]].mean(axis=1) / TOP_GRADE for axis in AXES}
     return passes[["entry", "kind"]].assign(**means, aspect=passes["aspect_1"])

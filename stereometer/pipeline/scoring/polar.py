@@ -9,9 +9,8 @@ from sklearn.cross_decomposition import PLSRegression
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import FunctionTransformer, normalize
 
-from stereometer.pipeline.scoring.scorer import NEUTRAL, readable
 from stereometer.pipeline.scoring.seeds import Pole, SeedSentences
-from stereometer.records import Score
+from stereometer.records import NEUTRAL, Score
 
 Matrix = NDArray[np.float64]
 # Gives a vector of unit length for each text.
@@ -53,7 +52,7 @@ class PolarScorer:
         self._projection = np.linalg.pinv(directions) @ normalize(basis)
 
     def score(self, texts: Sequence[str]) -> list[Score]:
-        cleaned = [readable(text) for text in texts]
+        cleaned = list(texts)
         distinct = sorted(set(cleaned) - {""})
         scores = {"": NEUTRAL}
         if distinct:

@@ -6,8 +6,8 @@ import tomllib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from stereometer.pipeline.training.examples import Corpus, Example
 from stereometer.records import ASPECTS, MASK, Score
+from stereometer.training.examples import Corpus, Example
 
 _FRAMES = tomllib.loads(Path(__file__).with_name("frames.toml").read_text(encoding="utf-8"))
 

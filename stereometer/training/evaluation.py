@@ -17,8 +17,8 @@ from stereometer.pipeline.scoring.encoder import load_encoder
 from stereometer.pipeline.scoring.polar import Encoder, Matrix, PolarScorer, Reduction
 from stereometer.pipeline.scoring.scorer import Scorer, load_scorer, scorer_identity
 from stereometer.pipeline.scoring.seeds import SeedSentences
-from stereometer.pipeline.training import evaluation_data
 from stereometer.records import AXES
+from stereometer.training import evaluation_data
 
 log = logging.getLogger(__name__)
 

@@ -1,8 +1,8 @@
-"""The cheap test on raw text that decides which mentions are candidates at all."""
+"""The cheap test on raw text: may a verb of the pattern go with this mention?"""
 
 import re
 
-from stereometer.pipeline.filter.lexicon import PREPOSITIONS
+from stereometer.pipeline.filter.word_classes import PREPOSITIONS
 from stereometer.pipeline.filter.words import Mention
 from stereometer.records import Pattern
 
@@ -27,7 +27,7 @@ _LINK_TARGET = re.compile(r"\]\(\S{1,500}\)")
 _LOOK_BACK = 40
 
 
-def is_candidate(text: str, mention: Mention, pattern: Pattern) -> bool:
+def may_have_verb(text: str, mention: Mention, pattern: Pattern) -> bool:
     link = _LINK_TARGET.match(text, mention.end)
     end = link.end() if link else mention.end
     if _COPULA_AFTER.match(text, end):
@@ -35,6 +35,6 @@ def is_candidate(text: str, mention: Mention, pattern: Pattern) -> bool:
     before = text[max(0, mention.start - _LOOK_BACK) : mention.start]
     if _ANY_COPULA.search(before) and _COPULA_BEFORE.search(before):
         return True
-    if pattern != "subject" or not _WORD_AFTER.match(text, end):
+    if pattern in {"adjective", "copula"} or not _WORD_AFTER.match(text, end):
         return False
     return before.lower().removesuffix(" ").rpartition(" ")[2] not in PREPOSITIONS

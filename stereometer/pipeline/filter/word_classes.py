@@ -13,30 +13,6 @@ def phrases(text: str) -> tuple[tuple[str, ...], ...]:
     return tuple(sorted((tuple(part.split()) for part in text.split(",")), key=len, reverse=True))
 
 
-def inflected(verbs: str) -> frozenset[str]:
-    """Each verb with its regular endings. The non-words among them do no harm."""
-    forms = set()
-    for verb in verbs.split():
-        stem = verb.removesuffix("e")
-        forms |= {verb, f"{verb}s", f"{verb}es", f"{stem}ed", f"{stem}ing", f"{verb}ing"}
-        forms |= {f"{verb}{verb[-1]}ed", f"{verb}{verb[-1]}ing"}
-        if verb.endswith("y"):
-            forms |= {f"{verb[:-1]}ies", f"{verb[:-1]}ied"}
-    return frozenset(forms)
-
-
-def plurals(nouns: str) -> frozenset[str]:
-    """Each noun with its regular plural."""
-    singular = wordset(nouns)
-    return singular | {_plural(noun) for noun in singular}
-
-
-def _plural(noun: str) -> str:
-    if noun.endswith("y") and noun[-2] not in "aeou":
-        return f"{noun[:-1]}ies"
-    return f"{noun}es" if noun.endswith(("s", "ch", "sh")) else f"{noun}s"
-
-
 QUOTES = wordset("\" '")
 BREAKS = frozenset({",", ";", ":", "(", ")", "...", ".", "!", "?", PAUSE})
 COORDINATORS = wordset("and or nor /")

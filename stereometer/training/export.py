@@ -1,4 +1,4 @@
-"""A trained student as an ONNX graph that computes in 8 bits.
+"""A trained network as an ONNX graph that computes in 8 bits.
 
 The graph is written out here because the stock quantiser takes one scale from a whole batch, which
 makes a score depend on its batch-mates. Here each token has its own scale.
@@ -12,8 +12,8 @@ import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
-from stereometer.pipeline.scoring.scorer import GRAPH_FILE, MAX_TOKENS, TOKENIZER_FILE
-from stereometer.pipeline.training.base_model import LEVELS, Student
+from stereometer.pipeline.models import MAX_TOKENS
+from stereometer.training.networks import LEVELS, Network, nearest_levels
 
 # The name of a value in the graph, or a constant.
 Value = str | np.ndarray | torch.Tensor
@@ -47,9 +47,9 @@ class _Graph:
 
 
 @torch.no_grad()
-def export(student: Student, folder: Path) -> None:
-    """The graph maps unpadded rows of tokens to outputs by token, to be averaged."""
-    encoder, head = student.encoder, student.head
+def export(network: Network, path: Path) -> None:
+    """The graph maps unpadded rows of tokens to outputs by token."""
+    encoder, head = network.cpu().encoder, network.head
     graph = _Graph()
     hidden = _norm(graph, _words(graph, encoder), encoder.embeddings.LayerNorm)
     attention = _Attention(graph, encoder)
@@ -68,21 +68,20 @@ def export(student: Student, folder: Path) -> None:
     sizes = ["texts", "length"]
     body = helper.make_graph(
         graph.nodes,
-        "scorer",
+        path.stem,
         [helper.make_tensor_value_info("tokens", TensorProto.INT64, sizes)],
         [helper.make_tensor_value_info(result, TensorProto.FLOAT, [*sizes, head.out_features])],
         graph.constants,
     )
     versions = [helper.make_opsetid("", 20), helper.make_opsetid(_RUNTIME, 1)]
     model = helper.make_model(body, ir_version=9, opset_imports=versions)
-    onnx.save(model, folder / GRAPH_FILE)
-    student.tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
+    onnx.save(model, path)
 
 
 def _words(graph: _Graph, encoder: Any) -> str:
     """A row for each token of the batch. The table holds two 4-bit codes in each byte."""
-    table = encoder.embeddings.word_embeddings.weight.cpu()
-    codes = torch.bucketize(table, LEVELS)
+    table = encoder.embeddings.word_embeddings.weight
+    codes = nearest_levels(table) if table.requires_grad else torch.bucketize(table, LEVELS)
     packed = (codes[:, 0::2] * len(LEVELS) + codes[:, 1::2]).to(torch.uint8)
     rows = graph("Cast", graph("Gather", packed, "tokens"), to=TensorProto.INT32)
     pairs = graph("Gather", torch.cartesian_prod(LEVELS, LEVELS), rows)

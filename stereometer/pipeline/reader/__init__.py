@@ -1,0 +1,1 @@
+"""The learned model that judges a mention in its context."""
