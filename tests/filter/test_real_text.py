@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stereometer.config.groups import default_groups
-from stereometer.pipeline.filter.passages import REACH, PostReader
+from stereometer.pipeline.filter.passages import REACH
 from stereometer.pipeline.filter.reasons import REASONS
 from stereometer.pipeline.filter.terms import TermMatcher
 from tests.filter.extraction import DEFAULT, candidates, extractor, masked, outcomes
@@ -60,8 +60,8 @@ def test_a_term_inside_a_handle_a_link_or_a_word_is_no_candidate(text):
 
 def test_a_quotation_ends_where_it_is_closed():
     assert outcomes("> Men are loud\n\nNo. Men are quiet.") == ["reported", "kept"]
-    post = PostReader('"Men are loud." No. Men are quiet.')
-    assert [post.setting(term).quoted for term in ((1, 4), (20, 23))] == [True, False]
+    assert outcomes("> women are weak\n\nThat is nonsense, women are strong")[1] == "kept"
+    assert outcomes('"Men are loud." No. Men are quiet.') == ["reported", "kept"]
     assert outcomes("I am 5'11\" and men are loud") == ["kept"]
 
 

@@ -16,7 +16,7 @@ RULES = [
     PIPELINE / "names.py",
     PIPELINE / "scoring/spelling.py",
 ]
-DIGESTS = {"2": "792a01544672"}
+DIGESTS = {"2": "67afc9298aad"}
 
 
 def code(path):

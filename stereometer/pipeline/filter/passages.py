@@ -50,7 +50,13 @@ class PostReader:
         return _sentence_start(self.text, first, last), _sentence_end(self.text, last)
 
     def setting(self, term: Span) -> Setting:
-        return Setting(self._is_quoted(term), _heading(self.text, term[0]))
+        setting = Setting(self._is_quoted(term), _heading(self.text, term[0]))
+        index = bisect_right(self._quotations, (term[0],)) - 1
+        if index < 0 or setting.quoted:
+            return setting
+        start, end = self._quotations[index]
+        is_line = self.text.startswith((">", "&gt;", "&amp;gt;"), start)
+        return setting._replace(answered=(start, end)) if is_line else setting
 
     def is_cut_at(self, end: int) -> bool:
         """Whether a sentence that ends here is the last of a text that was cut short."""

@@ -52,6 +52,8 @@ class Setting(NamedTuple):
     quoted: bool = False
     # The line that introduces the list which holds the mention.
     heading: Span | None = None
+    # The last quoted line before the mention.
+    answered: Span = _NOWHERE
 
 
 class Windows:
@@ -65,7 +67,11 @@ class Windows:
     def wide(self, text: str, term: Span, setting: Setting, names: Sequence[Span] = ()) -> Window:
         """`names` are the places of the group's other terms, which the fixed list may lack."""
         lead: list[tuple[int, Span]] = []
-        before = self._read(text, term[0] - BEFORE * _CHARACTERS_A_TOKEN, term[0], names)[-BEFORE:]
+        first = term[0] - BEFORE * _CHARACTERS_A_TOKEN
+        # The reader would take the answer to a quoted line on the same group for more of it.
+        if any(setting.answered[0] <= start < setting.answered[1] for start, _ in names):
+            first = max(first, setting.answered[1])
+        before = self._read(text, first, term[0], names)[-BEFORE:]
         if setting.heading and before and setting.heading[1] <= before[0][1][0]:
             lead = self._read(text, *setting.heading, names)[-_HEADING:]
             lead += [(token, _NOWHERE) for token in self._tokens("\n")]
@@ -91,7 +97,8 @@ class Windows:
     def _read(
         self, text: str, start: int, end: int, names: Sequence[Span]
     ) -> list[tuple[int, Span]]:
-        words, spans, position = [], [], max(0, start)
+        words: list[str] = []
+        spans, position = [], max(0, start)
         for first, last in [*(each for each in names if start <= each[0] < end), (end, end)]:
             for piece in _PIECE.finditer(text, position, first):
                 # A reply opens with the handles that it is addressed to.
