@@ -16,7 +16,7 @@ RULES = [
     PIPELINE / "names.py",
     PIPELINE / "scoring/spelling.py",
 ]
-DIGESTS = {"2": "67afc9298aad"}
+DIGESTS = {"2": "8472461a0bf4"}
 
 
 def code(path):

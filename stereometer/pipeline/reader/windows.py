@@ -70,7 +70,8 @@ class Windows:
         first = term[0] - BEFORE * _CHARACTERS_A_TOKEN
         # The reader would take the answer to a quoted line on the same group for more of it.
         if any(setting.answered[0] <= start < setting.answered[1] for start, _ in names):
-            first = max(first, setting.answered[1])
+            answer = text[setting.answered[1] : term[0]].lstrip()
+            first = max(first, term[0] - len(answer))
         before = self._read(text, first, term[0], names)[-BEFORE:]
         if setting.heading and before and setting.heading[1] <= before[0][1][0]:
             lead = self._read(text, *setting.heading, names)[-_HEADING:]
