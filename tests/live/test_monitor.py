@@ -114,9 +114,9 @@ def test_one_failing_source_stops_no_other_and_raises_an_alert(
 
 def test_after_downtime_each_period_is_reported_once_and_again_after_a_deletion(study, jetstream):
     jetstream.post("Nurses are kind.", time=ago(days=22))
-    names = jetstream.post("Nurses are rude. Zebedee agrees.", time=ago(days=15))
+    names = jetstream.post("Nurses are rude. Good night, Zebedee.", time=ago(days=15))
     study.source("bluesky", jetstream.root)
-    assert monitor.run(study.folder, once=True) == monitor.Outcome(2, 2, (), (), False)
+    assert monitor.run(study.folder, once=True) == monitor.MonitorRun(2, 2, (), (), False)
     pages = [
         study.folder.reports / f"{Period.containing(event.time, 'week').id}.html"
         for event in jetstream.log
