@@ -24,28 +24,64 @@ if TYPE_CHECKING:
     from stereometer.study import Study
 
 
-def score(texts: Iterable[str], *, study: Study | Place | None = None) -> pd.DataFrame:
+def score(
+    texts: Iterable[str] | pd.DataFrame | Place,
+    *,
+    study: Study | Place | None = None,
+    column: str | None = None,
+    target: str | None = None,
+    target_column: str | None = None,
+    by: str | Iterable[str] = (),
+    author: str | None = None,
+) -> pd.DataFrame:
     """Score sentences, with group terms masked: text, warmth, competence, aspect.
 
     Without a study, the default groups and the built-in scorer are used. The scores of a Series
     keep its index, so that they line up with it.
+
+    With a `column`, `texts` is a DataFrame or a table's file. It comes back with each row's
+    warmth, competence, sentences and aspect or, with `by`, as the means of each condition.
     """
     import pandas as pd
 
     from stereometer.jobs import scoring
 
     config, folder = _settings(study)
-    scores = scoring.score(arguments.texts("texts", texts), config=config, folder=folder)
+    conditions = arguments.texts("by", by)
+    warnings: list[str] = []
+    if column is not None:
+        from stereometer.jobs.table_scoring import score_table
+
+        if not isinstance(texts, pd.DataFrame | str | os.PathLike):
+            raise arguments.wrong("texts", texts, "a DataFrame or a path, since `column` is given")
+        scores, warnings = score_table(
+            texts if isinstance(texts, pd.DataFrame) else arguments.path("texts", texts),
+            arguments.text("column", column),
+            target=optional(arguments.text, "target", target),
+            target_column=optional(arguments.text, "target_column", target_column),
+            by=conditions,
+            author=optional(arguments.text, "author", author),
+            config=config,
+            folder=folder,
+        )
+    elif conditions or (target, target_column, author) != (None, None, None):
+        raise UsageError("`target`, `target_column`, `by` and `author` need a table's `column`.")
+    elif isinstance(texts, pd.DataFrame):
+        raise arguments.wrong("texts", texts, 'texts. Pass one column, or name it: column="text"')
+    else:
+        listed = arguments.texts("texts", texts)
+        scores = scoring.score(listed, config=config, folder=folder, warn=warnings.append)
+    warn_caller(warnings)
     return scores.set_axis(texts.index) if isinstance(texts, pd.Series) else scores
 
 
 def score_file(file: Place, *, study: Study | Place | None = None) -> Iterator[pd.DataFrame]:
     """`score` for each line of a file, or of standard input if it is "-", a table at a time."""
-    from stereometer.jobs.lines import line_chunks
-    from stereometer.jobs.scoring import score_chunks
+    from stereometer.jobs.scoring import score_lines
 
     config, folder = _settings(study)
-    return score_chunks(line_chunks(arguments.path("file", file)), config=config, folder=folder)
+    path = arguments.path("file", file)
+    return score_lines(path, config=config, folder=folder, warn=lambda each: warn_caller([each]))
 
 
 def extract(

@@ -112,16 +112,34 @@ class Table:
         found = ([c for c in self.columns if column_key(c) == column_key(name)] for name in names)
         return next(filter(None, found), [])
 
-    def rows(self, *, typed: bool = False) -> Iterator[Row]:
-        """In a table that is `typed` by hand, no empty or missing last cell is a sign of damage."""
+    def distinct_columns(self) -> list[str]:
+        """A heading that comes again is numbered: note, note.1."""
+        names: dict[str, None] = {}
+        for heading in self.columns:
+            name, number = heading, 0
+            while name in names or (number and name in self.columns):
+                number += 1
+                name = f"{heading}.{number}"
+            names[name] = None
+        return list(names)
+
+    def rows(self, *, typed: bool = False, every: bool = False) -> Iterator[Row]:
+        """In a table that is `typed` by hand, no empty or missing last cell is a sign of damage.
+
+        With `every`, a row has the cells of all the `distinct_columns`, wanted or not.
+        """
         width, names, wanted = len(self.columns), sorted(self.columns), self._wanted
+        if every:
+            wanted = [(name, at) for at, name in enumerate(self.distinct_columns())]
         for (line, cells, problem), ended in chain(*self._body):
             self.row_ended = ended
             if problem:
                 yield Row(line, {}, problem)
             # Files that were joined end to end repeat the header, not always in the same order.
             elif (header := self._as_header(cells)) and sorted(header) == names:
-                wanted = [(name, header.index(name)) for name, _ in wanted]
+                wanted = [
+                    (name, header.index(name) if name in header else at) for name, at in wanted
+                ]
             elif len(cells) != width and (problem := self._misfit(cells, typed=typed)):
                 yield Row(line, {}, problem)
             else:
