@@ -49,6 +49,16 @@ def paths(name: str, values: tuple[object, ...]) -> list[Path]:
     return found
 
 
+def inputs(name: str, values: tuple[object, ...]) -> list[Any]:
+    """As `paths`, but any of them may be a DataFrame."""
+    import pandas as pd
+
+    items = [each for v in values for each in (v if isinstance(v, list | tuple) else [v])]
+    frames = [each for each in items if isinstance(each, pd.DataFrame)]
+    others = tuple(each for each in items if not isinstance(each, pd.DataFrame))
+    return [*(paths(name, others) if others or not frames else []), *frames]
+
+
 def text(name: str, value: object) -> str:
     if not isinstance(value, str):
         raise wrong(name, value, "text")

@@ -61,7 +61,7 @@ class Study:
 
     def replay(
         self,
-        *files: Place | Iterable[Place],
+        *files: Place | Iterable[Place] | pd.DataFrame,
         workers: int | None = None,
         cluster: str | None = None,
         mapping: Mapping[str, str] | None = None,
@@ -72,7 +72,7 @@ class Study:
         zone: str | None = None,
         progress: OnProgress | None = None,
     ) -> pd.DataFrame:
-        """Read archives, with the options of `stereometer replay`. Warns of all that was left out.
+        """Read archives or DataFrames, as `stereometer replay` does. Warns of all that is left out.
 
         Returns a row for each file: name, state, posts, reposts, deletions, bad_lines. Its `attrs`
         hold the whole replay's stored, statements, removed, clean and summary.
@@ -83,7 +83,7 @@ class Study:
         try:
             result = replay(
                 self._folder(),
-                arguments.paths("files", files),
+                arguments.inputs("files", files),
                 workers=optional(arguments.number, "workers", workers),
                 cluster=optional(arguments.text, "cluster", cluster),
                 mapping=arguments.mapping(mapping),

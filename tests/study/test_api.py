@@ -179,7 +179,7 @@ def test_files_may_be_listed_and_dates_may_be_dates(study, tmp_path, monkeypatch
         (lambda s: Study.create(s.path / "study.toml"), "Name a new folder"),
         (lambda s: Study.create(s.path / "t", groups=["nurses"]), "must be a dictionary"),
         (lambda s: Study.create(s.path / "t", groups={}), "groups: This is empty"),
-        (lambda s: s.replay(pd.DataFrame({"text": ["a"]})), "to_parquet"),
+        (lambda s: s.train_history(pd.DataFrame({"text": ["a"]})), "to_parquet"),
         (lambda s: s.replay(s.path.glob("*.jsonl")), "`files` is empty"),
         (lambda s: s.replay("a.csv", workers="2"), "whole number"),
         (lambda s: s.replay("a.csv", mapping="text=body"), "must be a dictionary"),

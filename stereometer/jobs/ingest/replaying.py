@@ -9,6 +9,8 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+import pandas as pd
+
 from stereometer.collector.archives.archive import (
     Archive,
     UnreadableArchive,
@@ -18,6 +20,7 @@ from stereometer.collector.archives.archive import (
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.errors import UsageError
 from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.ingest.frames import saved
 from stereometer.jobs.ingest.instrumenting import adopt
 from stereometer.jobs.ingest.replay_result import InputResult, ReplayResult, State
 from stereometer.jobs.ingest.rescoring import move_posts
@@ -39,7 +42,7 @@ _COMMIT_RECORDS = 50_000
 
 def replay(
     folder: StudyFolder,
-    paths: Iterable[str | Path],
+    paths: Iterable[str | Path | pd.DataFrame],
     *,
     workers: int | None = None,
     cluster: str | None = None,
@@ -52,7 +55,7 @@ def replay(
     progress: OnProgress = unwatched,
     tell: Callable[[str], None] = lambda _: None,
 ) -> ReplayResult:
-    """Read files, folders or `-` (standard input) into a study, going on from any earlier try.
+    """Read files, folders, frames or `-` (standard input), going on from any earlier try.
 
     An input that can't be read at all is refused in the result; if all are, that is an error.
     """
@@ -60,7 +63,27 @@ def replay(
         mapping=mapping, source=source, date=date, date_order=date_order, keep=keep, zone=zone
     )
     own = [*own_files(folder.path), folder.reports.resolve()]
-    archives = find_archives(paths, skip=lambda path: _is_part_of(own, path))
+    given = list(paths)
+    frames = [each for each in given if isinstance(each, pd.DataFrame)]
+    if cluster and frames:
+        raise UsageError("A cluster needs files. Save the DataFrame first, with .to_parquet().")
+    files = [each for each in given if not isinstance(each, pd.DataFrame)]
+    with saved(frames) as names:
+        archives = find_archives([*files, *names], skip=lambda path: _is_part_of(own, path))
+        for archive in archives:
+            archive.name = names.get(archive.path, archive.name)
+        return _replay(folder, archives, options, workers, cluster, progress, tell)
+
+
+def _replay(
+    folder: StudyFolder,
+    archives: list[Archive],
+    options: ReadOptions,
+    workers: int | None,
+    cluster: str | None,
+    progress: OnProgress,
+    tell: Callable[[str], None],
+) -> ReplayResult:
     if workers is not None and (workers < 1 or cluster):
         raise UsageError("--workers takes a number from 1 up, and does not go with --cluster.")
     if cluster and not all(archive.is_file for archive in archives):
