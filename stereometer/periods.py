@@ -1,4 +1,4 @@
-"""Periods: UTC days, ISO weeks, months, quarters and years, and their ids."""
+"""Periods: UTC days, ISO weeks, months, quarters and years, or all time, and their ids."""
 
 import re
 from dataclasses import dataclass
@@ -7,7 +7,13 @@ from typing import Literal
 
 from stereometer.errors import UsageError
 
-PeriodKind = Literal["day", "week", "month", "quarter", "year"]
+PeriodKind = Literal["day", "week", "month", "quarter", "year", "none"]
+
+# The id of the one period of a study without time.
+ALL = "all"
+# Stands for a post's date in such a study, and is never shown.
+NO_DATE = datetime(1700, 1, 1, tzinfo=UTC)
+_ALL_START, _ALL_END = datetime(1000, 1, 1, tzinfo=UTC), datetime(9001, 1, 1, tzinfo=UTC)
 
 _DAYS = {"day": 1, "week": 7}
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
@@ -29,6 +35,8 @@ class Period:
 
     @classmethod
     def containing(cls, moment: datetime, kind: PeriodKind) -> "Period":
+        if kind == "none":
+            return cls(_ALL_START, kind)
         moment = moment.astimezone(UTC)
         start = datetime(moment.year, moment.month, moment.day, tzinfo=UTC)
         if kind == "week":
@@ -40,6 +48,8 @@ class Period:
     @classmethod
     def parse(cls, text: str) -> "Period":
         """Read an id of any kind, such as `2013-W20`."""
+        if text == ALL:
+            return cls(_ALL_START, "none")
         for kind, shape in _IDS.items():
             if match := re.fullmatch(shape, text.strip().upper()):
                 try:
@@ -55,6 +65,8 @@ class Period:
     @property
     def id(self) -> str:
         start = self.start
+        if self.kind == "none":
+            return ALL
         if self.kind == "week":
             year, week, _ = start.isocalendar()
             return f"{year:04}-W{week:02}"
@@ -64,17 +76,24 @@ class Period:
 
     @property
     def end(self) -> datetime:
-        return self.shifted(1).start
+        return _ALL_END if self.kind == "none" else self.shifted(1).start
 
     def shifted(self, steps: int) -> "Period":
-        """The period `steps` later, or earlier if negative."""
+        """The period `steps` later, or earlier if negative. All time has no neighbours."""
         if self.kind in _DAYS:
             return Period(self.start + timedelta(days=steps * _DAYS[self.kind]), self.kind)
         years, month = divmod(self.start.month - 1 + steps * _MONTHS[self.kind], 12)
         return Period(self.start.replace(year=self.start.year + years, month=month + 1), self.kind)
 
     def is_closed(self, *, now: datetime, grace: timedelta) -> bool:
-        return self.end + grace <= now
+        return self.kind == "none" or self.end + grace <= now
+
+
+def needs_time(what: str) -> UsageError:
+    return UsageError(
+        f'{what} needs dates, and this study has none (period = "none"). For that, start a study '
+        "with a period, like: stereometer init DIR --period month"
+    )
 
 
 def _first_day(kind: PeriodKind, year: int, part: int = 1, day: int = 1) -> date:

@@ -217,8 +217,9 @@ class Study:
         from stereometer.jobs.publish.alert_list import AlertList
         from stereometer.jobs.publish.exports import tables
 
-        found = tables(self._folder(to_read=True), ["alerts", "shift_tests"], now=_now())
-        return AlertList(*found.values())
+        folder = self._folder(to_read=True)
+        alerts, tests = tables(folder, ["alerts", "shift_tests"], now=_now()).values()
+        return AlertList(alerts, tests, folder.config.is_timeless)
 
     def send_test_alert(self) -> dict[str, bool]:
         """Send a test message to $STEREOMETER_NOTIFY. Returns whether each target took it."""

@@ -98,7 +98,10 @@ def cluster_windows(periods: Iterable[str], settings: AnalysisSettings) -> dict[
     """For each period, those that its clusters may draw on, the latest first."""
     steps = range(settings.max_cluster_periods)
     parsed = {period: Period.parse(period) for period in periods}
-    return {id: [period.shifted(-step).id for step in steps] for id, period in parsed.items()}
+    return {
+        id: [id] if period.kind == "none" else [period.shifted(-step).id for step in steps]
+        for id, period in parsed.items()
+    }
 
 
 def cluster_tables(

@@ -12,7 +12,9 @@ from stereometer.cli.app import app, console
 @app.command()
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The new study's folder.")],
-    period: Annotated[str, typer.Option(help="day, week, month, quarter or year.")] = "week",
+    period: Annotated[
+        str, typer.Option(help="day, week, month, quarter or year; or none, for no dates.")
+    ] = "week",
     pattern: Annotated[
         str, typer.Option(help="adjective, copula, subject or general.")
     ] = "adjective",

@@ -42,7 +42,8 @@ def status(
 
 def _describe(state: dict[str, Any]) -> list[str]:
     lines = [
-        f"  {each['source']}: {each['posts']:,} posts, {each['first'][:10]} to {each['last'][:10]}"
+        f"  {each['source']}: {each['posts']:,} posts"
+        + (f", {each['first'][:10]} to {each['last'][:10]}" if each["first"] else "")
         for each in state["stored"]
     ]
     if frozen := state["frozen"]:
@@ -100,15 +101,18 @@ def _source(source: dict[str, Any]) -> list[str]:
 def _thin(groups: list[dict[str, Any]], period: str) -> list[str]:
     if not groups:
         return []
+    when, rate = f" in at least half of their {period}s", f" a {period}"
+    if period == "none":
+        when = rate = ""
     lines = [
-        f"\nThin groups, with fewer than {groups[0]['voices_needed']} voices in at least half of "
-        f"their {period}s. Estimated from a sample, the pattern general would give:"
+        f"\nThin groups, with fewer than {groups[0]['voices_needed']} voices{when}. "
+        "Estimated from a sample, the pattern general would give:"
     ]
     for each in groups:
         said = "no estimate yet. To make one, run: stereometer rescore"
         if general := each["general"]:
             estimate, low, high = (f"{general[key]:,.1f}" for key in ("estimate", "low", "high"))
-            said = f"about {estimate} voices a {period} (95% interval {low} to {high})"
+            said = f"about {estimate} voices{rate} (95% interval {low} to {high})"
         lines.append(f"  {each['group']} in {each['source']}: {said}")
     change = 'To use it, set pattern = "general" for the group in study.toml, and run: '
     return [*lines, f"{change}stereometer rescore"]

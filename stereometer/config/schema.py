@@ -41,7 +41,8 @@ class AnalysisSettings(Section):
 
 class Config(Section):
     period: Annotated[PeriodKind, AnyCase] = "week"
-    """The unit of time, in UTC: day, week, month, quarter or year."""
+    """The unit of time, in UTC: day, week, month, quarter or year. Or none, for texts without
+    dates."""
     pattern: Annotated[Pattern, AnyCase] = "adjective"
     """adjective, copula, subject or general. Only for a group that has no pattern of its own, such
     as one you add."""
@@ -64,6 +65,10 @@ class Config(Section):
     """Live sources. Secrets come from the environment."""
     groups: dict[str, Group] = Field(min_length=1)
     """The groups to measure."""
+
+    @property
+    def is_timeless(self) -> bool:
+        return self.period == "none"
 
     @property
     def grace(self) -> timedelta:
@@ -91,6 +96,17 @@ class Config(Section):
             else group.model_copy(update=inherited)
             for name, group in groups.items()
         }
+
+    @model_validator(mode="after")
+    def _check_time(self) -> Self:
+        needs = {"sources": self.sources, "retention_days": self.retention_days}
+        for name, value in needs.items():
+            if self.is_timeless and value:
+                raise ValueError(
+                    f'{name}: This needs dates, and period = "none" has none. Leave it out, or '
+                    "start a study with a period"
+                )
+        return self
 
     @model_validator(mode="after")
     def _check_groups(self) -> Self:

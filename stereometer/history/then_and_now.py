@@ -42,7 +42,8 @@ class Books:
 
     def beside(self, *, source: str, period: str, estimates: pd.DataFrame) -> list[ThenAndNow]:
         """`estimates` has the whole groups with enough voices in the period."""
-        if not (self._points or self._corpora):
+        # Texts without dates are not known to be from now.
+        if self._folder.config.is_timeless or not (self._points or self._corpora):
             return []
         folder, config = self._folder, self._folder.config
         heard = dict(estimates[["group", "voices"]].to_numpy())

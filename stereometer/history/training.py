@@ -16,14 +16,14 @@ from stereometer.history.corpora import StoredCorpus, corpus_name, store_corpus
 from stereometer.history.records import Embedding, Vectors
 from stereometer.history.word_lists import word_lists
 from stereometer.jobs.folder import StudyFolder
-from stereometer.periods import PeriodKind
+from stereometer.periods import PeriodKind, needs_time
 from stereometer.progress import OnProgress, Progress, unwatched
 from stereometer.records import Post
 from stereometer.records.archives import Tally
 from stereometer.storage import history
 
 MAX_PERIODS = 250
-_KINDS: tuple[TrainingPeriod, ...] = ("decade", *get_args(PeriodKind))
+_KINDS: tuple[TrainingPeriod, ...] = ("decade", *(k for k in get_args(PeriodKind) if k != "none"))
 
 
 def train_embeddings(
@@ -44,6 +44,8 @@ def train_embeddings(
 
     Only listed traits, rated words and labels get vectors, so no name in a text can be stored.
     """
+    if folder.config.is_timeless and not paths:
+        raise needs_time("Training on the study's own posts")
     kind = _kind(period)
     lists = word_lists(folder, traits=traits, norms=norms)
     labels = {label for each in labelled_groups(folder.config).values() for label in each}

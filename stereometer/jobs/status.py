@@ -9,6 +9,7 @@ import pandas as pd
 from stereometer.analysis.prospects import enough_voices, thin_groups, with_estimates
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.source_status import source_status
+from stereometer.jobs.publish.exports import shown
 from stereometer.storage import counts, gaps, inputs, summaries, trials
 
 
@@ -34,8 +35,8 @@ def status(folder: StudyFolder, *, now: datetime) -> dict[str, Any]:
         "dropped": dropped,
         "groups": _records(groups.reset_index()),
         "thin": [_thin(row, enough_voices(folder.config)) for row in _records(thin)],
-        "stored": _records(stored),
-        "inputs": _records(archives),
+        "stored": _records(shown(folder, stored)),
+        "inputs": _records(shown(folder, archives)),
         "unread": [{"name": each.name, "groups": each.groups} for each in unread],
         "sources": source_status(folder, now=now),
         "gaps": _records(outages),

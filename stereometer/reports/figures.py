@@ -57,7 +57,7 @@ def map_plan(results: SourceResults, title: str = "") -> Plan:
     if not shown:
         return
     before = {}
-    if period := results.span.period:
+    if (period := results.span.period) and not results.span.is_timeless:
         earlier = _enough(results, results.series["period"] == period.shifted(-1).id)
         before = {row["instrument"]: row for row in earlier.to_dict("records")}
     rows = [
@@ -93,6 +93,8 @@ def _origin(results: SourceResults, group: GroupResult, before: dict[str, Row]) 
 def trend_plan(results: SourceResults, *, whole: bool = False) -> Plan:
     """A period's trends look back a fixed way; those of a range or the `whole` study, all of it."""
     config, span = results.config, results.span
+    if span.is_timeless:
+        return
     last = span.last_period(config.period)
     most = max(12, _TREND_POINTS // max(results.series["group"].nunique(), 1))
     if span.period and not whole:

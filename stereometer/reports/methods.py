@@ -30,9 +30,10 @@ def shortfall(results: SourceResults) -> str:
 
 def _data(results: SourceResults) -> str:
     still_open = f", a {results.span.noun} that was still open" if results.is_open else ""
+    dated = f"dated {results.span.dates} (UTC){still_open}"
     said = (
         f"We used Stereometer {version('stereometer')} on posts from the source "
-        f"“{results.source}”, dated {results.span.dates} (UTC){still_open}. "
+        f"“{results.source}”, {'without regard to time' if results.span.is_timeless else dated}. "
     )
     if results.funnel is None:
         sides = listed(

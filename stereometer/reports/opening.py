@@ -197,7 +197,7 @@ def _thin(results: SourceResults) -> list[str]:
         )
     if sizes := [size for group in few if (size := group.smallest)]:
         said.append(f"Even a test could have missed a jump of less than {min(sizes):.2f}.")
-    elif said and results.span.period:
+    elif said and results.span.period and not config.is_timeless:
         said.append("For them, no shift of any size could have been seen.")
     if young := _having(results, "short_baseline"):
         said.append(f"There is too little past to test {_names(young)} against.")

@@ -120,7 +120,7 @@ class SourceResults:
 
     @property
     def is_open(self) -> bool:
-        return self.now < self.span.end + self.config.grace
+        return not self.span.is_timeless and self.now < self.span.end + self.config.grace
 
     @property
     def measured(self) -> list[GroupResult]:

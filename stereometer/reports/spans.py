@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from stereometer.errors import UsageError
-from stereometer.periods import Period, PeriodKind
+from stereometer.periods import ALL, Period, PeriodKind
 
 # Not the locale's, so that every machine writes the same page.
 MONTHS = (
@@ -28,6 +28,10 @@ class TimeSpan:
     @classmethod
     def between(cls, first: str | None, last: str | None, *, within: "TimeSpan") -> "TimeSpan":
         """From the start of one day or period to the end of another; `within` fills a blank."""
+        if ALL in (first, last):
+            raise UsageError(
+                f"{ALL!r} is not a period of this study. For a page on each period, use --all."
+            )
         start = Period.parse(first).start if first else within.start
         end = Period.parse(last).end if last else within.end
         if end <= start:
@@ -38,20 +42,31 @@ class TimeSpan:
         return cls(start, end)
 
     @property
+    def is_timeless(self) -> bool:
+        whole = Period.parse(ALL)
+        return (self.start, self.end) == (whole.start, whole.end)
+
+    @property
     def last_day(self) -> datetime:
         return self.end - timedelta(days=1)
 
     @property
     def id(self) -> str:
+        if self.is_timeless:
+            return ALL
         return self.period.id if self.period else f"{self.start.date()}_{self.last_day.date()}"
 
     @property
     def noun(self) -> str:
+        if self.is_timeless:
+            return "study"
         return self.period.kind if self.period else "range"
 
     @property
     def dates(self) -> str:
         """13–19 May 2013, or 29 April – 5 May 2013."""
+        if self.is_timeless:
+            return "all posts"
         first, last = (
             [str(day.day), MONTHS[day.month - 1], str(day.year)]
             for day in (self.start, self.last_day)
@@ -63,6 +78,8 @@ class TimeSpan:
 
     @property
     def title(self) -> str:
+        if self.is_timeless:
+            return self.dates.capitalize()
         if self.period is None or self.period.kind in ("day", "year"):
             return self.dates
         return f"{self.period.id}, {self.dates}"

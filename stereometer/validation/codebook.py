@@ -2,7 +2,7 @@
 
 from stereometer.records.axes import AXES
 
-_PERIOD = {"period": "A UTC day, ISO week, month, quarter or year, such as 2013-W20."}
+_PERIOD = {"period": "A UTC day, ISO week, month, quarter or year, such as 2013-W20; or all."}
 _SOURCE = {"source": "The platform or archive that the posts came from."}
 _GROUP = {"group": "The group's name in study.toml."}
 _INSTRUMENT = {"instrument": "The id of the instrument that made the scores; see `instruments`."}
@@ -48,7 +48,7 @@ ROWS = {
 CODEBOOK: dict[str, dict[str, str]] = {
     "statements": {
         "post_id": "The post's id. One that is an address, and so names its author, is hashed.",
-        "created_at": "When the post was made, in UTC.",
+        "created_at": "When the post was made, in UTC. Empty in a study without time.",
         **_SOURCE,
         **_INSTRUMENT,
         **_GROUP,

@@ -78,7 +78,8 @@ class Columns:
         self._communities, self._threads = get["community"], get["thread"]
         self._marks_reposts = bool(self._flags or self._originals or self._kinds or self._shares)
         times = found["created_at"]
-        self.timing = timing.Timing(times, get["clock"], get["zone"], dates) if times else None
+        is_dated = bool(times) and not options.timeless
+        self.timing = timing.Timing(times, get["clock"], get["zone"], dates) if is_dated else None
         self._mends = not options.first_rules
         self._is_twarc = "referenced_tweets.retweeted.id" in keys
         self._is_escaped = self._is_twarc or "created_utc" in keys
@@ -91,7 +92,7 @@ class Columns:
         self.has_text, self.has_time = bool(self._texts), bool(times)
         is_altered = self._titles or self._is_escaped or self._is_crowdtangle
         self._is_bare = len(self._texts) == 1 and not is_altered
-        self.can_skim = self.has_text and self.has_time and not self._edits
+        self.can_skim = self.has_text and is_dated and not self._edits
 
     def fits(self, row: Json) -> bool:
         """Whether text is where it should be. `post` or `content` may hold an object instead."""

@@ -33,6 +33,8 @@ class ReadOptions:
     zone: str | None = None
     # Read as release 1.0 did, for an input whose posts a study already holds from then.
     first_rules: bool = False
+    # For a study without time. No column is read as the date, since `time` may be anything.
+    timeless: bool = False
 
     @property
     def digest(self) -> str:

@@ -29,7 +29,7 @@ from stereometer.jobs.ingest.monitor_lock import sole_monitor
 from stereometer.jobs.ingest.trying import try_general
 from stereometer.jobs.publish.notifications import deliver, queue_news
 from stereometer.jobs.publish.periods import write_due_reports
-from stereometer.periods import Period
+from stereometer.periods import Period, needs_time
 from stereometer.reports.notifications import targets
 from stereometer.storage import gaps
 
@@ -68,6 +68,8 @@ class _Job(NamedTuple):
 
 def run(folder: StudyFolder, *, once: bool = False, stop: Event | None = None) -> MonitorRun:
     """Run until `stop` is set or, if `once`, until what is due has been done."""
+    if folder.config.is_timeless:
+        raise needs_time("The monitor")
     targets()  # a bad address is better found now than when an alert is due
     with sole_monitor(folder):
         return _Monitor(folder, once=once, stop=stop or Event()).run()

@@ -29,6 +29,7 @@ from stereometer.jobs.ingest.workers.cluster import measure_on_cluster
 from stereometer.jobs.ingest.workers.pool import measure_here
 from stereometer.jobs.ingest.workers.work import Input, Measured
 from stereometer.jobs.layout import own_files
+from stereometer.periods import NO_DATE, needs_time
 from stereometer.progress import OnProgress, Progress, unwatched
 from stereometer.records import Batch
 from stereometer.records.archives import Reading, Tally
@@ -62,6 +63,10 @@ def replay(
     options = ReadOptions.checked(
         mapping=mapping, source=source, date=date, date_order=date_order, keep=keep, zone=zone
     )
+    if folder.config.is_timeless:
+        if date or date_order or zone:
+            raise needs_time("Each of --date, --date-order and --zone")
+        options = replace(options, date=NO_DATE, timeless=True)
     own = [*own_files(folder.path), folder.reports.resolve()]
     given = list(paths)
     frames = [each for each in given if isinstance(each, pd.DataFrame)]

@@ -15,9 +15,12 @@ _UNTESTED = {
 class AlertList:
     alerts: pd.DataFrame
     shift_tests: pd.DataFrame
+    is_timeless: bool = False
 
     def summary(self) -> str:
         """So that no alerts is never taken for no change, when nothing could be tested."""
+        if self.is_timeless:
+            return 'Nothing was tested: a study without time (period = "none") has no alerts.'
         found = f"Alerts: {len(self.alerts):,}."
         if self.shift_tests.empty:
             return f"{found} No closed period has statements yet, so nothing was tested."

@@ -8,6 +8,7 @@ from stereometer.config.schema import Config
 from stereometer.errors import UsageError
 from stereometer.jobs.publish.contents import of_groups, statements_of, summarise_span
 from stereometer.jobs.refresh.results import StudyResults
+from stereometer.periods import needs_time
 from stereometer.reports.chapters import Chapter
 from stereometer.reports.quotes import choose_quotes
 from stereometer.reports.spans import TimeSpan
@@ -44,6 +45,8 @@ class Side:
         group, term = found
         name = f"“{term}”" if term else label(group)
         if dates := dates.strip():
+            if config.is_timeless:
+                raise needs_time(f"--compare {text!r}")
             first, dots, last = dates.partition("..")
             span = TimeSpan.between(first, last if dots else first, within=study)
             name += (

@@ -44,7 +44,15 @@ def tables(
     refresh(folder, names, now=now)
     with folder.store.read() as db:
         instruments.refuse_if_mixed(db)
-        return {name: TABLES[name](db) for name in names}
+        return {name: shown(folder, TABLES[name](db)) for name in names}
+
+
+def shown(folder: StudyFolder, frame: pd.DataFrame) -> pd.DataFrame:
+    """A study without time gives out no date."""
+    if not folder.config.is_timeless:
+        return frame
+    times = frame.select_dtypes("datetimetz").columns.intersection(["created_at", "first", "last"])
+    return frame.assign(**{name: frame[name].mask(frame[name].notna()) for name in times})
 
 
 def _as_stored(*names: str) -> dict[str, Callable[[Db], pd.DataFrame]]:

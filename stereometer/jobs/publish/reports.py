@@ -20,7 +20,7 @@ from stereometer.jobs.publish.outputs import (
 from stereometer.jobs.publish.periods import INDEX_LINK, write_periods
 from stereometer.jobs.refresh import refresh
 from stereometer.jobs.refresh.results import StudyResults, refreshed_results
-from stereometer.periods import Period
+from stereometer.periods import ALL, Period, needs_time
 from stereometer.pipeline.filter.reasons import REASONS
 from stereometer.progress import OnProgress, unwatched
 from stereometer.reports import figures, ownership
@@ -55,6 +55,10 @@ def report(
         require_writable(folder.private_reports if private else folder.reports)
     elif private:
         check_private_output(output)
+    if folder.config.is_timeless:
+        if start or end or period not in (None, ALL):
+            raise needs_time("A report on a period or a range")
+        period = None if compare else period
     named = None if period is None else Period.parse(period)
     if named and (compare or named.kind != folder.config.period):
         named, start, end = None, period, period

@@ -12,7 +12,7 @@ from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.live.budget import StoredBudget
 from stereometer.jobs.ingest.live.measuring import SharedMeasurer
 from stereometer.jobs.ingest.live.retries import Retries
-from stereometer.periods import Period
+from stereometer.periods import Period, needs_time
 from stereometer.progress import OnProgress, Progress, unwatched
 from stereometer.records.live import Gap
 from stereometer.storage import cursors, gaps, posts, summaries
@@ -36,6 +36,8 @@ def backfill(
 
     Until it is finished, the range is a gap, since its periods hold only part of their posts.
     """
+    if folder.config.is_timeless:
+        raise needs_time("A backfill")
     name, settings = _x_source(folder, source)
     start, end = _range(first_day, last_day, now)
     _refuse_frozen(folder, name, start, end)
