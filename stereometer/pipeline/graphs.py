@@ -13,7 +13,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from stereometer.errors import StereometerError
-from stereometer.pipeline.models import TOKENIZER_FILE
+from stereometer.pipeline.models import TOKENIZER_FILE, once_for_each_file
 
 Tokens = tuple[int, ...]
 
@@ -32,14 +32,7 @@ class Graph:
 
     def __init__(self, path: Path, *, threads: int | None, batch_tokens: int = 256) -> None:
         """Larger batches fall out of the processor's cache. By default, all cores are used."""
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        try:
-            self._session = onnxruntime.InferenceSession(
-                path, options, providers=["CPUExecutionProvider"]
-            )
-        except Exception as error:  # The library has no narrower base class.
-            raise _damaged(path, error) from error
+        self._session = _session(path)
         self._threads = threads or os.cpu_count()
         self._batch_tokens = batch_tokens
 
@@ -63,16 +56,27 @@ class Graph:
                 yield alike[start : start + size]
 
 
-def load_tokenizer(folder: Path) -> Any:
+@once_for_each_file
+def _session(path: Path) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
     try:
-        tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # The library has no narrower base class.
-        raise _damaged(folder / TOKENIZER_FILE, error) from error
-    return compiled(tokenizer)
+        raise _damaged(path, error) from error
 
 
-def compiled(tokenizer: Any) -> Any:
-    """From tokenizers 1.0, only a compiled tokenizer encodes. transformers still needs 0.x."""
+def load_tokenizer(folder: Path) -> Any:
+    return _tokenizer(folder / TOKENIZER_FILE)
+
+
+@once_for_each_file
+def _tokenizer(path: Path) -> Any:
+    try:
+        tokenizer = Tokenizer.from_file(str(path))
+    except Exception as error:  # The library has no narrower base class.
+        raise _damaged(path, error) from error
+    # From tokenizers 1.0, only a compiled tokenizer encodes. transformers still needs 0.x.
     return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 

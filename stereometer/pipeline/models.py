@@ -1,8 +1,10 @@
 """Where the built-in models' files are, and the names that they go by. Cheap to import."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
 
 from stereometer.errors import StereometerError
 
@@ -14,6 +16,8 @@ READER_FILES = (READER_FILE, SCREEN_FILE, TOKENIZER_FILE)
 
 # No model reads more of a text than this: about a hundred words.
 MAX_TOKENS = 128
+
+_Loaded = TypeVar("_Loaded")
 
 
 def model_folder(setting: str | None, files: Iterable[str], *, folder: Path) -> Path:
@@ -28,9 +32,22 @@ def model_folder(setting: str | None, files: Iterable[str], *, folder: Path) -> 
     return model
 
 
+def once_for_each_file(load: Callable[[Path], _Loaded]) -> Callable[[Path], _Loaded]:
+    """Keeps what was made of the last few files, until they change."""
+    cached = lru_cache(maxsize=6)(lambda path, _version: load(path))
+
+    def loaded(path: Path) -> _Loaded:
+        stat = path.stat()
+        return cached(path.resolve(), (stat.st_mtime_ns, stat.st_size))
+
+    return loaded
+
+
+@once_for_each_file
+def _checksum(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
+
+
 def digest(paths: Iterable[Path]) -> str:
-    whole = hashlib.sha256()
-    for path in paths:
-        with path.open("rb") as file:
-            whole.update(hashlib.file_digest(file, "sha256").digest())
-    return whole.hexdigest()[:12]
+    return hashlib.sha256(b"".join(map(_checksum, paths))).hexdigest()[:12]
