@@ -16,8 +16,9 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: .venv/demo.done
 	$(BIN)/stereometer demo demo
 
+# Each process of tests has a core, so more threads for arithmetic would only spin.
 test: .venv/test.done browser
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/test.done
 	$(BIN)/ruff check .

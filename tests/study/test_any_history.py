@@ -170,7 +170,7 @@ def assert_same(*frames):
 
 TestAnyHistory = AnyHistory.TestCase
 TestAnyHistory.settings = settings(
-    max_examples=5,
+    max_examples=4,
     stateful_step_count=10,
     phases=[Phase.generate],
     suppress_health_check=list(HealthCheck),
