@@ -21,6 +21,9 @@ Place = str | Path
 # A period or a day: "2013-Q2", "2013-05-14", the year 2013, or a date.
 When = str | int | date
 
+# What narrows a table or a page.
+Where = str | Iterable[str] | Mapping[str, str | Iterable[str]]
+
 
 def optional(read: Callable[[str, object], Value], name: str, value: object) -> Value | None:
     return None if value is None else read(name, value)
@@ -121,6 +124,22 @@ def keep(value: object) -> list[tuple[str, str]]:
         return [(text("keep", name), text(f"keep[{name!r}]", at)) for name, at in value.items()]
     items = [] if value is None else texts("keep", value)
     return [(item.partition("=")[0], item.split("=", 1)[-1]) for item in items]
+
+
+def where(value: object) -> list[tuple[str, str]]:
+    """A dictionary of names and one or more values each, or one or more of "NAME=VALUE"."""
+    if isinstance(value, Mapping):
+        pairs = []
+        for name, given in value.items():
+            if not (values := texts(f"where[{name!r}]", given)):
+                raise wrong(f"where[{name!r}]", given, "one or more values")
+            pairs += [(text("where", name), each) for each in values]
+        return pairs
+    items = [] if value is None else texts("where", value)
+    for item in items:
+        if "=" not in item:
+            raise UsageError(f"--where {item}: write NAME=VALUE, such as community=nursing.")
+    return [(item.partition("=")[0], item.partition("=")[2]) for item in items]
 
 
 def progress(callback: OnProgress | None) -> OnProgress:

@@ -162,21 +162,46 @@ class Study:
 
         return status(self._folder(to_read=True), now=_now())
 
-    def table(self, name: str) -> pd.DataFrame:
+    def table(
+        self,
+        name: str,
+        *,
+        by: str | None = None,
+        where: arguments.Where | None = None,
+        private: bool = False,
+    ) -> pd.DataFrame:
         """A table of `stereometer export`, brought up to date."""
         from stereometer.jobs.publish.exports import table
 
-        return table(self._folder(to_read=True), arguments.text("name", name), now=_now())
+        notices: list[str] = []
+        found = table(
+            self._folder(to_read=True),
+            arguments.text("name", name),
+            by=optional(arguments.text, "by", by),
+            where=arguments.where(where),
+            private=private,
+            now=_now(),
+            warn=notices.append,
+        )
+        warn_caller(notices)
+        return found
 
-    def export(self, name: str, output: Place) -> int:
+    def export(
+        self,
+        name: str,
+        output: Place,
+        *,
+        by: str | None = None,
+        where: arguments.Where | None = None,
+        private: bool = False,
+    ) -> int:
         """Write a table to a .csv, .jsonl or .parquet file. Returns its number of rows."""
-        from stereometer.jobs.publish.exports import table
         from stereometer.jobs.publish.outputs import check_output
         from stereometer.reports.exports import write_table
 
         folder, path = self._folder(to_read=True), arguments.path("output", output)
         check_output(folder, path)
-        frame = table(folder, arguments.text("name", name), now=_now())
+        frame = self.table(name, by=by, where=where, private=private)
         write_table(frame, path)
         return len(frame)
 

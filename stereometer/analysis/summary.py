@@ -1,5 +1,6 @@
 """From statements to the tables that a report shows."""
 
+import hashlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,7 @@ import pandas as pd
 
 from stereometer.analysis.clusters import CELL_COLUMNS, find_clusters
 from stereometer.analysis.estimates import estimate, means_by, quadrants
-from stereometer.analysis.voices import voices
+from stereometer.analysis.voices import speakers, trace_voices, voices
 from stereometer.analysis.words import Indices, WordUse, shared_phrases
 from stereometer.config.schema import AnalysisSettings
 from stereometer.periods import Period
@@ -75,6 +76,31 @@ def estimate_tables(voiced: StatementsWithVoices, periods: Collection[str]) -> T
         name: table.astype(dict.fromkeys(table.select_dtypes("category"), "str"))
         for name, table in tables.items()
     }
+
+
+def split_estimates(statements: pd.DataFrame) -> pd.DataFrame:
+    """The `estimates` of each `value`, from counted statements. Each value has its own voices."""
+    split = statements.groupby(["period", "value"], dropna=False)
+    rows = _coded(statements).assign(period=split.ngroup())
+    found = estimate(rows.assign(voice=voices(rows.assign(period=rows.groupby(_KEYS).ngroup()))))
+    keys = split.size().index.to_frame(index=False).iloc[found["period"].to_numpy()]
+    found = found.astype(dict.fromkeys(SERIES, "str"))
+    return found.assign(period=keys["period"].array, value=keys["value"].array)
+
+
+def voice_names(statements: pd.DataFrame) -> pd.Series:
+    """A name for each statement's voice, the same for one author in every period and group.
+
+    The statements are in the order of time. The counted ones have the voices of `estimates`.
+    """
+    rows = _coded(statements)
+    traced = trace_voices(rows.assign(period=rows.groupby([*_KEYS, "counted"]).ngroup()))
+    began = speakers(statements).groupby(traced["voice"]).transform("first")
+    whose = statements["source"].astype("str") + "\n" + began
+    whose = whose.mask(traced["accounts"] > 1, whose + "\ncopied")
+    # A letter first, or a spreadsheet would take some for numbers.
+    names = {each: "v" + hashlib.sha256(each.encode()).hexdigest()[:16] for each in whose.unique()}
+    return whose.map(names).astype("str")
 
 
 def phrase_tables(

@@ -31,6 +31,12 @@ app = typer.Typer(
 # Progress and messages. Markup is off, since messages carry users' text.
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
+WhereOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME=VALUE", help="Only posts with this value of an attribute. Repeatable."
+    ),
+]
 StudyOption = Annotated[Path, typer.Option("--study", metavar="DIR", help="The study's folder.")]
 
 

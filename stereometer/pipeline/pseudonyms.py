@@ -29,6 +29,7 @@ def pseudonymise_post(post: Post, key: bytes) -> Post:
         author=author_pseudonym(post.author, key) if post.author else None,
         lang=post.lang and _storable(post.lang),
         text=_without_accounts(_storable(post.text)),
+        attributes=_attributes(post, key),
     )
 
 
@@ -49,6 +50,17 @@ def post_pseudonym(post_id: str, key: bytes) -> str:
 def is_address(post_id: str) -> bool:
     """Such an id holds its author's name (Bluesky, Mastodon), so it is hashed."""
     return "/" in post_id or "@" in post_id
+
+
+def _attributes(post: Post, key: bytes) -> dict[str, str]:
+    """A thread's id can hold its author's, under any name, and so can a link or a mention."""
+    thread = post.attributes.get("thread")
+    return {
+        _storable(name): _keyed_hash(f"attribute {value}", key)
+        if value == thread or _without_accounts(value) != value
+        else _storable(value)
+        for name, value in post.attributes.items()
+    }
 
 
 def _without_accounts(text: str) -> str:

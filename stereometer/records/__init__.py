@@ -132,6 +132,8 @@ class Batch:
     deletions: list[Deletion] = field(default_factory=list)
     # The id of the instrument that measured each group.
     instruments: dict[str, str] = field(default_factory=dict)
+    # Pseudonymised posts that were measured before, and come again only for their attributes.
+    known: list[Post] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)

@@ -69,6 +69,8 @@ class Reading:
     # Chunks are committed in order, so this many from the start are in the study.
     chunks: int = 0
     complete: bool = False
+    # Like `key`, but the same whichever attributes are kept.
+    posts_key: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,12 +11,17 @@ from uuid import uuid4
 
 from stereometer.periods import PeriodKind
 from stereometer.records import Batch, Deletion
-from stereometer.storage import instruments, lookups, meta, resyncs, rows, tombstones
+from stereometer.storage import attributes, instruments, lookups, meta, resyncs, rows, tombstones
 from stereometer.storage.queries import number
 from stereometer.storage.store import Db
 
 # Set while the file's bytes may still hold text that was deleted, to a new value each time.
 UNERASED = "unerased"
+# The posts of a batch that the study holds, once it is added.
+_STORED = """(
+    SELECT source, id, digest, created_at, period, instruments, dormant FROM held
+    UNION ALL SELECT source, id, digest, created_at, period, instruments, [] FROM incoming
+)"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +46,7 @@ def add(
     A writer of many small batches passes its `index`. With `heard_at`, the batch is from a live
     source, and its deletions of posts that were never held lapse.
     """
+    attributes.add(db, batch.known)
     if not batch.posts and not batch.deletions:
         return Added()
     if batch.posts:
@@ -55,6 +61,7 @@ def add(
     reopened = tombstones.reopen_accounts(db)
     removed = _apply_deletions(db, lapses_at=heard_at and heard_at + tombstones.LAPSE)
     added = Added(removed=withdrawn + removed) + (_add_incoming(db) if batch.posts else Added())
+    attributes.add(db, [each.post for each in batch.posts], stored=_STORED)
     index.note(db, posts="incoming", tombstones="buried")
     if reopened:
         lookups.outdate(db)
@@ -224,6 +231,7 @@ def _choose_versions(db: Db) -> int:
 
 def _erase(db: Db, table: str) -> int:
     if removed := remove(db, table):
+        attributes.remove(db, table)
         mark_unerased(db)
         db.execute(f"DELETE FROM held WHERE (source, id) IN (SELECT source, id FROM {table})")
     return removed

@@ -36,7 +36,7 @@ def post_rows(batch: Batch, kind: PeriodKind) -> pa.Table:
         **_fields(posts, "source", "id", "created_at", "author", "lang", "text"),
         **_fields(posts, "truncated", "edited_at", "resent_at"),
         period=[Period.containing(post.created_at, kind).id for post in posts],
-        digest=[_digest(post.text, post.author or "", post.lang or "") for post in posts],
+        digest=[_content_digest(post) for post in posts],
         instruments=[sorted(batch.instruments[g] for g in each.groups) for each in batch.posts],
         tombstones=[_tombstones_of(post) for post in posts],
         fingerprint=[measured.fingerprint for measured in batch.posts],
@@ -62,6 +62,18 @@ def candidate_rows(batch: Batch) -> pa.Table:
         counted=[each.counted for each in findings],
         aspect=[score and score.aspect for score in scores],
         **{axis: [score and score.place[at] for score in scores] for at, axis in enumerate(AXES)},
+    )
+
+
+def attribute_rows(posts: Sequence[Post]) -> pa.Table:
+    owners = [post for post in posts for _ in post.attributes]
+    digests = map(_content_digest, posts)
+    return _table(
+        serial=range(len(owners)),
+        **_fields(owners, "source", "id"),
+        digest=[each for post, each in zip(posts, digests, strict=True) for _ in post.attributes],
+        name=[name for post in posts for name in post.attributes],
+        value=[value for post in posts for value in post.attributes.values()],
     )
 
 
@@ -91,6 +103,10 @@ def _tombstones_of(post: Post) -> list[int]:
         for source in (post.source, ANY_SOURCE)
         for kind, id in ids.items()
     ]
+
+
+def _content_digest(post: Post) -> int:
+    return _digest(post.text, post.author or "", post.lang or "")
 
 
 def _digest(*parts: str) -> int:

@@ -1,13 +1,14 @@
 """Statements, read for analysis."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
 import pandas as pd
 
 from stereometer.records import AXES
+from stereometer.records.attributes import SOURCE, Where
 from stereometer.storage.queries import frame, number
 from stereometer.storage.store import Db
 
@@ -25,8 +26,9 @@ class Selection:
     end: datetime | None = None
     counted: bool | None = None
     fingerprinted: bool | None = None
+    having: Where = ()
 
-    def where(self) -> tuple[str, list[object]]:
+    def where(self, post_id: str = "post_id") -> tuple[str, list[object]]:
         tests = {
             "source = ?": self.source,
             f'"group" {_AMONG}': None if self.groups is None else sorted(self.groups),
@@ -37,17 +39,39 @@ class Selection:
             "(fingerprint IS NOT NULL) = ?": self.fingerprinted,
         }
         given = {test: value for test, value in tests.items() if value is not None}
-        return " AND ".join(given) or "true", list(given.values())
+        clauses, values = list(given), list[object](given.values())
+        for each in self.having:
+            if each.name == SOURCE:
+                clauses.append(f"source {_AMONG}")
+            else:
+                found = f"SELECT source, post_id FROM attributes WHERE name = ? AND value {_AMONG}"
+                clauses.append(f"(source, {post_id}) IN ({found})")
+                values.append(each.name)
+            values.append(list(each.values))
+        return " AND ".join(clauses) or "true", values
 
 
-def read(db: Db, selection: Selection, *, sentences: bool = False) -> pd.DataFrame:
-    """Rows of the `statements` view, in a fixed order."""
+def read(
+    db: Db,
+    selection: Selection,
+    *,
+    sentences: bool = False,
+    attributes: Mapping[str, str] | None = None,
+) -> pd.DataFrame:
+    """Rows of the `statements` view, in a fixed order. `attributes` maps new columns to names."""
     where, values = selection.where()
+    added = {f"attribute_{at}": column for at, column in enumerate(attributes or {})}
+    joins = " ".join(
+        f"LEFT JOIN (SELECT source, post_id, value AS {alias} FROM attributes WHERE name = ?) "
+        "USING (source, post_id)"
+        for alias in added
+    )
     query = f"""
-        SELECT * EXCLUDE (position{"" if sentences else ", sentence"}) FROM statements
+        SELECT * EXCLUDE (position{"" if sentences else ", sentence"}) FROM statements {joins}
         WHERE {where} ORDER BY created_at, source, post_id, "group", position
     """
-    return frame(db, query, values)
+    found = frame(db, query, [*(attributes or {}).values(), *values])
+    return found.rename(columns=added)
 
 
 def read_fingerprints(db: Db, selection: Selection) -> pd.DataFrame:
@@ -70,8 +94,9 @@ def count_by_group(db: Db, selection: Selection) -> Counter[str]:
 
 def funnel(db: Db, selection: Selection) -> tuple[int, pd.DataFrame]:
     """The posts of a source and time that mention a group, and rows like those of `funnel`."""
-    where, values = selection.where()
+    where, values = selection.where(post_id="id")
     posts = number(db, f"SELECT count(*) FROM posts WHERE {where} AND len(instruments) > 0", values)
+    where, values = selection.where()
     query = f"""
         SELECT "group", stance, aspect, reason, is_statement, counted, count(*) AS candidates
         FROM candidates WHERE {where} GROUP BY ALL ORDER BY ALL

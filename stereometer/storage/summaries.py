@@ -79,6 +79,7 @@ def freeze(db: Db, periods: Sequence[str]) -> int:
         db.execute(f"INSERT INTO frozen_{table} FROM live_{table} {within}", chosen)
     db.execute(f"INSERT INTO frozen SELECT DISTINCT source, period FROM posts {within}", chosen)
     db.execute(f"DELETE FROM candidates {within}", chosen)
+    db.execute(f"DELETE FROM attributes {within}", chosen)
     return number(db, f"DELETE FROM posts {within}", chosen)
 
 

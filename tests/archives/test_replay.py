@@ -300,12 +300,19 @@ def test_a_file_that_release_1_read_is_neither_doubled_nor_changed(
     tmp_path, folder, monkeypatch, later
 ):
     data = f"date,title,speaker,text,ward\n{s.ISO},Hello,ann,Oh.<br>Nurses are kind,east\n"
+
+    def give_first_key(reading, options):
+        reading.key = replaying._key(reading, options)
+
     with monkeypatch.context() as release:
         release.setattr(ReadOptions, "checked", lambda **_: ReadOptions(first_rules=True))
         release.setattr(replaying, "replace", lambda each, **_: copy.deepcopy(each))
+        release.setattr(replaying, "_give_keys", give_first_key)
         replay(folder, [write(tmp_path, data, "posts.csv")], workers=1)
     assert stored(folder) == ["Oh.<br>Nurses are kind"]
-    assert replay(folder, [tmp_path / "posts.csv"]).inputs[0].state == "skipped"
+    # Once more, for the attributes that release 1 did not keep.
+    states = [replay(folder, [tmp_path / "posts.csv"]).inputs[0].state for _ in range(2)]
+    assert states == ["read", "skipped"]
 
     grown = data + f"{s.ISO},Bye,bob,Nothing,west\n" * (later == "posts.csv")
     result = replay(folder, [write(tmp_path, grown, later)], workers=1, keep=[("ward", "ward")])

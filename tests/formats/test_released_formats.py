@@ -59,6 +59,16 @@ def test_it_takes_more_posts_and_remembers_those_it_has_seen_or_forgotten(stored
 
 
 @pytest.mark.parametrize("stored", [1], indirect=True)
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_an_archive_that_it_had_read_is_read_once_more_for_its_attributes(stored):
+    study, archive = Study(stored / "study"), stored / "posts.jsonl"
+    before = study.status()["posts"]
+    states = [study.replay(archive, source="generated", workers=1)["state"][0] for _ in range(2)]
+    assert states == ["read", "skipped"]
+    assert study.status()["posts"] == before
+
+
+@pytest.mark.parametrize("stored", [1], indirect=True)
 @pytest.mark.parametrize("command", ["replay", "run"])
 def test_it_moves_to_a_new_instrument_by_itself(stored, command, monkeypatch):
     monkeypatch.setattr(instruments, "RULES_VERSION", "next")

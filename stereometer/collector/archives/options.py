@@ -35,6 +35,8 @@ class ReadOptions:
     first_rules: bool = False
     # For a study without time. No column is read as the date, since `time` may be anything.
     timeless: bool = False
+    # The study has measured these posts, and wants only their attributes.
+    is_known: bool = False
 
     @property
     def digest(self) -> str:

@@ -143,7 +143,7 @@ class _Run:
         seen: set[str] = set()
         first_rules = replace(self._options, first_rules=True, keep=())
         # Only readings under the first rules have such a key.
-        early = [each for each in readings.values() if each.key == _key(each, first_rules)]
+        early = [each for each in readings.values() if _posts_key(each) == _key(each, first_rules)]
         self._read_early = {each.name for each in early} | {each.sha256 for each in early}
         for archive in self._archives:
             try:
@@ -163,12 +163,16 @@ class _Run:
         is_early = not self._read_early.isdisjoint([reading.sha256, reading.name])
         options = replace(self._options, first_rules=is_early)
         if archive.is_file:
-            reading.key = _key(reading, options)
+            _give_keys(reading, options)
             reading = readings.setdefault(reading.key, reading)
             if reading.complete or reading.key in seen:
                 self._pass_over(archive, "skipped", reading.tally)
                 return
         settled, chunks = archive.open(options)
+        if any(
+            each.complete and _posts_key(each) == reading.posts_key for each in readings.values()
+        ):
+            settled = replace(settled, is_known=True)
         seen.add(reading.key)
         state: State = "resumed" if reading.chunks else "read"
         self._outcomes.append(InputResult(archive.name, state, reading.tally, archive.cautions))
@@ -181,7 +185,7 @@ class _Run:
         if measured is None:
             if not each.archive.is_file:
                 reading.sha256, reading.size = each.archive.sha256(), each.archive.position
-                reading.key = _key(reading, self._asked[each.archive])
+                _give_keys(reading, self._asked[each.archive])
             reading.complete = True
             self._bytes_done += reading.size - before
         else:
@@ -189,13 +193,14 @@ class _Run:
             reading.tally.add(measured.tally)
             batch.posts.extend(measured.batch.posts)
             batch.deletions.extend(measured.batch.deletions)
+            batch.known.extend(measured.batch.known)
             self._positions[each] = measured.position
             self._bytes_done += measured.position - before
             self._posts_read += measured.tally.posts
         if reading.key:
             self._changed[reading.key] = reading
         is_due = time.monotonic() - self._committed_at > _COMMIT_SECONDS
-        if is_due or len(batch.posts) + len(batch.deletions) >= _COMMIT_RECORDS:
+        if is_due or len(batch.posts) + len(batch.deletions) + len(batch.known) >= _COMMIT_RECORDS:
             self.commit()
 
     def commit(self) -> None:
@@ -204,7 +209,7 @@ class _Run:
                 added = posts.add(db, self._batch)
                 inputs.save(db, list(self._changed.values()))
             self._added += added
-        self._batch, self._changed = replace(self._batch, posts=[], deletions=[]), {}
+        self._batch, self._changed = replace(self._batch, posts=[], deletions=[], known=[]), {}
         self._committed_at = time.monotonic()
 
     def progress(self) -> Progress:
@@ -219,6 +224,16 @@ class _Run:
     def _pass_over(self, archive: Archive, state: State, tally: Tally) -> None:
         self._outcomes.append(InputResult(archive.name, state, tally))
         self._bytes_done += archive.size or 0
+
+
+def _give_keys(reading: Reading, options: ReadOptions) -> None:
+    reading.posts_key = _key(reading, replace(options, keep=()))
+    # The first release kept no attributes, so its reading of the input does not stand for this one.
+    reading.key = _key(reading, options) + ("+" if options.first_rules else "")
+
+
+def _posts_key(reading: Reading) -> str:
+    return reading.posts_key or reading.key
 
 
 def _key(reading: Reading, options: ReadOptions) -> str:

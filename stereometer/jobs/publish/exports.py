@@ -1,18 +1,24 @@
-"""The tables that a study gives out. None has a column for the author."""
+"""The tables that a study gives out. Only the private one says which rows share a voice."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 from functools import partial
 
 import pandas as pd
 
+from stereometer.analysis import summary
+from stereometer.analysis.estimates import KEYS
 from stereometer.analysis.themes import follow_themes
 from stereometer.errors import UsageError
 from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.publish.narrowing import checked_name, checked_where
 from stereometer.jobs.refresh import refresh
+from stereometer.jobs.refresh.batches import map_statements
 from stereometer.records import AXES
+from stereometer.records.attributes import SOURCE, Where
 from stereometer.records.series import SERIES
 from stereometer.storage import (
+    attributes,
     gaps,
     history,
     inputs,
@@ -22,19 +28,87 @@ from stereometer.storage import (
     validations,
 )
 from stereometer.storage.store import Db
+from stereometer.wording import counted
 
 _STATEMENT_COLUMNS = [
     *("post_id", "created_at", *SERIES, "term", "masked", "stance", "aspect", "counted"),
     *(*AXES, "period", "confidence"),
 ]
+_NARROWED = ("statements", "estimates", "quadrants", "facets")
 
 
-def table(folder: StudyFolder, name: str, *, now: datetime) -> pd.DataFrame:
+def table(
+    folder: StudyFolder,
+    name: str,
+    *,
+    by: str | None = None,
+    where: Sequence[tuple[str, str]] = (),
+    private: bool = False,
+    now: datetime,
+    warn: Callable[[str], None] = lambda _: None,
+) -> pd.DataFrame:
     """One of `TABLES`, brought up to date."""
     name = name.lower()
     if name not in TABLES:
         raise UsageError(f"There is no table {name!r}. Choose from: {', '.join(TABLES)}.")
-    return tables(folder, [name], now=now)[name]
+    if by is not None and name != "estimates":
+        raise UsageError("--by splits only estimates. For each post's values: statements --private")
+    if private and name != "statements":
+        raise UsageError("--private adds columns only to statements. Leave it out.")
+    if where and name not in _NARROWED:
+        raise UsageError(f"--where narrows only these tables: {', '.join(_NARROWED)}.")
+    having = checked_where(folder, where)
+    by = None if by in (None, SOURCE) else checked_name(folder, str(by))
+    if name == "statements":
+        return _statements(folder, having, private=private)
+    if by is None and all(each.name == SOURCE for each in having):
+        found = tables(folder, [name], now=now)[name]
+        for each in having:
+            found = found[found[SOURCE].isin(each.values)].reset_index(drop=True)
+        return found
+    with folder.store.read() as db:
+        if expired := {period for _, period in summaries.frozen(db)}:
+            periods = counted(len(expired), "period")
+            warn(f"The table leaves out {periods} whose text and attributes have expired.")
+    return narrowed(folder, name, having) if by is None else _split(folder, by, having)
+
+
+def narrowed(folder: StudyFolder, name: str, having: Where) -> pd.DataFrame:
+    """Estimates, quadrants or facets, as if the study held only these posts."""
+
+    def compute(rows: pd.DataFrame) -> pd.DataFrame:
+        periods = set(rows["period"].unique())
+        return summary.estimate_tables(summary.StatementsWithVoices(rows, periods), periods)[name]
+
+    found = pd.concat(map_statements(compute, folder, statements.Selection(having=having)))
+    return found.sort_values([key for key in KEYS if key in found], ignore_index=True)
+
+
+def _split(folder: StudyFolder, by: str, having: Where) -> pd.DataFrame:
+    selection = statements.Selection(counted=True, having=having)
+    read = partial(statements.read, attributes={"value": by})
+    found = pd.concat(map_statements(summary.split_estimates, folder, selection, read=read))
+    found = found.sort_values([*KEYS, "value"], ignore_index=True)
+    return found.rename(columns={"value": _free_name(by, set(found.columns) - {"value"})})
+
+
+def _statements(folder: StudyFolder, having: Where, *, private: bool) -> pd.DataFrame:
+    with folder.store.read() as db:
+        instruments.refuse_if_mixed(db)
+        kept = {f"kept {name}": name for name in attributes.names(db) if private}
+        selection = statements.Selection(having=having)
+        rows = statements.read(db, selection, sentences=private, attributes=kept)
+    found = rows[_STATEMENT_COLUMNS]
+    if private:
+        found = found.assign(voice=summary.voice_names(rows), sentence=rows["sentence"])
+        for column, name in kept.items():
+            found[_free_name(name, list(found.columns))] = rows[column]
+    return found
+
+
+def _free_name(name: str, taken: Collection[str]) -> str:
+    """An attribute never takes the place of one of the table's own columns."""
+    return _free_name(f"kept_{name}", taken) if name in taken else name
 
 
 def tables(

@@ -13,6 +13,7 @@ from stereometer.collector.archives.decoding import Decoded
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.jobs.ingest.workers.sieve import Sieve
 from stereometer.pipeline.measuring import Recipe, measurer
+from stereometer.pipeline.pseudonyms import pseudonymise_post
 from stereometer.records import Batch
 from stereometer.records.archives import Reading, Tally
 
@@ -59,6 +60,10 @@ def measure_chunk(
     if chunk is None:
         return None
     decoded = Decoded(chunk, options, _sieve(recipe, threads))
+    if options.is_known:
+        described = [post for post in decoded.posts if post.attributes and not post.repost]
+        known = [pseudonymise_post(post, recipe.key) for post in described]
+        return Measured(decoded.tally, Batch(known=known), position)
     batch = measurer(recipe, threads).measure([*decoded.posts, *decoded.deletions])
     return Measured(decoded.tally, batch, position)
 
