@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 import stereometer
-from stereometer.cli.app import StudyOption, app
+from stereometer.cli.app import StudyOption, WhereOption, app
 from stereometer.cli.progress import progress_bar
 
 
@@ -25,9 +25,17 @@ def report(
         typer.Option(
             metavar="A B",
             help="Two groups or terms. Each may have dates of its own: women@2012, or "
-            "women@2012-01..2012-06.",
+            "women@2012-01..2012-06. Or an attribute: women[community=AskReddit].",
         ),
     ] = None,
+    by: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="Set an attribute's values side by side. With --compare, hold their mix constant.",
+        ),
+    ] = None,
+    where: WhereOption = None,
     private: Annotated[
         bool, typer.Option("--private", help="Quote posts, on a page that is not for publishing.")
     ] = False,
@@ -48,6 +56,8 @@ def report(
             start=start,
             end=end,
             compare=compare,
+            by=by,
+            where=where,
             private=private,
             output=output,
             progress=progress,

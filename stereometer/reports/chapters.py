@@ -8,7 +8,6 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from stereometer.records import GENERATED
 from stereometer.reports import figures, opening
 from stereometer.reports.charts import Chart, csv_link
 from stereometer.reports.charts.maps import FEW, theme_colours
@@ -29,6 +28,7 @@ class Chapter:
     # In a comparison: a row for each axis, and the words that mark out each side.
     differences: Sequence[Row] = ()
     marks: Sequence[Sequence[str]] = ()
+    at_one_mix: Sequence[Row] = ()
     charts: dict[figures.Key, Chart | None] = field(default_factory=dict)
 
     @cached_property
@@ -57,6 +57,13 @@ def comparison_page(chapters: Sequence[Chapter], **context: Any) -> str:
     return _page("comparison.html", chapters, plans, csv_link=saved, **context)
 
 
+def split_page(chapters: Sequence[Chapter], **context: Any) -> str:
+    def plans(results: SourceResults) -> list[figures.Plan]:
+        return [figures.split_plan(results), figures.detail_plan(results)]
+
+    return _page("split.html", chapters, plans, **context)
+
+
 def index_page(chapters: Sequence[Chapter], **context: Any) -> str:
     """The page that one opens first. Each chapter is a source's latest period."""
 
@@ -74,7 +81,7 @@ def _page(
 ) -> str:
     context |= {
         "chapters": chapters,
-        "generated": any(chapter.results.source == GENERATED for chapter in chapters),
+        "generated": any(chapter.results.is_generated for chapter in chapters),
         "opening": opening,
         "methods": methods,
         "totals": _totals,

@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from stereometer.periods import Period
-from stereometer.records import AXES, GENERATED
+from stereometer.records import AXES
 from stereometer.reports.charts import Caption, Chart, bars, maps, trends
 from stereometer.reports.results import PLACE, GroupResult, Row, SourceResults
 from stereometer.reports.spans import TimeSpan
+from stereometer.wording import label
 
 # A kind of figure, then the group and the term that it shows, if it has them.
 Key = tuple[str, ...]
@@ -38,11 +39,12 @@ def draw(results: SourceResults, *plans: Plan, room: float = np.inf) -> dict[Key
     """Each figure that there is data for. Once `room` bytes are used, the rest are None."""
     drawn: dict[Key, Chart | None] = {}
     source = results.source
+    origin = "; ".join(filter(None, [f"Source: {source}", results.scope]))
     for key, make, title, span in chain(*plans):
         drawn[key] = None
         if room > 0:
             name = f"{results.span.id}-{slug(source, *key)}"
-            chart = make(Caption(name, title, span.dates, f"Source: {source}", source == GENERATED))
+            chart = make(Caption(name, title, span.dates, origin, results.is_generated))
             room -= chart.size
             drawn[key] = chart if room > 0 else None
     return drawn
@@ -142,6 +144,14 @@ def _funnel_plan(results: SourceResults) -> Plan:
         "Counted": int(candidates[funnel["counted"]].sum()),
     }
     yield ("funnel",), partial(bars.funnel, steps), "From posts to counted statements", results.span
+
+
+def split_plan(results: SourceResults) -> Plan:
+    for split in results.splits:
+        if rows := [group.place | {"name": value} for value, group in split.values.items()]:
+            make = partial(bars.intervals, pd.DataFrame(rows))
+            title = f"{label(split.group)}, by {results.by}"
+            yield ("values", split.group), make, title, results.span
 
 
 def detail_plan(results: SourceResults) -> Plan:

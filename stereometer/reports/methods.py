@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from stereometer.records import AXES, GENERATED, Instrument
+from stereometer.records import AXES, Instrument
 from stereometer.reports.results import SourceResults
 from stereometer.wording import count, counted, duration, label, listed, percent
 
@@ -35,7 +35,11 @@ def _data(results: SourceResults) -> str:
         f"We used Stereometer {version('stereometer')} on posts from the source "
         f"“{results.source}”, {'without regard to time' if results.span.is_timeless else dated}. "
     )
-    if results.funnel is None:
+    if results.having:
+        said += f"We took only the posts with {results.scope}. "
+    if results.splits:
+        said += f"We split each group by {results.by}, and show the values with the most voices."
+    elif results.funnel is None:
         sides = listed(
             f"{side.label} ({counted(side.place.get('statements', 0), 'counted statement')} from "
             f"{counted(side.voices, 'voice')})"
@@ -49,7 +53,7 @@ def _data(results: SourceResults) -> str:
             f"rest on {counted(results.statements, 'counted statement')} about "
             f"{counted(len(results.places), 'group')}."
         )
-    if results.source == GENERATED:
+    if results.is_generated:
         said += " These posts were generated for a demonstration, and are not real."
     if results.lost:
         said += f" Collection was interrupted for {duration(results.lost)}."

@@ -34,19 +34,24 @@ def points(results: SourceResults) -> list[Point]:
         Point("Where groups stand", _standing(results)),
         Point("Too little data", _thin(results)),
     ]
-    return [point for point in found if point.lines]
+    # Only the whole of a source is tested for shifts.
+    return [point for point in found[2 if results.having else 0 :] if point.lines]
 
 
 def warnings(results: SourceResults) -> list[str]:
     span, found = results.span, []
+    if results.having:
+        untested = "" if span.is_timeless else " They are not tested for shifts."
+        found.append(f"Only posts with {results.scope}.{untested}")
     if results.is_open:
         untested = ", and it has not been tested for shifts" if span.period else ""
         found.append(f"This {span.noun} is still open. Its figures will change{untested}.")
     if expired := results.expired:
+        others = "" if results.having else "trends, alerts and "
         which = expired[0] if len(expired) == 1 else f"{expired[0]} to {expired[-1]}"
         found.append(
             f"Missing from this range: {counted(len(expired), results.config.period)} ({which}) "
-            "whose text has expired. Only trends, alerts and those periods’ own reports cover them."
+            f"whose text has expired. Only {others}those periods’ own reports cover them."
         )
     if results.lost:
         share = f"{percent(results.lost / (span.end - span.start))} of this {span.noun}"

@@ -25,7 +25,7 @@ PERIOD = "period"
 # These two have no stamp. Pages that earlier releases wrote are known by the same titles.
 _TITLES = {INDEX_NAME: "All reports", HISTORY_NAME: "Historical baselines"}
 _DAYS = r"\d{4}-\d\d-\d\d_\d{4}-\d\d-\d\d"
-_ON_REQUEST = re.compile(rf"(range|compare-[\w-]+)-{_DAYS}\.html")
+_ON_REQUEST = re.compile(rf"(range|(?:compare|by|where)-[\w-]+)-({_DAYS}|all)\.html")
 _TITLE = re.compile(r"<title>(.*?) · Stereometer</title>", re.DOTALL)
 _STAMP = re.compile(r'<meta name="stamp" content="(\w+)">')
 _PRIVATE = '<meta name="robots" content="noindex">'

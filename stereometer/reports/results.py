@@ -10,8 +10,9 @@ import pandas as pd
 
 from stereometer import wording
 from stereometer.config.schema import Config
-from stereometer.records import AXES, Extreme, Instrument
+from stereometer.records import AXES, GENERATED, Extreme, Instrument
 from stereometer.records.archives import Unread
+from stereometer.records.attributes import Where
 from stereometer.records.series import SERIES
 from stereometer.reports.spans import TimeSpan
 
@@ -53,10 +54,12 @@ class GroupResult:
     prospect: Row = field(default_factory=dict)
     # A side of a comparison has dates of its own.
     span: TimeSpan | None = None
+    # For a name that holds an attribute's value, which is shown as it is spelled.
+    heading: str = ""
 
     @property
     def label(self) -> str:
-        return wording.label(self.name)
+        return self.heading or wording.label(self.name)
 
     @property
     def voices(self) -> int:
@@ -92,6 +95,19 @@ class GroupResult:
 
 
 @dataclass(frozen=True)
+class Split:
+    """One group under the largest values of an attribute."""
+
+    group: str
+    values: dict[str, GroupResult]
+    # The values left out: those with enough voices, and those with too few.
+    rest: int
+    thin: int
+    # Counted statements that have no value.
+    without: int
+
+
+@dataclass(frozen=True)
 class SourceResults:
     """One source in one span. Sources are never pooled."""
 
@@ -117,6 +133,19 @@ class SourceResults:
     expired: Sequence[str] = ()
     # Archives that reach into the span, and that some group has not had.
     unread: Sequence[Unread] = ()
+    # The posts that the page is narrowed to.
+    having: Where = ()
+    # The attribute that the groups are split by, or whose mix a comparison holds constant.
+    by: str = ""
+    splits: Sequence[Split] = ()
+
+    @property
+    def scope(self) -> str:
+        return "; ".join(map(str, self.having))
+
+    @property
+    def is_generated(self) -> bool:
+        return GENERATED in self.source.split(", ")
 
     @property
     def is_open(self) -> bool:

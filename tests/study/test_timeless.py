@@ -35,6 +35,15 @@ def test_there_is_one_period_and_no_date(study, cli):
     assert "archive: 132 posts\n" in cli("status", "--study", study.path).stdout
 
 
+def test_it_can_be_split_and_narrowed(study):
+    assert study.table("statements", private=True)["created_at"].isna().all()
+    for options in ({"by": "source"}, {"where": "source=archive"}):
+        html = study.report(**options)[0].read_text("utf-8")
+        text = re.sub(r"(?s)<(style|script).*?</\1>|<[^>]*>", " ", html)
+        assert "66" in text
+        assert not TIME.findall(text)
+
+
 def test_no_page_speaks_of_time(study):
     pages = [*study.report(), *study.report(compare=["nurses", "lawyers"])]
     assert [page.name for page in pages[:2]] == ["all.html", "index.html"]

@@ -1,20 +1,29 @@
 """Compare any two groups, terms or ranges."""
 
 import difflib
+import re
 from dataclasses import dataclass, replace
 
+from stereometer import arguments
 from stereometer.analysis.comparison import compare, counted_voices, typical_words
+from stereometer.analysis.mix import at_one_mix
 from stereometer.config.schema import Config
 from stereometer.errors import UsageError
+from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.publish.contents import of_groups, statements_of, summarise_span
+from stereometer.jobs.publish.narrowing import checked_where
 from stereometer.jobs.refresh.results import StudyResults
 from stereometer.periods import needs_time
+from stereometer.records.attributes import SOURCE, Where
 from stereometer.reports.chapters import Chapter
 from stereometer.reports.quotes import choose_quotes
 from stereometer.reports.spans import TimeSpan
 from stereometer.wording import label
 
 _TERM = "term:"
+# Its mix is checked unasked.
+_USUAL_MIX = "community"
+_NARROWED = re.compile(r"(.*?)\[(.*)\]\s*(@.*)?")
 
 
 @dataclass(frozen=True)
@@ -24,13 +33,23 @@ class Side:
     term: str
     span: TimeSpan
     name: str
+    having: Where
 
     @classmethod
-    def parse(cls, text: str, config: Config, *, span: TimeSpan, study: TimeSpan) -> "Side":
-        """NAME, NAME@PERIOD or NAME@FIRST..LAST. A side with no dates of its own takes `span`."""
-        who, at, dates = text.rpartition("@")
-        if not at or _find(text, config):
-            who, dates = text, ""
+    def parse(cls, text: str, folder: StudyFolder, *, span: TimeSpan, study: TimeSpan) -> "Side":
+        """NAME, NAME@PERIOD or NAME@FIRST..LAST. A side with no dates of its own takes `span`.
+
+        Any number of [ATTRIBUTE=VALUE] may follow the name.
+        """
+        config, plain, pairs = folder.config, text, []
+        if (parts := _NARROWED.fullmatch(text)) and not _find(text, config):
+            plain, pairs = parts[1] + (parts[3] or ""), arguments.where(parts[2].split("]["))
+        having = checked_where(folder, pairs, option="--compare")
+        if any(each.name == SOURCE for each in having):
+            raise UsageError(f"--compare {text!r}: To set sources side by side, use --by source.")
+        who, at, dates = plain.rpartition("@")
+        if not at or _find(plain, config):
+            who, dates = plain, ""
         if not (found := _find(who, config)):
             known = [*config.groups, *(t for group in config.groups.values() for t in group.terms)]
             close = difflib.get_close_matches(who.lower(), known, n=1)
@@ -44,6 +63,7 @@ class Side:
             )
         group, term = found
         name = f"“{term}”" if term else label(group)
+        name += "".join(f" ({each})" for each in having)
         if dates := dates.strip():
             if config.is_timeless:
                 raise needs_time(f"--compare {text!r}")
@@ -52,29 +72,41 @@ class Side:
             name += (
                 f" ({f'{first} to {last}' if first and last else span.dates if dots else first})"
             )
-        return cls(group, term, span, name)
+        return cls(group, term, span, name, having)
 
 
 def comparison_chapters(
-    study: StudyResults, first: Side, second: Side, *, private: bool
+    study: StudyResults, first: Side, second: Side, *, private: bool, by: str | None
 ) -> list[Chapter]:
     if replace(first, name="") == replace(second, name=""):
         raise UsageError(
             f"--compare: Both sides are {first.name}. Name two groups or terms, or two ranges, "
             "like: --compare women@2012 women@2013"
         )
+    if by == SOURCE:
+        raise UsageError("--by source: A comparison never pools sources. Leave it out.")
     sources = study.sources_in(first.span, second.span)
-    return [_chapter(study, source, (first, second), private) for source in sources]
+    return [_chapter(study, source, (first, second), private, by) for source in sources]
 
 
-def _chapter(study: StudyResults, source: str, sides: tuple[Side, Side], private: bool) -> Chapter:
+def _chapter(
+    study: StudyResults, source: str, sides: tuple[Side, Side], private: bool, by: str | None
+) -> Chapter:
     settings, groups, counted, quotes = study.folder.config.analysis, [], [], {}
     for side in sides:
-        rows = statements_of(study, source, side.group, side.span, sentences=private)
+        rows = statements_of(
+            study,
+            source,
+            side.group,
+            side.span,
+            sentences=private,
+            having=side.having,
+            by=by or _USUAL_MIX,
+        )
         rows = rows[rows["term"] == side.term] if side.term else rows
         named = rows.assign(group=side.name)
         [group] = summarise_span(named, side.name, span=side.span, settings=settings)
-        group.span = side.span
+        group.span, group.heading = side.span, side.name if side.having else ""
         # The sides are compared with each other, and with nothing else.
         group.theme_searches = [each for each in group.theme_searches if not each.term]
         groups.append(group)
@@ -92,6 +124,12 @@ def _chapter(study: StudyResults, source: str, sides: tuple[Side, Side], private
         first, second = counted
         chapter.differences = compare(first, second).to_dict("records")
         chapter.marks = typical_words(first, second, min_voices=settings.min_word_voices)
+        if by or len({*first["value"].dropna(), *second["value"].dropna()}) > 1:
+            held = at_one_mix(first, second, min_voices=settings.min_voices)
+            chapter.at_one_mix = held.to_dict("records")
+            narrowed = any(each.name == _USUAL_MIX for side in sides for each in side.having)
+            if by or len(held) or not narrowed:
+                chapter.results = replace(chapter.results, by=by or _USUAL_MIX)
     return chapter
 
 

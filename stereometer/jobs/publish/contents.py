@@ -14,6 +14,7 @@ from stereometer.jobs.refresh import refresh
 from stereometer.jobs.refresh.batches import map_statements
 from stereometer.jobs.refresh.results import StudyResults
 from stereometer.periods import Period
+from stereometer.records.attributes import SOURCE, Where
 from stereometer.reports.quotes import Quotes, choose_quotes
 from stereometer.reports.results import GroupResult, SourceResults, Tables, by_group
 from stereometer.reports.spans import TimeSpan
@@ -54,10 +55,12 @@ def of_period(study: StudyResults, source: str, period: str, details: Tables) ->
 
 def of_range(study: StudyResults, source: str, span: TimeSpan) -> SourceResults:
     """A range is computed from its statements, and is not stored."""
-    folder, selection = study.folder, Selection(source=source, start=span.start, end=span.end)
+    folder = study.folder
+    selection = Selection(source=source, start=span.start, end=span.end, having=study.having)
     with folder.store.read() as db:
         posts, funnel = statements.funnel(db, selection)
-        wider = prospects(trials.survey(db, selection))
+        # A trial speaks only for all of a source's posts.
+        wider = pd.DataFrame() if study.having else prospects(trials.survey(db, selection))
     groups = {name: GroupResult(name) for name in folder.config.groups}
     compute = partial(summarise_span, span=span, settings=folder.config.analysis)
     for batch in map_statements(compute, folder, selection):
@@ -97,6 +100,7 @@ def of_groups(
         validation=study.validation,
         expired=[] if span.period else study.expired(source, span),
         unread=study.unread(source, span),
+        having=study.having,
     )
 
 
@@ -112,11 +116,23 @@ def quotes_of(study: StudyResults, shown: SourceResults) -> dict[str, Quotes]:
 
 
 def statements_of(
-    study: StudyResults, source: str, group: str, span: TimeSpan, *, sentences: bool
+    study: StudyResults,
+    source: str,
+    group: str,
+    span: TimeSpan,
+    *,
+    sentences: bool,
+    having: Where = (),
+    by: str = "",
 ) -> pd.DataFrame:
-    selection = Selection(source=source, groups=[group], start=span.start, end=span.end)
+    """With `by`, that attribute is their `value`."""
+    selection = Selection(
+        source=source, groups=[group], start=span.start, end=span.end, having=study.having + having
+    )
+    wanted = {} if by in ("", SOURCE) else {"value": by}
     with study.folder.store.read() as db:
-        return statements.read(db, selection, sentences=sentences)
+        rows = statements.read(db, selection, sentences=sentences, attributes=wanted)
+    return rows.assign(value=source) if by == SOURCE else rows
 
 
 def summarise_span(

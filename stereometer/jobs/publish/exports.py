@@ -60,7 +60,7 @@ def table(
     having = checked_where(folder, where)
     by = None if by in (None, SOURCE) else checked_name(folder, str(by))
     if name == "statements":
-        return _statements(folder, having, private=private)
+        return shown(folder, _statements(folder, having, private=private))
     if by is None and all(each.name == SOURCE for each in having):
         found = tables(folder, [name], now=now)[name]
         for each in having:

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from stereometer.analysis.comparison import counted_voices
 from stereometer.errors import UsageError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.records.attributes import SOURCE, Condition, Where
-from stereometer.storage import attributes, named
+from stereometer.reports.spans import TimeSpan
+from stereometer.storage import attributes, named, statements
 
 
 def checked_name(folder: StudyFolder, name: str, *, option: str = "--by") -> str:
@@ -39,3 +41,19 @@ def checked_where(
             )
             raise UsageError(f"{option} {name}={value}: No stored post has that value. {fix}")
     return tuple(Condition(name, tuple(sorted(wanted[name]))) for name in sorted(wanted))
+
+
+def check_public(folder: StudyFolder, having: Where, span: TimeSpan) -> None:
+    """A value that few people have could point to them, so a public page does not name it."""
+    least = folder.config.analysis.min_voices
+    for name, value in ((c.name, v) for c in having if c.name != SOURCE for v in c.values):
+        selection = statements.Selection(
+            start=span.start, end=span.end, counted=True, having=(Condition(name, (value,)),)
+        )
+        with folder.store.read() as db:
+            rows = statements.read(db, selection)
+        if counted_voices(rows)["voice"].nunique() < least:
+            raise UsageError(
+                f"{name}={value} has fewer than {least} voices in {span.dates}, so a public page "
+                "does not show it. Widen the dates, or add --private."
+            )

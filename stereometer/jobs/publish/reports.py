@@ -1,16 +1,19 @@
 """Write the report that was asked for: on periods, a range or a comparison."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from stereometer.analysis.mix import LEAST_VOICES
 from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.publish.comparison import Side, comparison_chapters
 from stereometer.jobs.publish.contents import of_range, quotes_of
+from stereometer.jobs.publish.exports import narrowed
 from stereometer.jobs.publish.index import write_index
+from stereometer.jobs.publish.narrowing import check_public, checked_name, checked_where
 from stereometer.jobs.publish.outputs import (
     check_private_output,
     destination,
@@ -18,13 +21,15 @@ from stereometer.jobs.publish.outputs import (
     require_writable,
 )
 from stereometer.jobs.publish.periods import INDEX_LINK, write_periods
+from stereometer.jobs.publish.splits import split_chapters
 from stereometer.jobs.refresh import refresh
 from stereometer.jobs.refresh.results import StudyResults, refreshed_results
 from stereometer.periods import ALL, Period, needs_time
 from stereometer.pipeline.filter.reasons import REASONS
 from stereometer.progress import OnProgress, unwatched
+from stereometer.records.attributes import Where
 from stereometer.reports import figures, ownership
-from stereometer.reports.chapters import Chapter, comparison_page, report_page
+from stereometer.reports.chapters import Chapter, comparison_page, report_page, split_page
 from stereometer.reports.charts import Chart
 from stereometer.reports.methods import methods
 from stereometer.reports.page import write_page
@@ -40,6 +45,8 @@ def report(
     start: str | None = None,
     end: str | None = None,
     compare: Sequence[str] | None = None,
+    by: str | None = None,
+    where: Sequence[tuple[str, str]] = (),
     private: bool = False,
     output: Path | None = None,
     now: datetime,
@@ -51,6 +58,10 @@ def report(
     `start` and `end` are days or periods, both included. `compare` names two sides.
     """
     _check_options(period, all, bool(start or end), compare, output)
+    if all and (by is not None or where):
+        raise UsageError("--all takes neither --by nor --where. Name one --period, or a range.")
+    by, having = None if by is None else checked_name(folder, by), checked_where(folder, where)
+    from_statements = compare or by or having
     if output is None:
         require_writable(folder.private_reports if private else folder.reports)
     elif private:
@@ -58,11 +69,11 @@ def report(
     if folder.config.is_timeless:
         if start or end or period not in (None, ALL):
             raise needs_time("A report on a period or a range")
-        period = None if compare else period
+        period = None if from_statements else period
     named = None if period is None else Period.parse(period)
-    if named and (compare or named.kind != folder.config.period):
+    if named and (from_statements or named.kind != folder.config.period):
         named, start, end = None, period, period
-    if not (start or end or compare):
+    if not (start or end or from_statements):
         # Asking now for what the pages are likely to need saves reading the statements twice.
         with folder.store.read() as db:
             likely = [named.id] if named else summaries.periods_with_text(db)[-1:]
@@ -74,11 +85,14 @@ def report(
                 "No post in this study mentions a group yet. Start with: stereometer replay FILE"
             )
         return write_index(study)
-    request = _Request(study, private, output)
+    request = _Request(replace(study, having=having), private, output)
+    span = TimeSpan.between(start, end, within=study.span)
     if compare:
-        paths = [request.comparison(compare, TimeSpan.between(start, end, within=study.span))]
-    elif start or end:
-        paths = [request.range(TimeSpan.between(start, end, within=study.span))]
+        paths = [request.comparison(compare, span, by)]
+    elif by:
+        paths = [request.split(by, span)]
+    elif start or end or having:
+        paths = [request.range(span)]
     elif all:
         paths = request.every_period(progress)
     else:
@@ -115,27 +129,55 @@ class _Request:
 
     def range(self, span: TimeSpan) -> Path:
         self._require_posts(span)
+        self._check_public(span)
         study, name = self.study, f"range-{span.id}"
+        sources = study.sources_in(span)
+        if study.having:
+            name = f"where-{figures.slug(*self._conditions)}-{span.id}"
+            estimates = narrowed(study.folder, "estimates", study.having)
+            tables = {"estimates": estimates, "alerts": study.tables["alerts"][:0]}
+            study = replace(study, tables=study.tables | tables)
         path = self._claim(name)
-        sources = [of_range(study, source, span) for source in study.sources_in(span)]
-        chapters = [
-            Chapter(each, quotes_of(study, each) if self.private else {}) for each in sources
-        ]
+        shown = [of_range(study, source, span) for source in sources]
+        chapters = [Chapter(each, quotes_of(study, each) if self.private else {}) for each in shown]
         write_page(path, report_page(chapters, reasons=REASONS, **self._frame(path, name)))
         return path
 
-    def comparison(self, texts: Sequence[str], span: TimeSpan) -> Path:
+    def split(self, by: str, span: TimeSpan) -> Path:
+        self._require_posts(span)
+        self._check_public(span)
+        name = f"by-{figures.slug(by, *self._conditions)}-{span.id}"
+        path = self._claim(name)
+        chapters = split_chapters(self.study, by, span, private=self.private)
+        title = ", ".join([f"By {by}", *self._conditions, span.dates])
+        write_page(path, split_page(chapters, title=title, **self._frame(path, name)))
+        return path
+
+    def comparison(self, texts: Sequence[str], span: TimeSpan, by: str | None) -> Path:
         study = self.study
         first, second = (
-            Side.parse(text, study.folder.config, span=span, study=study.span) for text in texts
+            Side.parse(text, study.folder, span=span, study=study.span) for text in texts
         )
-        chapters = comparison_chapters(study, first, second, private=self.private)
+        for side in (first, second):
+            self._check_public(side.span, side.having)
+        chapters = comparison_chapters(study, first, second, private=self.private, by=by)
         whole = chapters[0].results.span
-        title = f"{first.name} compared with {second.name}, {whole.dates}"
-        name = f"compare-{figures.slug(*texts)}-{whole.id}"
+        title = ", ".join(
+            [f"{first.name} compared with {second.name}", *self._conditions, whole.dates]
+        )
+        name = f"compare-{figures.slug(*texts, *self._conditions, *filter(None, [by]))}-{whole.id}"
         path = self._claim(name)
-        write_page(path, comparison_page(chapters, title=title, **self._frame(path, name)))
+        frame = self._frame(path, name) | {"title": title, "least_shared": LEAST_VOICES}
+        write_page(path, comparison_page(chapters, **frame))
         return path
+
+    @property
+    def _conditions(self) -> list[str]:
+        return [str(each) for each in self.study.having]
+
+    def _check_public(self, span: TimeSpan, having: Where = ()) -> None:
+        if not self.private:
+            check_public(self.study.folder, self.study.having + having, span)
 
     def _claim(self, name: str) -> Path:
         folder = self.study.folder

@@ -12,6 +12,7 @@ from stereometer.jobs.refresh import refresh
 from stereometer.periods import Period
 from stereometer.records import Instrument
 from stereometer.records.archives import Unread
+from stereometer.records.attributes import SOURCE, Where
 from stereometer.records.series import Slice
 from stereometer.reports.results import Row, places
 from stereometer.reports.spans import TimeSpan
@@ -33,6 +34,8 @@ class StudyResults:
     archives_unread: list[Unread]
     history_stamp: str
     page_stamps: dict[Slice, str]
+    # The posts that ranges, comparisons and splits are narrowed to.
+    having: Where = ()
 
     @cached_property
     def heard(self) -> list[tuple[str, str]]:
@@ -75,7 +78,8 @@ class StudyResults:
     def sources_in(self, *spans: TimeSpan) -> list[str]:
         """Those heard in any of these spans, or all if none was."""
         inside = {source for id, source in self.heard if _overlaps(id, spans)}
-        return sorted(inside) or self.sources
+        named = [list(each.values) for each in self.having if each.name == SOURCE]
+        return named[0] if named else sorted(inside) or self.sources
 
     def expired(self, source: str, *spans: TimeSpan) -> list[str]:
         return sorted(id for each, id in self.frozen if each == source and _overlaps(id, spans))

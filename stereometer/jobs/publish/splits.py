@@ -1,0 +1,63 @@
+"""Set the values of an attribute side by side, for each group."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from stereometer.analysis.summary import split_estimates
+from stereometer.jobs.publish.contents import of_groups, statements_of, summarise_span
+from stereometer.jobs.refresh.results import StudyResults
+from stereometer.records.attributes import SOURCE
+from stereometer.reports.chapters import Chapter
+from stereometer.reports.quotes import choose_quotes
+from stereometer.reports.results import Split
+from stereometer.reports.spans import TimeSpan
+from stereometer.wording import label
+
+MOST_VALUES = 12
+
+
+def split_chapters(study: StudyResults, by: str, span: TimeSpan, *, private: bool) -> list[Chapter]:
+    sources = study.sources_in(span)
+    sets = [sources] if by == SOURCE else [[source] for source in sources]
+    return [_chapter(study, each, by, span, private) for each in sets]
+
+
+def _chapter(
+    study: StudyResults, sources: list[str], by: str, span: TimeSpan, private: bool
+) -> Chapter:
+    settings, splits, quotes = study.folder.config.analysis, [], {}
+    for group in study.folder.config.groups:
+        rows = pd.concat(
+            [statements_of(study, each, group, span, sentences=private, by=by) for each in sources],
+            ignore_index=True,
+        )
+        counted = rows[rows["counted"]]
+        found = split_estimates(counted.dropna(subset="value").assign(period=""))
+        sizes = found[found["term"] == ""].drop_duplicates("value")
+        enough = sizes[sizes["voices"] >= settings.min_voices]
+        largest = enough.sort_values(["voices", "value"], ascending=[False, True])[:MOST_VALUES]
+        shown = {}
+        for value in largest["value"]:
+            name, own = f"{label(group)} ({value})", rows[rows["value"] == value]
+            [result] = summarise_span(own.assign(group=name), name, span=span, settings=settings)
+            result.heading = name
+            result.theme_searches = [each for each in result.theme_searches if not each.term]
+            shown[value] = result
+            if private:
+                quotes[name] = choose_quotes(result, own)
+        rest, thin = len(enough) - len(shown), len(sizes) - len(enough)
+        splits.append(Split(group, shown, rest, thin, int(counted["value"].isna().sum())))
+    groups = [result for split in splits for result in split.values.values()]
+    each = [of_groups(study, source, span, groups) for source in sources]
+    results = replace(
+        each[0],
+        source=", ".join(sources),
+        alerts=[],
+        gaps=[gap for part in each for gap in part.gaps],
+        expired=sorted({period for part in each for period in part.expired}),
+        unread=list({unread.name: unread for part in each for unread in part.unread}.values()),
+        by=by,
+        splits=splits,
+    )
+    return Chapter(results, quotes)
