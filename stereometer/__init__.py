@@ -13,6 +13,7 @@ from stereometer.progress import Progress
 if TYPE_CHECKING:
     from stereometer.reports.exports import write_csv
     from stereometer.standalone import (
+        discover,
         evaluate_models,
         extract,
         extract_file,
@@ -29,6 +30,7 @@ __all__ = [
     "StereometerWarning",
     "Study",
     "UsageError",
+    "discover",
     "evaluate_models",
     "extract",
     "extract_file",

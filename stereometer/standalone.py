@@ -131,6 +131,40 @@ def inspect(
     return found
 
 
+def discover(
+    *files: Place | Iterable[Place],
+    study: Study | Place | None = None,
+    sample: int = 3_500,
+    seed: int = 0,
+    mapping: Mapping[str, str] | None = None,
+    date_order: str | None = None,
+    progress: OnProgress | None = None,
+) -> pd.DataFrame:
+    """Rank the kinds of people that archives generalise about, reading about `sample` mentions.
+
+    With a study, `group` suggests where each term belongs, and `listed` says if it is there.
+    """
+    from stereometer.collector.archives.options import ReadOptions
+    from stereometer.jobs import discovering
+
+    config, folder = _settings(study)
+    found, warnings = discovering.discover(
+        arguments.paths("files", files),
+        ReadOptions.checked(
+            mapping=arguments.mapping(mapping),
+            date_order=optional(arguments.text, "date_order", date_order),
+        ),
+        config=config,
+        folder=folder,
+        suggest=study is not None,
+        sample=arguments.number("sample", sample, range(100, 10**7 + 1)),
+        seed=arguments.number("seed", seed),
+        progress=arguments.progress(progress),
+    )
+    warn_caller(warnings)
+    return found
+
+
 def train_model(
     folder: Place,
     *,

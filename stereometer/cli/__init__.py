@@ -15,6 +15,7 @@ for _module in (
     "init",
     "replay",
     "inspect",
+    "discover",
     "run",
     "backfill",
     "report",

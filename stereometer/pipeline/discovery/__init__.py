@@ -1,0 +1,1 @@
+"""Find the terms for kinds of people in texts, with no list of groups."""
