@@ -75,6 +75,8 @@ def test_sides_can_be_narrowed(study):
     shown = page(study, compare=sides)
     assert "a difference of +1.30" in shown
     assert "same mix" not in shown
+    with pytest.raises(UsageError, match="NAME=VALUE"):
+        study.report(compare=("nurses[kind_ward]", "nurses"))
 
 
 def test_a_gap_that_comes_from_the_mix_is_said_to(study):

@@ -4,7 +4,6 @@ import difflib
 import re
 from dataclasses import dataclass, replace
 
-from stereometer import arguments
 from stereometer.analysis.comparison import compare, counted_voices, typical_words
 from stereometer.analysis.mix import at_one_mix
 from stereometer.config.schema import Config
@@ -43,7 +42,10 @@ class Side:
         """
         config, plain, pairs = folder.config, text, []
         if (parts := _NARROWED.fullmatch(text)) and not _find(text, config):
-            plain, pairs = parts[1] + (parts[3] or ""), arguments.where(parts[2].split("]["))
+            plain, split = parts[1] + (parts[3] or ""), parts[2].split("][")
+            if not all("=" in each for each in split):
+                raise UsageError(f"--compare {text!r}: In brackets, write NAME=VALUE.")
+            pairs = [(each.partition("=")[0], each.partition("=")[2]) for each in split]
         having = checked_where(folder, pairs, option="--compare")
         if any(each.name == SOURCE for each in having):
             raise UsageError(f"--compare {text!r}: To set sources side by side, use --by source.")
