@@ -40,7 +40,8 @@ def kept_statements(data, corpus, pattern, size):
 
 def means(statements):
     by_group = statements[statements["aspect"] != "circumstance"].groupby("group")
-    table = by_group[list(AXES)].mean().join(1.96 * by_group[list(AXES)].sem(), rsuffix=" ±")
+    table = by_group[list(AXES)].mean()
+    table = table.join(1.96 * by_group[list(AXES)].sem().add_suffix(" ±"))
     return table.assign(statements=by_group.size()).query(f"statements >= {FEWEST_STATEMENTS}")
 
 

@@ -24,6 +24,7 @@ GENERAL = extractor(pattern="general")
         ("I grew up around nurses. They are so patient.", "these people are so patient."),
         ('Boomers "forget" their promises a lot', 'these people "forget" their promises a lot'),
         ("Boomers (and I say this with love) never listen", "these people never listen"),
+        ("Teachers read more than non-teachers", "these people read more than other people"),
         ("Teachers are paid too little", "these people are paid too little"),
     ],
 )

@@ -26,13 +26,13 @@ from tests.studies import post
         ("I love how kind nurses are", ["these people are kind"]),
         ("How patient teachers are with kids", ["these people are patient with kids"]),
         ("I read about what men are afraid of", ["these people are afraid of something"]),
-        ("Look at what teachers are able to do", ["these people are able to do something"]),
+        ("I am amazed at what teachers are able to do", ["these people are able to do something"]),
         ("Why aren't men kind?", ["these people are not kind?"]),
         ("Nurses are kind [xpost from r/nursing]", ["these people are kind"]),
         ("Nurses are kind (mostly, I mean it", ["these people are kind"]),
         ("Nurses are kind #nurselife #nhs", ["these people are kind"]),
         ("@sam Nurses are kind @lee https://example.org/x", ["these people are kind"]),
-        ("Just because men are loud doesn't mean much", ["these people are loud"]),
+        ("Just because men are loud doesn't mean they are right", ["these people are loud"]),
     ],
 )
 def test_a_statement_is_its_own_clause_without_the_group(text, clauses):

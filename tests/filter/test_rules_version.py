@@ -16,7 +16,7 @@ RULES = [
     PIPELINE / "names.py",
     PIPELINE / "scoring/spelling.py",
 ]
-DIGESTS = {"2": "8472461a0bf4"}
+DIGESTS = {"2": "790afa976b49"}
 
 
 def code(path):

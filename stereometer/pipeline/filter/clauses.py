@@ -118,8 +118,8 @@ def _end(words: Sequence[Word], head: int, ends: Mapping[int, float]) -> int:
                 place -= 1
             chances[place] += chance * (_AGAINST_THE_PARSE if _leans(words, place) else 1)
     end = max(chances, key=chances.__getitem__) + 1
-    # One written word can be several forms: "aren't".
-    while end < len(words) and not words[end].text and words[end].end == words[end - 1].end:
+    # One written word can be several here: "aren't", "non-whites".
+    while end < len(words) and words[end].end == words[end - 1].end:
         end += 1
     return _closed(words, head, end)
 

@@ -60,6 +60,8 @@ def _is_attributive(words: Sequence[Word], index: int) -> bool:
 
 
 def _append_mask(masked: list[Word], word: Word, mask: str) -> None:
+    if masked and masked[-1].form == "non-":
+        word, mask = replace(word, spaced=masked.pop().spaced), OTHER_MASK
     while masked and is_modifier(masked[-1].form):
         word = replace(word, spaced=masked.pop().spaced)
     adjectives: list[Word] = []
