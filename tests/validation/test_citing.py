@@ -41,7 +41,7 @@ def study(tmp_path_factory, read_rows, write_rows):
     place = tmp_path_factory.mktemp("private-place")
     subjects = ["Some pilots", "Chefs", "Pilots", "Pilots", "Pilots"]
     texts = [
-        f"{subjects[n % 5]} are {TRAITS[n % 7]}, quokka{first}{second}."
+        f"{subjects[n % 5]} are {TRAITS[n % 7]}. Hello quokka{first}{second}."
         for n, (first, second) in enumerate(product("abcdefghij", repeat=2))
     ]
     start = datetime(2024, 1, 1, tzinfo=UTC)
