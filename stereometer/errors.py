@@ -2,7 +2,11 @@
 
 import importlib.util
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_gathering: ContextVar[list[str] | None] = ContextVar("gathering", default=None)
 
 
 class StereometerError(Exception):
@@ -19,8 +23,22 @@ class StereometerWarning(UserWarning):
 
 def warn_caller(messages: Iterable[str]) -> None:
     """For a public call to use. Each warning points at the line that made that call."""
+    if (gathered := _gathering.get()) is not None:
+        gathered.extend(messages)
+        return
     for message in messages:
         warnings.warn(message, StereometerWarning, stacklevel=3)
+
+
+@contextmanager
+def gathered_warnings() -> Iterator[list[str]]:
+    """This thread's warnings go into a list. `warnings.catch_warnings` would take all threads'."""
+    gathered: list[str] = []
+    token = _gathering.set(gathered)
+    try:
+        yield gathered
+    finally:
+        _gathering.reset(token)
 
 
 def require_extra(module: str, *, extra: str, purpose: str) -> None:

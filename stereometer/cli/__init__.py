@@ -12,6 +12,7 @@ __all__ = ["main"]
 # Importing a module registers its commands. Help lists them in this order.
 for _module in (
     "demo",
+    "serve",
     "init",
     "replay",
     "inspect",

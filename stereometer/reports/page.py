@@ -21,7 +21,7 @@ def render(template: str, *, generated: bool, package: str = __package__, **cont
 
     `generated` marks the page as the demo's.
     """
-    return _environment(package).get_template(template).render(generated=generated, **context)
+    return environment(package).get_template(template).render(generated=generated, **context)
 
 
 def write_page(path: Path, page: str) -> None:
@@ -39,8 +39,8 @@ def write_page(path: Path, page: str) -> None:
 
 
 @cache
-def _environment(package: str) -> Environment:
-    environment = Environment(
+def environment(package: str) -> Environment:
+    made = Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader(__package__)]),
         autoescape=True,
         undefined=StrictUndefined,
@@ -49,7 +49,7 @@ def _environment(package: str) -> Environment:
     )
     assets = files(__package__) / "templates"
     script = (assets / "page.js").read_text(encoding="utf-8")
-    environment.globals.update(
+    made.globals.update(
         version=version("stereometer"),
         axes=axes.AXES,
         plane=axes.PLANE,
@@ -58,7 +58,7 @@ def _environment(package: str) -> Environment:
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    environment.filters.update(
+    made.filters.update(
         count=wording.count,
         counted=wording.counted,
         label=wording.label,
@@ -70,4 +70,4 @@ def _environment(package: str) -> Environment:
         signed=wording.signed,
         typeset=wording.typeset,
     )
-    return environment
+    return made
