@@ -21,6 +21,8 @@ MASK = "these people"
 OTHER_MASK = "other people"
 # The source of the demo's posts. A page or chart that shows it says so.
 GENERATED = "generated"
+# A post that came with no id is given this, and a digest of its time, author and text.
+NO_ID = "#"
 
 
 @dataclass(frozen=True, slots=True)

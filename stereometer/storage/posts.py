@@ -10,7 +10,7 @@ from typing import cast
 from uuid import uuid4
 
 from stereometer.periods import PeriodKind
-from stereometer.records import Batch, Deletion
+from stereometer.records import NO_ID, Batch, Deletion
 from stereometer.storage import attributes, instruments, lookups, meta, resyncs, rows, tombstones
 from stereometer.storage.queries import number
 from stereometer.storage.store import Db
@@ -33,6 +33,8 @@ class Added:
     removed: int = 0  # stored posts that a deletion took out
     conflicts: int = 0  # posts that share an id with a different post; one of the two is kept
     expired: int = 0  # posts left out because their period is frozen
+    repeats: int = 0  # posts with no id, left out for being the same as another
+    clashes: int = 0  # times that a post had two values for one attribute; one is kept
 
     def __add__(self, other: "Added") -> "Added":
         return Added(*(getattr(self, name) + getattr(other, name) for name in self.__slots__))
@@ -46,9 +48,9 @@ def add(
     A writer of many small batches passes its `index`. With `heard_at`, the batch is from a live
     source, and its deletions of posts that were never held lapse.
     """
-    attributes.add(db, batch.known)
+    clashes = attributes.add(db, batch.known)
     if not batch.posts and not batch.deletions:
-        return Added()
+        return Added(clashes=clashes)
     if batch.posts:
         instruments.require(db, batch.instruments)
     index = index or lookups.Index()
@@ -61,11 +63,11 @@ def add(
     reopened = tombstones.reopen_accounts(db)
     removed = _apply_deletions(db, lapses_at=heard_at and heard_at + tombstones.LAPSE)
     added = Added(removed=withdrawn + removed) + (_add_incoming(db) if batch.posts else Added())
-    attributes.add(db, [each.post for each in batch.posts], stored=_STORED)
+    clashes += attributes.add(db, [each.post for each in batch.posts], stored=_STORED)
     index.note(db, posts="incoming", tombstones="buried")
     if reopened:
         lookups.outdate(db)
-    return added
+    return added + Added(clashes=clashes)
 
 
 def delete(db: Db, deletions: list[Deletion]) -> int:
@@ -174,11 +176,15 @@ def _add_incoming(db: Db) -> Added:
     tombstones.keep_out(db)
     expired = number(db, "DELETE FROM incoming WHERE (source, period) IN (FROM frozen)")
     conflicts = _choose_versions(db)
-    _erase(db, "doomed")
+    query = "SELECT count(*) - count(DISTINCT (source, id)) FROM versions WHERE starts_with(id, ?)"
+    repeats = number(db, query, [NO_ID])
+    # An earlier sighting of the same text takes a post's place, and so takes over its values.
+    with attributes.handed_over(db, "doomed", to="incoming"):
+        _erase(db, "doomed")
     # A stored version that has won is written again, with the groups that it has gained.
     remove(db, "(FROM held SEMI JOIN incoming USING (source, id))", candidates="false")
     posts = number(db, "SELECT count(*) FROM incoming WHERE is_new AND len(instruments) > 0")
-    return Added(posts, insert_incoming(db), conflicts=conflicts, expired=expired)
+    return Added(posts, insert_incoming(db), conflicts=conflicts, expired=expired, repeats=repeats)
 
 
 def _choose_versions(db: Db) -> int:
@@ -204,7 +210,7 @@ def _choose_versions(db: Db) -> int:
             FROM held SEMI JOIN incoming USING (source, id)
         );
         CREATE OR REPLACE TEMP TABLE doomed AS
-        SELECT source, id, created_at FROM versions WHERE serial IS NULL AND place > 1;
+        SELECT source, id, created_at, digest FROM versions WHERE serial IS NULL AND place > 1;
         CREATE OR REPLACE TEMP TABLE incoming AS
         SELECT * FROM incoming JOIN (
             SELECT min(serial) FILTER (place = 1) AS serial,

@@ -69,7 +69,6 @@ def attribute_rows(posts: Sequence[Post]) -> pa.Table:
     owners = [post for post in posts for _ in post.attributes]
     digests = map(_content_digest, posts)
     return _table(
-        serial=range(len(owners)),
         **_fields(owners, "source", "id"),
         digest=[each for post, each in zip(posts, digests, strict=True) for _ in post.attributes],
         name=[name for post in posts for name in post.attributes],

@@ -259,3 +259,17 @@ def test_a_workbook(tmp_path):
     assert "sheet 'Sheet' was not read" in caution
     with pytest.raises(UnreadableArchive, match=r"save it as \.xlsx"):
         read(tmp_path, b"\xd0\xcf\x11\xe0" + bytes(100))
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "posts"),
+    [
+        ("date,text", "2020-01-01,kind", 2),
+        ("year,month,day,text,author", "2020,1,1,kind,ann", 2),
+        ("date,text", "2020-01-01 09:30,kind", 1),
+        ("id,date,text", "7,2020-01-01,kind", 1),
+    ],
+)
+def test_like_rows_are_one_post_only_if_an_id_or_a_clock_says_so(tmp_path, header, row, posts):
+    found, _ = read(tmp_path, f"{header}\n{row}\n{row}\n")
+    assert len({post.id for post in found}) == posts

@@ -317,8 +317,7 @@ def test_a_file_that_release_1_read_is_neither_doubled_nor_changed(
     grown = data + f"{s.ISO},Bye,bob,Nothing,west\n" * (later == "posts.csv")
     result = replay(folder, [write(tmp_path, grown, later)], workers=1, keep=[("ward", "ward")])
     assert (result.inputs[0].state, stored(folder)) == ("read", ["Oh.<br>Nurses are kind"])
-    (warning,) = result.warnings()
-    assert "an earlier release read it" in warning
+    assert "an earlier release read it" in result.warnings()[0]
 
 
 def test_a_column_that_was_passed_over_is_a_warning(tmp_path, folder):

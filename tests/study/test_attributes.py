@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from datetime import timedelta
 from unittest.mock import patch
 
 import pandas as pd
@@ -39,6 +40,8 @@ def test_attributes_are_added_without_scoring_and_last_as_long_as_the_post(tmp_p
     study.replay(archive, workers=1)
     with patch.object(Measurer, "measure", side_effect=AssertionError):
         study.replay(archive, keep=["flair", "root=thread"], workers=1)
+    with pytest.warns(UserWarning, match="came with two values: 2"):
+        study.replay(archive, keep="flair=id", workers=1)
     edit_settings(folder, '"nurses"', '"nurses", "midwives"')
     with pytest.warns(UserWarning, match="New terms"):
         assert study.rescore() == 2
@@ -60,6 +63,24 @@ def test_another_post_with_the_same_id_lends_no_value(tmp_path):
     plant(folder, within([first], community="ward"))
     plant(folder, within([(replace(other[0], id=first[0].id), *other[1:])], community="forum"))
     assert [row[-1] for row in dump(folder, "attributes")[0]] == ["ward"]
+
+
+def test_a_posts_values_are_the_same_in_any_order(tmp_path):
+    post, *rest = said(0, "ann", "kind")
+    later = replace(post, created_at=post.created_at + timedelta(days=9))
+    sightings = [
+        *within([(later, *rest)], flair="a", votes="3"),
+        *within([(post, *rest)], flair="b"),
+        *within([(post, *rest)], flair="c", community="ward"),
+    ]
+    found = []
+    for number, order in enumerate([[[0], [1], [2]], [[2], [1], [0]], [[1, 2, 0]]]):
+        folder = new_study(tmp_path / str(number))
+        for batch in order:
+            plant(folder, [sightings[at] for at in batch])
+        found += dump(folder, "attributes")
+    assert found[0] == found[1] == found[2]
+    assert [row[-1] for row in found[0]] == ["ward", "a", "3"]
 
 
 def test_the_private_export_reproduces_the_means(planted):

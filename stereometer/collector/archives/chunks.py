@@ -42,6 +42,8 @@ class Chunk:
     unused: frozenset[str] = frozenset()
     columns: Mapping[str, list[str]] = field(default_factory=dict)
     cautions: Sequence[str] = ()
+    # By their places, the rows that come for the second or a later time, and which: see `numbered`.
+    repeats: Mapping[int, int] = field(default_factory=dict)
 
 
 def gather(

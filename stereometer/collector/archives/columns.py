@@ -18,7 +18,7 @@ from stereometer.collector.platforms.markup import without_html
 from stereometer.collector.platforms.reddit import PLACEHOLDERS, community
 from stereometer.collector.platforms.telegram import joined
 from stereometer.collector.platforms.twitter import REPOST_PREFIX, looks_cut
-from stereometer.records import Post
+from stereometer.records import NO_ID, Post
 from stereometer.tables.delimited import column_key
 
 SOURCE = "archive"
@@ -125,7 +125,7 @@ class Columns:
         post_id, is_sound = values.post_id(first(self._ids, row), in_table=self._in_table)
         if not is_sound:
             content = "\0".join([post_id, str(created_at), author or "", written])
-            post_id += "#" + hashlib.blake2b(content.encode(), digest_size=12).hexdigest()
+            post_id += NO_ID + hashlib.blake2b(content.encode(), digest_size=12).hexdigest()
         if created_at is None and (created_at := self._options.date) is None:
             raise NoDate
         edited = first(self._edits, row) if self._edits else None

@@ -25,7 +25,7 @@ from stereometer.collector.platforms.fields import BadRecord, Json
 from stereometer.collector.platforms.format import Format, Part
 from stereometer.collector.platforms.markup import without_tags
 from stereometer.collector.platforms.times import BadDate
-from stereometer.records import Deletion, Post
+from stereometer.records import NO_ID, Deletion, Post
 from stereometer.records.archives import MAX_PROBLEMS, Tally
 
 # A listing of Reddit's API, the deepest that is known, has four wrappers.
@@ -75,7 +75,7 @@ class Decoded:
         self._strange: list[Json] = []
         # The `--map` fields that no record has had. An archive may well have no repost.
         self._unmatched = {field: path for field, path in options.mapping if field != "repost"}
-        if screen is None or not self._skim(screen):
+        if screen is None or chunk.repeats or not self._skim(screen):
             self._read_lines()
             self.tally = self._tally([post.created_at for post in self.posts])
             if screen:
@@ -137,7 +137,7 @@ class Decoded:
             record = value.record if is_part else value
             for inner in [value.read(record)] if is_part else self._contents(value, depth):
                 if isinstance(inner, Post):
-                    self.posts.append(self._finished(inner, record))
+                    self.posts.append(self._finished(inner, record, number))
                 elif isinstance(inner, Deletion):
                     self.deletions.append(inner)
                 elif not is_part:
@@ -148,7 +148,9 @@ class Decoded:
         except RecursionError:
             self._bad.append((number, TOO_DEEP))
 
-    def _finished(self, post: Post, record: Json) -> Post:
+    def _finished(self, post: Post, record: Json, number: int = 0) -> Post:
+        if (repeat := self._chunk.repeats.get(number)) and post.id.startswith(NO_ID):
+            post = replace(post, id=f"{post.id}-{repeat}")
         # A status's tags are gone, and any that are left were typed.
         is_raw = "<" in post.text and post.source not in (SOURCE, mastodon.SOURCE)
         if is_raw and not self._options.first_rules:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
-from itertools import groupby, islice
+from functools import partial
+from itertools import chain, groupby, islice
 from operator import attrgetter
 
 from stereometer.collector.archives.attributes import Keeper
@@ -11,6 +12,7 @@ from stereometer.collector.archives.chunks import SAMPLE, Chunk
 from stereometer.collector.archives.dates import DateReader, ask_order
 from stereometer.collector.archives.decoding import Decoded
 from stereometer.collector.archives.options import ReadOptions
+from stereometer.collector.archives.repeats import numbered
 from stereometer.collector.archives.shapes import UnknownShape, suggestion
 from stereometer.collector.archives.survey import Survey, survey
 
@@ -44,8 +46,9 @@ def recognised(chunks: Iterator[Chunk], options: ReadOptions) -> Iterator[Chunk]
         found = survey(rows, options, in_table=bool(first.table)) if rows else Survey()
         first = replace(first, unused=found.unused, columns=found.columns)
         cautions = [*first.cautions, *found.cautions, *_of_the_rules(first, start, options)]
-        yield replace(first, cautions=[_inside(first) + caution for caution in cautions])
-        yield from (replace(chunk, unused=found.unused) for chunk in same)
+        first = replace(first, cautions=[_inside(first) + caution for caution in cautions])
+        whole = chain([first], map(partial(replace, unused=found.unused), same))
+        yield from numbered(whole, found.known_by) if found.known_by else whole
 
 
 def _of_the_rules(first: Chunk, start: Decoded, options: ReadOptions) -> Iterator[str]:

@@ -14,6 +14,7 @@ from stereometer.collector.archives.dates import DateReader, Exactness, exactnes
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.collector.archives.paths import first, leaves
 from stereometer.collector.archives.shapes import map_option
+from stereometer.collector.archives.timing import MIDNIGHT
 from stereometer.collector.platforms.fields import Json
 from stereometer.tables.delimited import column_key
 
@@ -41,6 +42,8 @@ class Survey:
     # Columns with a usual name, whose values show that they mean something else.
     unused: frozenset[str] = frozenset()
     cautions: list[str] = field(default_factory=list)
+    # If rows have no id and no time of day, the columns that are left to tell them apart.
+    known_by: Sequence[str] = ()
 
 
 def survey(rows: Sequence[Json], options: ReadOptions, *, in_table: bool) -> Survey:
@@ -72,7 +75,25 @@ def survey(rows: Sequence[Json], options: ReadOptions, *, in_table: bool) -> Sur
         f"{map_option(name, column)}{more}"
         for (name, what, more), column in likely.items()
     ]
-    return Survey(columns, unused, cautions)
+    has_clock = any(
+        exactness(value) > Exactness.DAY and not _is_midnight(value) for _, value in times
+    )
+    if options.first_rules or "id" in columns or has_clock:
+        return Survey(columns, unused, cautions)
+    fields = ["full_text", "text", "title", "author", *(["created_at"] if times else [])]
+    known_by = [
+        part for each in fields for name in layout.found[each] for part in _parts(name, names)
+    ]
+    return Survey(columns, unused, cautions, known_by)
+
+
+def _is_midnight(value: Any) -> bool:
+    return bool(MIDNIGHT.search(str(value).replace("+00:00", "")))
+
+
+def _parts(column: str, names: Sequence[str]) -> list[str]:
+    """A date may be put together from "year, month, day"."""
+    return [column] if column in names else column.split(", ")
 
 
 def _has(get: Callable[[Json], Any], rows: Sequence[Json]) -> bool:

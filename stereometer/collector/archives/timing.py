@@ -10,7 +10,7 @@ from stereometer.collector.archives.dates import DateReader, Exactness, exactnes
 from stereometer.collector.archives.paths import Getter, first
 from stereometer.collector.platforms.fields import BadRecord, Json
 
-_MIDNIGHT = re.compile(r"[ T]0?0:00(:00(\.0+)?)?( AM)?$")
+MIDNIGHT = re.compile(r"[ T]0?0:00(:00(\.0+)?)?( AM)?$")
 # A spreadsheet puts a bare clock on its day zero.
 _DAY_ZERO = re.compile(r"^(1899-12-3[01]|1900-01-01)[ T]")
 _CLOCK = re.compile(r"\d\d?(:\d\d| ?[apAP]\.?[mM])")
@@ -99,7 +99,7 @@ def from_hour(hour: Getter, minute: Getter | None) -> Getter:
 def _with_clock(value: str, clock: Any) -> str:
     if isinstance(clock, str) and _CLOCK.match(clock := _DAY_ZERO.sub("", clock.strip())):
         # pandas and Excel write a bare date as its midnight.
-        day = _MIDNIGHT.sub("", value.strip())
+        day = MIDNIGHT.sub("", value.strip())
         if ":" not in day and (len(day) == 8 or not day.isdigit()):
             return f"{day} {clock}"
     return value
@@ -107,7 +107,7 @@ def _with_clock(value: str, clock: Any) -> str:
 
 def _exactness(name: str, value: Any) -> Exactness:
     level = exactness(value)
-    if level is Exactness.LOCAL and _MIDNIGHT.search(value):
+    if level is Exactness.LOCAL and MIDNIGHT.search(value):
         return Exactness.DAY
     return Exactness.UNIVERSAL if level is Exactness.LOCAL and UNIVERSAL.search(name) else level
 

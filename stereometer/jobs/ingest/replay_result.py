@@ -80,6 +80,18 @@ class ReplayResult:
                 "If files number their posts separately, replay them into a new study, each with "
                 "its own --source. If the wrong field was taken for the id, use --map id=PATH."
             )
+        if self.added.repeats:
+            lines.append(
+                "Rows left out for having no id, and the time, author and text of another: "
+                f"{self.added.repeats:,}. If they are not copies, give every row an id of its own "
+                "and replay them into a new study."
+            )
+        if self.added.clashes:
+            lines.append(
+                f"Attributes for which a post came with two values: {self.added.clashes:,}. The "
+                "value that sorts first was kept. To store a corrected column, give it a new name "
+                "with --keep NEW=COLUMN."
+            )
         if self.added.expired:
             lines.append(
                 "Posts left out because their period's text has expired and its figures are "

@@ -124,6 +124,8 @@ class _Run:
         self._archives = archives
         self._options = options
         self._read_early: set[str] = set()
+        # An input that is read again, as for new terms, repeats its own rows.
+        self._rereads = False
         # Each input's options, without the order of dates that its own start settled.
         self._asked: dict[Archive, ReadOptions] = {}
         self._outcomes: list[InputResult] = []
@@ -174,6 +176,9 @@ class _Run:
         ):
             settled = replace(settled, is_known=True)
         seen.add(reading.key)
+        self._rereads |= any(
+            each.sha256 == reading.sha256 and each is not reading for each in readings.values()
+        )
         state: State = "resumed" if reading.chunks else "read"
         self._outcomes.append(InputResult(archive.name, state, reading.tally, archive.cautions))
         self._asked[archive] = options
@@ -219,7 +224,9 @@ class _Run:
         outcomes = self._outcomes
         if outcomes and all(each.state == "refused" for each in outcomes):
             raise UnreadableArchive(outcomes[0].name, outcomes[0].tally.faults[0])
-        return ReplayResult(outcomes, self._added)
+        return ReplayResult(
+            outcomes, replace(self._added, repeats=0) if self._rereads else self._added
+        )
 
     def _pass_over(self, archive: Archive, state: State, tally: Tally) -> None:
         self._outcomes.append(InputResult(archive.name, state, tally))
