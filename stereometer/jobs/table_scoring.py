@@ -9,7 +9,7 @@ from statistics import fmean, mode
 import pandas as pd
 
 from stereometer.analysis.estimates import means_by
-from stereometer.collector.platforms.markup import without_html
+from stereometer.collector.platforms.escapes import as_typed
 from stereometer.config.groups import MAX_TERM_LENGTH
 from stereometer.config.schema import Config
 from stereometer.errors import UsageError
@@ -108,7 +108,7 @@ def _scores(texts: list[str], masks: list[Mask], *, config: Config, folder: Path
     for start in range(0, len(texts), _CHUNK_ROWS):
         chunk = slice(start, start + _CHUNK_ROWS)
         masked = [
-            [mask(readable(sentence)) for sentence in sentences(without_html(text))]
+            [mask(readable(sentence)) for sentence in sentences(as_typed(text))]
             for text, mask in zip(texts[chunk], masks[chunk], strict=True)
         ]
         distinct = sorted({sentence for row in masked for sentence in row})

@@ -11,12 +11,16 @@ from stereometer.pipeline.filter.words import split_words
 from stereometer.pipeline.names import is_modifier
 
 _NO_ANSWER = re.compile(
-    r"""(?:(?:sorry|honestly|i|im|am|really|have)\ )*
-    (?: (?:dont|do\ not)\ (?:really\ )?(?:know|care|have\ an\ opinion) | dunno | idk | dk | dk\ ?na
-      | (?:not\ (?:really\ )?|un)sure | no\ (?:idea|clue|opinion|comments?|answer|response)
-      | (?:cant|cannot)\ say | (?:prefer|(?:would\ )?rather)\ not\ (?:to\ )?(?:say|answer)
-      | n\ ?a | nan | null | none | nothing | not\ applicable | refused | skip(?:ped)? | missing )
-    (?:\ (?:sorry|really|honestly|tbh))*""",
+    r"""(?:(?:sorry|honestly|i|im|am|really|have|just|but|or)\ )*
+    (?: (?:dont|do\ not)\ (?:really\ )?
+        (?:know|care|have\ (?:an|any)\ (?:opinion|idea|answer)s?)
+      | dunno | idk | dk | (?:not\ (?:really\ |too\ )?|un)(?:sure|known) | (?:cant|cannot)\ say
+      | no\ (?:idea|clue|opinion|comment|answer|response|thought)s?
+      | (?:prefer|(?:would\ |id\ )?rather)\ not(?:\ to)?(?:\ (?:say|answer|respond))?
+      | declined?(?:\ to\ (?:say|answer|respond|state))? | ref(?:used)?(?:\ to\ answer)?
+      | n\ ?a | nan | null | none | nothing | not\ applicable | skip(?:ped)? | missing )
+    (?:\ (?:sorry|really|honestly|tbh|much|enough|any|anything|about|of|them|what|to|say|write))*
+    (?:\ |$)""",
     re.VERBOSE,
 )
 _TARGET = "target"
@@ -25,9 +29,14 @@ _PEOPLE = ("people", "persons", "folks", "individuals", "men", "women")
 # matches nothing.
 _ENDINGS = (
     *(("person", "people"), ("man", "men"), ("child", "children"), ("y", "ies"), ("", "s")),
-    *(("fe", "ves"), ("f", "ves"), *((end, f"{end}es") for end in ("ss", "x", "ch", "sh", "o"))),
+    *(("fe", "ves"), ("f", "ves"), *((end, f"{end}es") for end in ("s", "x", "ch", "sh", "o"))),
 )
-_PLURAL = re.compile(r"(?:(?<!s)s|people|men|children)$")
+_PLURAL = re.compile(r"(?:(?<!s)(?<!iu)s|people|men|children|police|clergy)$")
+# As in "people of colour", whose number is in its first word.
+_TAIL = re.compile(r" (?:of|with|without|in|on|from|who) .*|$")
+# The words around a term tell its number better than its ending does.
+_BEFORE_ONE = re.compile(r"(?i)\b(?:an?|each|every) $")
+_AFTER_MANY = re.compile(r"(?i) (?:are|were|have|do)(?:n['’]t)?\b")
 
 
 def sentences(text: str) -> Iterator[str]:
@@ -38,8 +47,15 @@ def sentences(text: str) -> Iterator[str]:
         end = end if end > start else start + REACH
         sentence, start = text[start:end].strip(), end
         words = " ".join(re.findall(r"[^\W\d_]+", re.sub("['’`´]", "", sentence.lower())))
-        if words and not _NO_ANSWER.fullmatch(words):
+        if not _is_no_answer(words):
             yield sentence
+
+
+def _is_no_answer(words: str) -> bool:
+    """One may follow another, as in "Don't know / No answer"."""
+    while match := _NO_ANSWER.match(words):
+        words = words[match.end() :]
+    return not words
 
 
 class Target:
@@ -50,29 +66,45 @@ class Target:
         plural: set[str] = set()
         for term in Group(terms=tuple(terms)).terms:
             bare = re.sub("^(?:an?|the) ", "", term)
-            if _PLURAL.search(bare):
-                plural.add(bare)
-                singular |= {bare.removesuffix(b) + a for a, b in _ENDINGS if bare.endswith(b)}
-            else:
-                singular.add(bare)
-                plural |= {bare.removesuffix(a) + b for a, b in _ENDINGS if bare.endswith(a)}
-                plural |= {f"the {bare}"} if is_modifier(bare) else set()
+            head = _TAIL.split(bare, maxsplit=1)[0]
+            ones, manys = _numbers(head)
+            for tail in _tails(bare.removeprefix(head)):
+                singular |= {each + tail for each in ones}
+                plural |= {each + tail for each in manys}
+            plural |= {f"the {bare}"} if is_modifier(bare) else set()
         singular = {each for each in singular if each[-1:].isalnum()}
         plural |= {f"{each} {noun}" for each in singular for noun in _PEOPLE}
         # "Poor" may be what is said of them. The fixed list hides it where it says who is meant.
         nouns = {each for each in singular if not is_modifier(each)}
         nouns |= {f"{each} person" for each in singular}
         self._plural = plural
-        self._many = _matcher(plural)
-        self._any = _matcher(plural | nouns)
+        self._matcher = TermMatcher(
+            {_TARGET: Group.model_construct(terms=tuple(sorted(plural | nouns)))}
+        )
 
     def mask(self, text: str) -> str:
         """Many become "these people". One becomes "person", as a name on the fixed list does."""
-        for mention in reversed(self._any.mentions(text)):
-            if mention.term not in self._plural:
-                text = f"{text[: mention.start]}person{text[mention.end :]}"
-        return mask_words(split_words(text, 0, len(text), self._many.mentions(text)), _TARGET)
+        for mention in reversed(self._matcher.mentions(text)):
+            before, after = text[: mention.start], text[mention.end :]
+            is_many = mention.term in self._plural or _AFTER_MANY.match(after)
+            if not is_many or _BEFORE_ONE.search(before[-7:]):
+                text = f"{before}person{after}"
+        many = [each for each in self._matcher.mentions(text) if each.term != "person"]
+        return mask_words(split_words(text, 0, len(text), many), _TARGET)
 
 
-def _matcher(terms: set[str]) -> TermMatcher:
-    return TermMatcher({_TARGET: Group.model_construct(terms=tuple(sorted(terms)))})
+def _numbers(noun: str) -> tuple[set[str], set[str]]:
+    """What it may be in the singular, and in the plural."""
+    if _PLURAL.search(noun):
+        return {noun.removesuffix(b) + a for a, b in _ENDINGS if noun.endswith(b)}, {noun}
+    return {noun}, {noun.removesuffix(a) + b for a, b in _ENDINGS if noun.endswith(a)}
+
+
+def _tails(tail: str) -> set[str]:
+    """ "With a disability" goes with "with disabilities"."""
+    if not tail:
+        return {""}
+    link, _, noun = tail.strip().partition(" ")
+    ones, manys = _numbers(re.sub("^an? ", "", noun))
+    nouns = manys | {f"{article}{each}" for each in ones for article in ("", "a ", "an ")}
+    return {tail} | {f" {link} {each}" for each in nouns}

@@ -19,6 +19,7 @@ _MENTION = re.compile(
 )
 # Each link and mention has one of these and no space, and these are far quicker to look for.
 _MARK = re.compile(r"/|@|\.(?<=[wW]{3}\.)")
+_TELLING_LENGTH = 8
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -54,10 +55,12 @@ def is_address(post_id: str) -> bool:
 
 def _attributes(post: Post, key: bytes) -> dict[str, str]:
     """A thread's id can hold its author's, under any name, and so can a link or a mention."""
-    thread = post.attributes.get("thread")
+    thread = post.attributes.get("thread", "")
+    # A short one, like 2, holds nobody's, and another attribute may equal it by chance.
+    thread = thread if len(thread) >= _TELLING_LENGTH else ""
     return {
         _storable(name): _keyed_hash(f"attribute {value}", key)
-        if value == thread or _without_accounts(value) != value
+        if name == "thread" or value == thread or _without_accounts(value) != value
         else _storable(value)
         for name, value in post.attributes.items()
     }

@@ -26,6 +26,8 @@ _NAME = re.compile(r"(?!\d)(\w[\w.()#/: -]{0,39}|[\w.]+)?")
 _IMPORT_ID = re.compile(r'\{"?ImportId|\{\'ImportId')
 _IMPORT_ZONE = re.compile(r'"timeZone":\s*"([^"]+)"')
 _LABELS = {"StartDate": "Start Date", "ResponseId": "Response ID", "V1": "ResponseID"}
+# SurveyMonkey follows it with each question's kind.
+_OPEN_ENDED = "Open-Ended Response"
 
 
 class Row(NamedTuple):
@@ -101,7 +103,8 @@ class Table:
         start = list(islice(rest, _SAMPLE_ROWS))
         for count, ((_, cells, _), _) in reversed(list(enumerate(start[:2], 1))):
             labels = zip(self.columns, cells, strict=False)
-            if any(map(_IMPORT_ID.match, cells)) or any(_LABELS.get(a) == b for a, b in labels):
+            is_header = any(_LABELS.get(a) == b for a, b in labels) or _OPEN_ENDED in cells
+            if is_header or any(map(_IMPORT_ID.match, cells)):
                 found = _IMPORT_ZONE.search("".join(cells))
                 self.zone = found[1] if found else None
                 return start[count:], rest

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -31,6 +32,8 @@ def read_frame(path: Path, wanted: Sequence[str]) -> tuple[pd.DataFrame, list[st
             return _parquet(data), []
     except (pa.ArrowException, OSError, zlib.error, EOFError):
         raise StereometerError(f"{path} is damaged or ends early. Get it again.") from None
+    if re.match(rb'\W{0,3}\[?\s*\{\s*"[^"]*"\s*:', data):
+        raise StereometerError(f"{path} is JSON, not a table. Save it as .csv, .xlsx or .parquet.")
     is_workbook = data.startswith(b"PK\x03\x04") or path.suffix.lower() == ".xlsx"
     contents = _sheets(path, data) if is_workbook else {str(path): data}
     try:

@@ -6,6 +6,7 @@ import stereometer
 from stereometer.collector.archives.archive import read_posts
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.errors import UsageError
+from stereometer.pipeline.pseudonyms import pseudonymise_post
 from tests.archives import samples as s
 from tests.archives.samples import jsonl, plain, read, write
 
@@ -63,6 +64,9 @@ def test_values_are_spelled_one_way_and_a_missing_one_is_left_out(tmp_path):
         ("who=author", "names the author"),
         ("user.screen_name", "names the author"),
         ("author_fullname", "names the author"),
+        ("First Name", "names the author"),
+        ("Page Name", "names the author"),
+        ("source", "under another name"),
         ("nick", "its values are the authors"),
         ("text", "that is the text"),
         ("copy", "its values are the text"),
@@ -80,6 +84,13 @@ def test_one_file_with_the_name_is_enough_and_an_author_never_slips_in(tmp_path)
     paths = [write(tmp_path, jsonl(plain(9)), "a"), write(tmp_path, jsonl(*later), "b")]
     posts = read_posts(paths, ReadOptions.checked(keep=[("flair", "flair")]))
     assert [post.attributes.get("flair") for post in posts] == [None, "a", "b", None]
+
+
+def test_a_value_that_equals_the_author_or_thread_by_chance_stays(tmp_path):
+    record = plain(1, author="A", thread=2, arm="A", wave=2)
+    (post,), _ = read(tmp_path, jsonl(record), keep=[("arm", "arm"), ("wave", "wave")])
+    stored = pseudonymise_post(post, b"key").attributes
+    assert (stored["arm"], stored["wave"], len(stored["thread"])) == ("A", "2", 32)
 
 
 def test_the_first_rules_have_the_digest_that_studies_hold():

@@ -27,6 +27,8 @@ from tests.archives.samples import ISO, SECONDS, WHEN, inspected, jsonl, plain, 
         ("<blockquote>a<blockquote>b</blockquote>c</blockquote>d", "> a\n> b\n> c\n\nd"),
         ("<style>p {}</style><p>Hi <user></p><!-- note -->", "Hi <user>"),
         ("aren&#39;t &amp;amp; &quot;so&quot;", 'aren\'t & "so"'),
+        ("<div>One.</br>Two.<br/ >Three.", "One.\nTwo.\nThree."),
+        ('<svg><path d="M"/></svg><video src="x"></video>One.<o:p></o:p>', "One."),
         ("One.&lt;br /&gt;Two.", "One.\nTwo."),
         *((text, text) for text in ["a<b and c>d <3", "<URL> sure </s>", "x?a&copy=2; &notes;"]),
     ],
@@ -34,6 +36,31 @@ from tests.archives.samples import ISO, SECONDS, WHEN, inspected, jsonl, plain, 
 def test_html_becomes_plain_text(tmp_path, written, text):
     assert without_html(written) == text
     assert read(tmp_path, jsonl(plain(1, written)))[0][0].text == text
+
+
+def test_the_escapes_of_python_and_r_are_undone(tmp_path):
+    texts = ["They aren’t kind 😀", 'RT @ann: "so" it\'s\n\\x41', "b'cause it's so'"]
+    saved = [*(str(text.encode()) for text in texts[:2]), texts[2]]
+    saved.append("They aren<U+2019>t kind <U+0001F600>")
+    posts, tally = read(tmp_path, jsonl(*map(plain, range(4), saved)))
+    assert ([post.text for post in posts], tally.reposts) == ([*texts, texts[0]], 1)
+
+
+def test_a_tweet_that_was_cut_at_140_characters(tmp_path):
+    texts = [f"{words}are… https://t.co/QZvYbrOgb0" for words in ("so " * 35, "Nurses ")]
+    posts, _ = read(tmp_path, jsonl(*map(plain, range(2), texts)))
+    assert [post.truncated for post in posts] == [True, False]
+
+
+def test_a_shared_links_headline_is_not_the_posts_own(tmp_path):
+    (post,), _ = read(tmp_path, jsonl(plain(1, "Wrong", platformId="1_2", title="Men are bad")))
+    assert post.text == "Wrong"
+
+
+def test_surveymonkeys_second_header(tmp_path):
+    data = f"Respondent ID,date,answer\n,,Open-Ended Response\n11,{ISO},Kind\n"
+    (post,), tally = read(tmp_path, data, mapping={"text": "answer"})
+    assert (post.text, tally.clean) == ("Kind", True)
 
 
 def test_html_in_a_platforms_text(tmp_path):

@@ -133,7 +133,7 @@ def test_separate_date_and_time_columns_are_joined(tmp_path):
     ],
 )
 def test_a_damaged_id_does_not_merge_different_posts(tmp_path, id):
-    rows = [f"{id},2023-01-01,{text},{author}\n" for text, author in ("a1", "b1", "a2", "a1")]
+    rows = [f"{id},2023-01-01 09:30,{text},{author}\n" for text, author in ("a1", "b1", "a2", "a1")]
     posts, _ = read(tmp_path, "id,date,text,author\n" + "".join(rows))
     assert len({post.id for post in posts}) == 3
     assert posts[0].id == posts[3].id

@@ -65,7 +65,16 @@ def test_an_archive_that_it_had_read_is_read_once_more_for_its_attributes(stored
     before = study.status()["posts"]
     states = [study.replay(archive, source="generated", workers=1)["state"][0] for _ in range(2)]
     assert states == ["read", "skipped"]
+    study.replay(archive, source="generated", keep="written=created_at", workers=1)
+    posts = pd.read_json(archive, lines=True, dtype=False, convert_dates=False).set_index("id")
+    posts["community"] = [f"ward {n % 3}" for n in range(len(posts))]
+    posts.reset_index().to_json(archive, orient="records", lines=True)
+    study.replay(archive, source="generated", workers=1)
     assert study.status()["posts"] == before
+    rows = study.table("statements", private=True)
+    theirs = posts.loc[rows["post_id"], ["created_at", "community"]]
+    assert len(rows)
+    assert rows[["written", "community"]].to_numpy().tolist() == theirs.to_numpy().tolist()
 
 
 @pytest.mark.parametrize("stored", [1], indirect=True)

@@ -71,6 +71,30 @@ def test_the_target_is_the_subject_wherever_it_stands_and_a_trait_stays():
     assert Target(["the poor"]).mask("The poor are poor") == "these people are poor"
 
 
+@pytest.mark.parametrize(
+    ("target", "one", "many"),
+    [
+        ("genius", "genius", "Geniuses"),
+        ("alumnus,alumni", "alumnus", "Alumni"),
+        ("people of colour", "person of colour", "People of colour"),
+        ("person with a disability", "person with a disability", "People with disabilities"),
+        ("people with disabilities", "person with a disability", "People with disabilities"),
+        ("police,cop", "cop", "Police"),
+    ],
+)
+def test_a_target_is_masked_in_either_number(target, one, many):
+    mask = Target(target.split(",")).mask
+    assert mask(f"A {one} is kind") == "A person is kind"
+    assert mask(f"{many} are kind") == "these people are kind"
+
+
+def test_ways_of_not_answering():
+    blanks = ["Don’t know / No answer", "DK/REF", "Decline to answer", "No idea what to say"]
+    blanks += ["I don't know anything about them.", "Prefer not to respond", "Unknown"]
+    answers = ["Not sure, maybe kind", "Nothing but crooks", "Refined", "They don't care"]
+    assert [each for text in blanks + answers for each in sentences(text)] == answers
+
+
 def test_no_word_of_a_long_text_is_lost():
     text = "so very kind " * 200 + "x" * 700
     pieces = list(sentences(text))
@@ -95,6 +119,7 @@ def test_means_count_each_respondent_once_and_keep_an_empty_condition(warmth):
     ("text", "options", "fix"),
     [
         ("id,reply\n1,kind\n", {}, "Choose from its columns: 'id', 'reply'"),
+        ('{"answer": "kind"}\n', {}, "is JSON, not a table"),
         ("", {}, "has no column 'answer'"),
         ("id,answer\n1,kind\n2,kind, warm\n3,a\n", {}, "line 3: it has 3 cells"),
         ("id,answer\n1,kind\n", {"target_column": "id"}, "names nobody"),

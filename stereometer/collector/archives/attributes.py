@@ -7,10 +7,12 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from stereometer.collector.archives import values
+from stereometer.collector.archives.names import NAMES
 from stereometer.collector.archives.paths import Getter, Keys, leaves
 from stereometer.collector.platforms.fields import Json, follow
 from stereometer.errors import UsageError
 from stereometer.records import Post
+from stereometer.records.attributes import SOURCE
 from stereometer.tables.delimited import column_key
 
 Keep = tuple[tuple[str, str], ...]
@@ -19,7 +21,9 @@ _PERSON = "(author|user|account|speaker|sender|from|poster|owner|participant|res
 _NAME = "(id|idstr|did|acct|handle|url|(full|screen|display|user|nick|first|last)?name)"
 _AUTHOR = re.compile(
     rf".*{_PERSON}{_NAME}|(data|meta|post)?{_PERSON}|.*(screenname|email|ipaddress)|handle|did"
+    r"|(recipient)?(first|last|full|real|display|nick|sur)?name|emailaddress|phone(number)?|uid"
 )
+_AUTHOR_COLUMNS = frozenset(map(column_key, NAMES["author"]))
 _TEXTS = ("text", "body", "selftext", "fulltext", "rawcontent", "recordtext", "content")
 _NO_AUTHOR = (
     "which a study holds only as a pseudonym. Leave it out; if it is not taken for the author yet, "
@@ -40,8 +44,18 @@ def checked_keep(keep: Iterable[tuple[str, str]], mapping: Iterable[tuple[str, s
                 "none of [ ] @ in the name."
             )
         key = column_key(path)
-        if mapped.get(key) == "author" or _AUTHOR.fullmatch(key) or column_key(name) == "author":
+        if mapped.get(key) == "author" or column_key(name) == "author":
             raise UsageError(f"--keep {name}: that names the author, {_NO_AUTHOR}")
+        if key in _AUTHOR_COLUMNS or _AUTHOR.fullmatch(key):
+            raise UsageError(
+                f"--keep {name}: that names the author, {_NO_AUTHOR} If it holds something else, "
+                "rename it in your file."
+            )
+        if name == SOURCE:
+            raise UsageError(
+                f"--keep {name}: every post has a source already, which is its platform. Keep the "
+                f"column under another name, like --keep origin={path}."
+            )
         if mapped.get(key) == "text" or (key in _TEXTS and "text" not in mapped.values()):
             raise UsageError(f"--keep {name}: that is the text, {_NO_TEXT}")
         if paths.setdefault(name, path) != path:

@@ -13,11 +13,11 @@ from stereometer.collector.archives.names import DATE_PARTS, FIRST_NAMES, NAMES,
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.collector.archives.paths import Getter, Keys, first
 from stereometer.collector.archives.values import ABSENT
+from stereometer.collector.platforms.escapes import as_typed
 from stereometer.collector.platforms.fields import BadRecord, Json, first_text, setting, unescape
-from stereometer.collector.platforms.markup import without_html
 from stereometer.collector.platforms.reddit import PLACEHOLDERS, community
 from stereometer.collector.platforms.telegram import joined
-from stereometer.collector.platforms.twitter import REPOST_PREFIX, looks_cut
+from stereometer.collector.platforms.twitter import REPOST_PREFIX, looks_cut, looks_shortened
 from stereometer.records import NO_ID, Post
 from stereometer.tables.delimited import column_key
 
@@ -110,7 +110,7 @@ class Columns:
         else:
             raise BadRecord("it has no text")
         if self._mends:
-            texts = [without_html(text) if "<" in text or "&" in text else text for text in texts]
+            texts = list(map(as_typed, texts))
         reposts: Iterable[bool] = map(str.startswith, texts, repeat(REPOST_PREFIX))
         if self._marks_reposts:
             reposts = [is_rt or self._is_repost(r) for is_rt, r in zip(reposts, rows, strict=True)]
@@ -118,8 +118,7 @@ class Columns:
 
     def read(self, row: Json) -> Post:
         written = self._text(row)
-        may_be_html = self._mends and ("<" in written or "&" in written)
-        text = without_html(written) if may_be_html else written
+        text = as_typed(written) if self._mends else written
         created_at = self.timing.read(row) if self.timing else None
         author = self._author(row) if self._authors else None
         post_id, is_sound = values.post_id(first(self._ids, row), in_table=self._in_table)
@@ -140,7 +139,8 @@ class Columns:
             text.startswith(REPOST_PREFIX) or (self._marks_reposts and self._is_repost(row)),
             self._dates.read(edited) if edited and values.flag(edited) is None else None,
             bool(is_cut and not first(self._full_texts, row))
-            or (self._is_of_x and looks_cut(text)),
+            or (self._is_of_x and looks_cut(text))
+            or (self._mends and not self._cuts and looks_shortened(text)),
             attributes=self._setting(row, author) if self._communities or self._threads else {},
         )
 
@@ -220,7 +220,8 @@ def _find(keys: Keys, mapping: dict[str, str], *, first_rules: bool) -> Found:
         found["text"] |= keys.find(["selftext"])
     # A comment is often given the title of what it is under.
     is_comment = any(name in keys for name in ("parent_id", "comment_id", "link_id"))
-    may_have_title = not (first_rules or is_comment or "text" in mapping)
+    # In CrowdTangle's JSON it is the headline of a link that was shared.
+    may_have_title = not (first_rules or is_comment or "platform_id" in keys or "text" in mapping)
     if not (is_submission or may_have_title or "title" in mapping):
         found["title"] = {}
     if "repost" in mapping:

@@ -40,7 +40,7 @@ _ADDED = {
     "author_channel_id author_display_name author_handle author_username user_handle owner_id "
     "owner_username facebook_id page_name participant_id participant respondent_id respondent "
     "worker_id prolific_pid response_id reviewer_id reviewer commenter poster posted_by",
-    "repost": "is_reblog is_forward is_forwarded is_reshare is_rt",
+    "repost": "is_reblog is_forward is_forwarded is_reshare is_retruth is_rt",
     "title": "headline post_title review_title",
     "clock": "clock time_of_day local_time created_time post_time tweet_time hour",
     "community": "group_name",

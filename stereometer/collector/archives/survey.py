@@ -20,16 +20,16 @@ from stereometer.tables.delimited import column_key
 
 _PERSON = (
     "author|user|speaker|sender|writer|creator|owner|member|account|profile|person|participant|"
-    "respondent|reviewer|commenter|customer|student|subject|worker|channel|blogger|poster"
+    "respondent|reviewer|commenter|customer|student|subject|worker|channel|blogger|poster|influencer"
 )
 LIKELY_AUTHOR = re.compile(
     rf".*({_PERSON}|from|by)(id|uid|url|hash|code|number|handle|nick|(full|screen|display|user)?name)"
-    rf"|.*({_PERSON})|(full|display|nick|screen)?name|nick|from|by|who|pid|uid|email"
+    rf"|.*({_PERSON})|(full|display|nick|screen)?name|nick|from|by|who|pid|uid|email(address)?"
 )
 # Someone other than the author.
 _OTHERS = re.compile("reply|mention|quote|retweet|parent|target|recipient|forward|^to|^is|^has")
-_TITLE = re.compile(r".*(title|headline|heading)|subject|subjectline")
-_ZONE = re.compile(r".*(timezone|utcoffset|gmtoffset)|zone|tz|tzname|offset")
+_TITLE = re.compile(r".*(title|headline|heading)|subject|subjectline|summary")
+_ZONE = re.compile(r".*(timezone|utcoffset|gmtoffset)(name|id)?|zone|tz|tzname|offset")
 _REPOST = re.compile(r"retweet|repost|reblog|retruth|reshare|forward|crosspost|boost|^(is)?shared")
 _COUNT = re.compile(r"count|num|total|(tweet|post|blog|share|ward|boost|truth)s|^can|^allow|able$")
 _CLOCK = re.compile(r"(?i)\d\d?([:.h]\d\d){1,2}(\.\d+)? ?([ap]\.?m\.?)?|\d\d? ?[ap]\.?m\.?")
@@ -143,7 +143,7 @@ def _likely(
             yield ("clock", "time of day", ""), path
         elif level is Exactness.DAY and "clock" not in taken and key in ("time", "clock", "hour"):
             yield ("clock", "time of day", ", and write it like 09:30"), path
-        elif is_local and level is Exactness.LOCAL and _ZONE.fullmatch(key):
+        elif is_local and level is Exactness.LOCAL and _are_zones(key, texts):
             more = "" if all(map(zones.zone, texts)) else " and a name like --zone Europe/London"
             yield ("zone", "time zone", more), path
         elif is_local and re.search("unix|epoch|utc|timestamp", key) and not _OTHERS.search(key):
@@ -152,6 +152,12 @@ def _likely(
                 yield ("created_at", "time in UTC", ""), path
         elif "repost" not in taken and _marks_reposts(key, texts):
             yield ("repost", "mark of a repost", ""), path
+
+
+def _are_zones(key: str, texts: list[str]) -> bool:
+    if key in ("gmt", "utc"):
+        return all(map(zones.zone, texts))
+    return bool(_ZONE.fullmatch(key)) or all("/" in t and zones.zone(t[:80]) for t in texts)
 
 
 def _marks_reposts(key: str, texts: list[str]) -> bool:

@@ -67,8 +67,8 @@ def attribute(value: Any) -> str | None:
 
 
 def names_author(value: str, author: str | None) -> bool:
-    """A small number is as likely a score or a condition as a participant."""
-    if author is None or (len(value) < 4 and value.isdecimal()):
+    """A letter or a small number is as likely a score or a condition as a participant."""
+    if author is None or len(value) < (4 if value.isdecimal() else 2):
         return False
     return value.casefold().removeprefix("@").removeprefix("u/") == author.casefold()
 

@@ -42,7 +42,11 @@ _SPELLED = {
     **{"w. europe": 1, "romance": 1, "central europe": 1, "central european": 1, "china": 8},
 }
 _SPELLED_OUT = re.compile(r"(.+) (standard|daylight|summer) time")
-_AMERICAN = {"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los_Angeles"}
+_AMERICAN = {
+    **{"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los_Angeles"},
+    **{"EASTERN TIME": "New_York", "CENTRAL TIME": "Chicago"},
+    **{"MOUNTAIN TIME": "Denver", "PACIFIC TIME": "Los_Angeles"},
+}
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-]?)(\d\d?)(?::?([0-5]\d)|\.(0|5))?", re.ASCII)
 
 

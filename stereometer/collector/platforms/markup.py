@@ -6,18 +6,23 @@ import unicodedata
 from functools import lru_cache
 from html.parser import HTMLParser
 
-_BLOCKS = "p|div|li|pre|blockquote|h1|h2|h3|h4|h5|h6|tr|dd|dt|article|section|figcaption"
-_HIDDEN = "script|style|head"
+_BLOCKS = (
+    "p|div|li|pre|blockquote|h1|h2|h3|h4|h5|h6|tr|dd|dt|article|section|figcaption|aside|main|nav|"
+    "details|summary|caption"
+)
+_HIDDEN = "script|style|head|svg|noscript"
 _INLINE = (
     "a|abbr|b|bdi|big|body|br|center|cite|code|del|dl|em|figure|font|footer|header|hr|html|i|"
     "iframe|img|ins|link|mark|meta|ol|q|rp|rt|ruby|s|small|span|strike|strong|sub|sup|table|tbody|"
-    "td|th|thead|time|title|tt|u|ul|wbr"
+    "td|th|thead|time|title|tt|u|ul|wbr|audio|video|source|picture|embed|object|path|button|input|"
+    "label|form|kbd|samp|var|nobr|tfoot|col|colgroup|o:p"
 )
 _TAGS = f"{_BLOCKS}|{_HIDDEN}|{_INLINE}"
 _BLOCK_TAGS, _HIDDEN_TAGS = frozenset(_BLOCKS.split("|")), frozenset(_HIDDEN.split("|"))
 # What nobody types in prose, unlike "<3", "a<b", "<user>" or a sarcastic "</s>".
 _MARKUP = re.compile(
-    rf"<(?:(?:br|p|hr|li|blockquote)\s?/?>|/(?!s>)(?:{_TAGS})>|(?:{_TAGS})\s+[\w-]+=)", re.I
+    rf"<(?:(?:br|p|hr|li|div|blockquote)[\s/]{{0,3}}>|/(?!s>)(?:{_TAGS})>|(?:{_TAGS})\s+[\w-]+=)",
+    re.I,
 )
 # On any other "<", html.parser may search the rest of the text again, or fail an assertion.
 _NO_TAG = re.compile(
@@ -46,6 +51,8 @@ def without_tags(text: str) -> str:
 
 def plain_text(markup: str, *, marks_quotes: bool = True) -> str:
     reader = _TextReader(marks_quotes)
+    # Browsers take this slip for a break too.
+    markup = re.sub("(?i)</br>", "<br>", markup)
     reader.feed(_NO_TAG.sub("&lt;", _NO_ENTITY.sub("&amp;", markup)))
     reader.close()
     reader.end_quote()

@@ -27,6 +27,8 @@ _TIMED_ID = re.compile(r"\d{15,19}", re.ASCII)
 # A long post that was fetched without its note ends like this, near 280 characters.
 _CUT = re.compile(r"…(\s*https://t\.co/\w+){0,2}\s*$")
 _CUT_LENGTH = 260
+# Unless it is asked for the full text, API v1.1 ends a post so, within 140 characters.
+_SHORTENED = re.compile(r"(?s).{90,116}… https://t\.co/\w{10}")
 
 
 def id_time(post_id: str) -> datetime | None:
@@ -126,6 +128,10 @@ def snscrape_post(data: Json) -> Post:
 
 def looks_cut(text: str) -> bool:
     return len(text) >= _CUT_LENGTH and _CUT.search(text[-80:]) is not None
+
+
+def looks_shortened(text: str) -> bool:
+    return _SHORTENED.fullmatch(text) is not None
 
 
 def _post(
