@@ -1,5 +1,6 @@
 """A study stored by any release opens, whole, in this one. `store_study.py` made the files."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -66,7 +67,7 @@ def test_an_archive_that_it_had_read_is_read_once_more_for_its_attributes(stored
     states = [study.replay(archive, source="generated", workers=1)["state"][0] for _ in range(2)]
     assert states == ["read", "skipped"]
     study.replay(archive, source="generated", keep="written=created_at", workers=1)
-    posts = pd.read_json(archive, lines=True, dtype=False, convert_dates=False).set_index("id")
+    posts = pd.DataFrame(map(json.loads, archive.read_bytes().splitlines())).set_index("id")
     posts["community"] = [f"ward {n % 3}" for n in range(len(posts))]
     posts.reset_index().to_json(archive, orient="records", lines=True)
     study.replay(archive, source="generated", workers=1)
