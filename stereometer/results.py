@@ -1,9 +1,11 @@
 """The types that the API returns. Each is defined beside the work that makes it."""
 
 from stereometer.history.corpora import Replication, StoredCorpus
+from stereometer.jobs.explore.reading import Reading
 from stereometer.jobs.ingest.monitor import MonitorRun
 from stereometer.jobs.inspecting import Inspection
 from stereometer.jobs.publish.alert_list import AlertList
+from stereometer.selection import Selection
 from stereometer.storage.posts import Added
 from stereometer.validation.samples import Sample, Validation
 
@@ -12,8 +14,10 @@ __all__ = [
     "AlertList",
     "Inspection",
     "MonitorRun",
+    "Reading",
     "Replication",
     "Sample",
+    "Selection",
     "StoredCorpus",
     "Validation",
 ]

@@ -205,6 +205,38 @@ class Study:
         write_table(frame, path)
         return len(frame)
 
+    def select(
+        self,
+        *,
+        start: When | None = None,
+        end: When | None = None,
+        source: str | None = None,
+        groups: Sequence[str] = (),
+        terms: Sequence[str] = (),
+        where: arguments.Where | None = None,
+        stances: Sequence[str] = (),
+        aspects: Sequence[str] = (),
+    ) -> results.Selection:
+        """Some of one source's statements, to view or to read. By default, the largest source's.
+
+        `stances` and `aspects` take the place of those that the study counts.
+        """
+        from stereometer.jobs.explore.scope import Scope
+        from stereometer.selection import Selection
+
+        scope = Scope.checked(
+            self._folder(to_read=True),
+            start=optional(arguments.when, "start", start),
+            end=optional(arguments.when, "end", end),
+            source=optional(arguments.text, "source", source),
+            groups=arguments.texts("groups", groups),
+            terms=arguments.texts("terms", terms),
+            where=arguments.where(where),
+            stances=arguments.texts("stances", stances),
+            aspects=arguments.texts("aspects", aspects),
+        )
+        return Selection(scope)
+
     def report(
         self,
         *,

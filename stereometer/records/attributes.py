@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 # Every post has one, so figures can be split and narrowed by it as by an attribute.
 SOURCE = "source"
+THREAD = "thread"
 
 
 @dataclass(frozen=True, order=True)
@@ -12,6 +13,8 @@ class Condition:
 
     name: str
     values: tuple[str, ...]
+    # It names no attribute, but the statement's own group, term, stance or aspect.
+    own: bool = False
 
     def __str__(self) -> str:
         return f"{self.name}: {' or '.join(self.values)}"
@@ -19,3 +22,8 @@ class Condition:
 
 # A post must meet them all.
 Where = tuple[Condition, ...]
+
+
+def is_recounted(having: Where) -> bool:
+    """Where stances and aspects are named, those count, whatever the study counts."""
+    return any(each.own and each.name == "stance" for each in having)

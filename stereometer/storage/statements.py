@@ -8,7 +8,7 @@ from datetime import datetime
 import pandas as pd
 
 from stereometer.records import AXES
-from stereometer.records.attributes import SOURCE, Where
+from stereometer.records.attributes import SOURCE, Where, is_recounted
 from stereometer.storage.queries import frame, number
 from stereometer.storage.store import Db
 
@@ -28,6 +28,11 @@ class Selection:
     fingerprinted: bool | None = None
     having: Where = ()
 
+    @property
+    def counts(self) -> str:
+        """The SQL for whether a statement is counted."""
+        return "true" if is_recounted(self.having) else "counted"
+
     def where(self, post_id: str = "post_id") -> tuple[str, list[object]]:
         tests = {
             "source = ?": self.source,
@@ -35,14 +40,14 @@ class Selection:
             f"period {_AMONG}": None if self.periods is None else sorted(self.periods),
             "created_at >= ?": self.start,
             "created_at < ?": self.end,
-            "counted = ?": self.counted,
+            f"{self.counts} = ?": self.counted,
             "(fingerprint IS NOT NULL) = ?": self.fingerprinted,
         }
         given = {test: value for test, value in tests.items() if value is not None}
         clauses, values = list(given), list[object](given.values())
         for each in self.having:
-            if each.name == SOURCE:
-                clauses.append(f"source {_AMONG}")
+            if each.own or each.name == SOURCE:
+                clauses.append(f'"{each.name}" {_AMONG}')
             else:
                 found = f"SELECT source, post_id FROM attributes WHERE name = ? AND value {_AMONG}"
                 clauses.append(f"(source, {post_id}) IN ({found})")

@@ -31,6 +31,8 @@ class Visit:
 
     folder: Path
     notices: deque[Notice] = field(default_factory=lambda: deque(maxlen=_MOST_NOTICES))
+    # The user has been told that posts can be abusive, and chose to see them.
+    is_warned: bool = False
 
 
 def visit() -> Visit:

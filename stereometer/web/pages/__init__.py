@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 MODULES = [
     "home",
+    "read",
 ]
 
 
@@ -19,4 +20,5 @@ class Tab(NamedTuple):
 
 TABS = [
     Tab("Explore", "home.home", ("home",)),
+    Tab("Read", "read.read", ("read",)),
 ]

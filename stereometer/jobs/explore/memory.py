@@ -1,0 +1,32 @@
+"""Keep what is slow to make, for as long as what it was made from stays the same."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Generic, TypeVar
+
+Value = TypeVar("Value")
+
+
+class Memory(Generic[Value]):
+    """Holds values up to a total `size`, and forgets those used longest ago."""
+
+    def __init__(self, room: int, size: Callable[[Value], int] = lambda _: 1) -> None:
+        self._room, self._size = room, size
+        self._held: OrderedDict[Hashable, tuple[object, Value]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable, made_from: object, make: Callable[[], Value]) -> Value:
+        with self._lock:
+            held = self._held.pop(key, None)
+            if held and held[0] == made_from:
+                self._held[key] = held
+                return held[1]
+        del held
+        value = make()
+        with self._lock:
+            self._held[key] = made_from, value
+            total = sum(self._size(each) for _, each in self._held.values())
+            while total > self._room and len(self._held) > 1:
+                total -= self._size(self._held.popitem(last=False)[1][1])
+        return value

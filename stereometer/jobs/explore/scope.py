@@ -1,0 +1,151 @@
+"""The filters of a selection, checked against what the study holds."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from stereometer.errors import UsageError
+from stereometer.jobs.explore.memory import Memory
+from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.publish.narrowing import checked_where
+from stereometer.periods import ALL, Period, needs_time
+from stereometer.records import ASPECTS, STANCES
+from stereometer.records.attributes import SOURCE, Condition, Where
+from stereometer.reports.spans import TimeSpan
+from stereometer.storage import browsing, instruments
+from stereometer.storage.statements import Selection
+
+_MOST_VALUES = 200
+
+
+@dataclass(frozen=True)
+class Holdings:
+    # Each one's first and last period, the largest source first.
+    sources: dict[str, tuple[str, str]]
+    # Each group's terms. One that was taken out of study.toml keeps its results.
+    terms: dict[str, list[str]]
+    # By source and attribute.
+    values: dict[tuple[str, str], list[str]]
+
+
+_HOLDINGS = Memory[Holdings](4)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """An empty filter narrows nothing."""
+
+    folder: StudyFolder
+    holdings: Holdings
+    # Empty if the study has no posts.
+    source: str
+    span: TimeSpan
+    groups: tuple[str, ...]
+    terms: tuple[str, ...]
+    where: Where
+    stances: tuple[str, ...]
+    aspects: tuple[str, ...]
+
+    @classmethod
+    def checked(
+        cls,
+        folder: StudyFolder,
+        *,
+        start: str | None,
+        end: str | None,
+        source: str | None,
+        groups: Sequence[str],
+        terms: Sequence[str],
+        where: Sequence[tuple[str, str]],
+        stances: Sequence[str],
+        aspects: Sequence[str],
+    ) -> "Scope":
+        held = _HOLDINGS.get(folder.path, changes(folder), lambda: _holdings(folder))
+        known = {name: list(group.terms) for name, group in folder.config.groups.items()}
+        known |= {name: [*{*known.get(name, ()), *its}] for name, its in held.terms.items()}
+        held = Holdings(held.sources, {name: sorted(known[name]) for name in known}, held.values)
+        if any(name == SOURCE for name, _ in where):
+            raise UsageError("Sources are never pooled. Name one with --source, not with --where.")
+        [source] = _among("source", [source], held.sources) if source else [*held.sources, ""][:1]
+        named = _among("group", groups, known)
+        own = [term for name in named or known for term in held.terms[name]]
+        # Most values are among the common ones, and need no query.
+        rare = [pair for pair in where if pair[1] not in held.values.get((source, pair[0]), ())]
+        pairs = {(each.name, v) for each in checked_where(folder, rare) for v in each.values}
+        pairs |= {*where} - {*rare}
+        having = tuple(
+            Condition(name, tuple(sorted(value for each, value in pairs if each == name)))
+            for name in sorted({name for name, _ in pairs})
+        )
+        return cls(
+            folder,
+            held,
+            source,
+            _span(folder, start, end, held.sources.get(source)),
+            named,
+            _among("term", [term.lower() for term in terms], own),
+            having,
+            _among("stance", stances, STANCES),
+            _among("aspect", aspects, ASPECTS),
+        )
+
+    @property
+    def names(self) -> list[str]:
+        """The groups that it covers."""
+        terms = self.holdings.terms
+        chosen = self.groups or terms
+        return [name for name in chosen if not self.terms or {*self.terms} & {*terms[name]}]
+
+    @property
+    def having(self) -> Where:
+        """All but the source, the dates and the groups."""
+        own = {"term": self.terms}
+        if self.stances or self.aspects:
+            usual = self.folder.config.filter
+            own["stance"] = self.stances or usual.stances
+            own["aspect"] = self.aspects or usual.aspects
+        return self.where + tuple(Condition(name, own[name], True) for name in own if own[name])
+
+    @property
+    def selection(self) -> Selection:
+        return Selection(
+            source=self.source,
+            groups=self.groups or None,
+            start=self.span.start,
+            end=self.span.end,
+            having=self.having,
+        )
+
+
+def changes(folder: StudyFolder) -> tuple[object, ...]:
+    """Differs after anything was written to the database."""
+    files = folder.store.files
+    stats = [path.stat() for path in (files.database, files.wal) if path.exists()]
+    return tuple((each.st_ino, each.st_size, each.st_mtime_ns) for each in stats)
+
+
+def _holdings(folder: StudyFolder) -> Holdings:
+    with folder.store.read() as db:
+        terms = {each.group: each.terms for each in instruments.read(db)}
+        return Holdings(browsing.sources(db), terms, browsing.common_values(db, _MOST_VALUES))
+
+
+def _among(kind: str, given: Sequence[str], known: Collection[str]) -> tuple[str, ...]:
+    for value in given:
+        if value not in known:
+            offered = f"Choose from: {', '.join([*known][:40])}." if known else "It has no posts."
+            raise UsageError(f"There is no {kind} {value!r} to select in this study. {offered}")
+    return tuple(each for each in known if each in given)
+
+
+def _span(
+    folder: StudyFolder, start: str | None, end: str | None, periods: tuple[str, str] | None
+) -> TimeSpan:
+    if folder.config.is_timeless and (start or end):
+        raise needs_time("A range")
+    first, last = map(Period.parse, periods or (ALL, ALL))
+    # A date beyond the posts selects none of them, and is no mistake.
+    ends = [Period.parse(each) for each in (start, end) if each]
+    whole = TimeSpan(min(p.start for p in [first, *ends]), max(p.end for p in [last, *ends]))
+    span = TimeSpan.between(start, end, within=whole)
+    period = span.first_period(folder.config.period)
+    return TimeSpan.of(period) if (period.start, period.end) == (span.start, span.end) else span
