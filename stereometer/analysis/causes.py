@@ -8,13 +8,14 @@ from scipy.spatial.distance import cdist
 from stereometer.analysis.clusters import find_clusters
 from stereometer.analysis.estimates import voice_means
 from stereometer.analysis.intervals import share_difference_error
+from stereometer.analysis.threads import effective_voices
 from stereometer.analysis.voices import trace_voices, voices
 from stereometer.analysis.words import WordUse
 from stereometer.config.schema import AnalysisSettings
 from stereometer.records import AXES
 from stereometer.records.alerts import Causes, Cohort, Share, Shift
 
-# Words and authors are compared with this many periods of the baseline, at most.
+# Words and authors are compared with this many periods of the baseline, or more if they are thin.
 _EARLIER_PERIODS = 8
 _MAX_WORDS = 5
 _MAX_THEMES = 3
@@ -29,7 +30,8 @@ _NOTABLE_SHARE = 0.25
 
 
 def periods_to_explain(shift: Shift) -> list[str]:
-    return [*shift.baseline[-_EARLIER_PERIODS:], *shift.window]
+    earlier = max(_EARLIER_PERIODS, 2 * len(shift.window)) if shift.pooled else _EARLIER_PERIODS
+    return [*shift.baseline[-earlier:], *shift.window]
 
 
 def find_causes(
@@ -112,7 +114,8 @@ class _Sides:
         """Authors not heard before, against all the earlier voices."""
         authors, earlier = self._heard["author"], self._offsets[self._before]
         new = self._offsets[self._after & ~authors.isin(authors[self._before])]
-        return self._cohort(new.groupby(authors).mean(), np.var(earlier) / len(earlier))
+        variance = np.var(earlier) / _effective(earlier, self._heard["thread"][self._before])
+        return self._cohort(new.groupby(authors).mean(), variance)
 
     def term_mix(self) -> tuple[Share, float]:
         """The term that gained most, and the change to expect had only the mix of terms changed."""
@@ -155,7 +158,11 @@ class _Sides:
         n, mean = len(changes), float(changes.mean())
         if n < _MIN_AUTHORS:
             return Cohort(n, np.nan, np.nan, np.nan, moved=False)
-        reach = special.stdtrit(n - 1, 0.975) * np.sqrt(
-            np.var(changes, ddof=1) / n + other_variance
-        )
+        threads = self._heard[self._after].groupby("author")["thread"].max()[changes.index]
+        variance = np.var(changes, ddof=1) / _effective(changes, threads) + other_variance
+        reach = special.stdtrit(n - 1, 0.975) * np.sqrt(variance)
         return Cohort(n, mean, mean - reach, mean + reach, moved=self._direction * mean > reach)
+
+
+def _effective(scores: pd.Series, threads: pd.Series) -> float:
+    return float(effective_voices(scores, np.zeros(len(scores), int), threads)[0])

@@ -91,8 +91,11 @@ def _correlation(first: pd.Series, second: pd.Series) -> float:
 
 
 def _difference(axis: str, means: list[pd.DataFrame], correlation: float) -> dict[str, object]:
-    a, b = (side[["mean", "low", "high", "sd", "voices"]].astype(float).T[axis] for side in means)
+    columns = ["mean", "low", "high", "sd", "voices", "effective_voices"]
+    a, b = (side[columns].astype(float).T[axis] for side in means)
     difference = a["mean"] - b["mean"]
+    # Shared authors have no part in the error that comes of threads.
+    correlation *= np.sqrt(np.prod([side["effective_voices"] / side["voices"] for side in (a, b)]))
     below, above = difference_margins(a.tolist()[:3], b.tolist()[:3], correlation)
 
     freedom = max(a["voices"] + b["voices"] - 2, 1)

@@ -6,7 +6,7 @@ and a short one says little. So each result is averaged over all its plausible s
 how well each fits the baseline: a Bayesian random-effects model, worked out on a grid.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,12 +24,23 @@ LOG_PRIOR = np.log(_VARIATION) - 2.5 * np.log1p((_VARIATION / _PRIOR_SCALE) ** 2
 
 @dataclass(frozen=True, slots=True)
 class Observation:
-    """One period's value, whose sampling variance is `noise / voices`."""
+    """One period's value, whose sampling variance is `noise / effective`."""
 
     period: str
     value: float
     noise: float
     voices: int
+    # Fewer than `voices`, if some share a thread.
+    effective: float
+    # In periods, counting the empty ones, and in years.
+    position: int
+    year: float
+    # The voices of a thread that was left out.
+    set_aside: int = 0
+
+
+# What the time of year adds to a series, at each of these times in years.
+Season = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +48,13 @@ class Contrast:
     """The last `window` observations against the rest."""
 
     window: int
+    # The baseline's level, at the window's time of year.
     before: float
     change: float
+    # The part of `before` that is due to the time of year.
+    season: float
+    # The standard error of the change, had there been endless voices.
+    wobble: float
     # The root of the baseline's pooled noise. For means, the standard deviation between voices.
     unit: float
     # For each size of ordinary variation: its log likelihood, its weight, the change and its error.
@@ -62,17 +78,28 @@ class Contrast:
 
 
 def contrasts(
-    observations: Sequence[Observation], windows: Sequence[int], prior: Floats
+    observations: Sequence[Observation],
+    windows: Sequence[int],
+    prior: Floats,
+    season: Season | None = None,
 ) -> list[Contrast]:
     """A contrast for each window. Each must leave at least one observation as its baseline."""
-    values, noise, voices = np.array([(r.value, r.noise, r.voices) for r in observations]).T
+    rows = [(r.value, r.noise, r.voices, r.effective, r.year) for r in observations]
+    values, noise, voices, effective, years = np.array(rows).T
+    seasonal = season(years) if season else np.zeros(len(values))
+    values = values - seasonal
     # Axes: window, size of ordinary variation, observation.
     recent = np.arange(len(observations)) >= len(observations) - np.array(windows)[:, None]
     earlier = ~recent
-    pooled = earlier @ (noise * (voices - 1)) / (earlier @ (voices - 1))
+    # A lone voice has no spread, so its distance from the baseline stands in.
+    centre = earlier @ (values * voices) / (earlier @ voices)
+    spreads = np.where(voices > 1, noise, np.maximum(noise, (values - centre[:, None]) ** 2))
+    freedom = np.maximum(voices - 1, 1)
+    pooled = (earlier * spreads) @ freedom / (earlier @ freedom)
     # Voices that have spread out make a noisier mean, but a few that agree earn no confidence.
-    lately = np.maximum(recent @ (noise * (voices - 1)) / (recent @ (voices - 1)), pooled)
-    sampling = np.where(recent, lately[:, None], pooled[:, None]) / voices
+    lately = recent @ (noise * (voices - 1)) / np.maximum(recent @ (voices - 1), 1)
+    lately = np.maximum(lately, pooled)
+    sampling = np.where(recent, lately[:, None], pooled[:, None]) / effective
     precision = 1 / (sampling[:, None] + pooled[:, None, None] * _VARIATION[:, None] ** 2)
 
     old, new = precision * earlier[:, None], precision * recent[:, None]
@@ -84,10 +111,14 @@ def contrasts(
     ) / 2
     weights = special.softmax(prior + log_likelihood, axis=1)
     changes, errors = after - before, np.sqrt(1 / old_total + 1 / new_total)
+    expected, usual = new @ seasonal / new_total, old @ seasonal / old_total
+    spread = (old**2).sum(axis=2) / old_total**2 + (new**2).sum(axis=2) / new_total**2
     return [
         Contrast(
             window,
-            before=float(weights[at] @ before[at]),
+            before=float(weights[at] @ (before + expected)[at]),
+            season=float(weights[at] @ (expected - usual)[at]),
+            wobble=float(np.sqrt(pooled[at] * weights[at] @ (spread[at] * _VARIATION**2))),
             change=float(weights[at] @ changes[at]),
             unit=float(np.sqrt(pooled[at])),
             log_likelihood=log_likelihood[at],

@@ -7,6 +7,13 @@ import pandas as pd
 from scipy import special
 
 from stereometer.analysis.intervals import Z95, wilson
+from stereometer.analysis.threads import (
+    effective_voices,
+    in_largest_thread,
+    largest_thread,
+    thread_numbers,
+    thread_sizes,
+)
 from stereometer.records import AXES
 from stereometer.records.axes import PLANE, QUADRANTS
 from stereometer.records.series import SERIES
@@ -33,20 +40,48 @@ def means_by(statements: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
     cell, posts = cells.ngroup(), cells["posts"].sum()
     counts["anonymous"] /= posts
     counts = counts.reset_index()
-    tables = [counts.assign(axis=axis).join(_describe(heard[axis], cell)) for axis in AXES]
-    columns = ["axis", "mean", "low", "high", "voices", "statements", "sd", "kurtosis", "anonymous"]
+    tables = [
+        counts.assign(axis=axis).join(_describe(heard[axis], cell, heard["thread"]))
+        for axis in AXES
+    ]
+    columns = ["axis", "mean", "low", "high", "voices", "statements", "sd", "kurtosis"]
+    columns += ["anonymous", "effective_voices"]
     return pd.concat(tables).sort_index(kind="stable").reset_index(drop=True)[[*keys, *columns]]
 
 
 def voice_means(statements: pd.DataFrame, keys: Sequence[str] = ()) -> pd.DataFrame:
-    """A row a voice: its mean on each axis, and its `statements`, `posts` and `anonymous` posts."""
+    """A row a voice: its mean on each axis, and its `statements`, `posts` and `anonymous` posts.
+
+    Its `thread` is a number for the largest that it spoke in, or -1.
+    """
     by = [*keys, "voice"]
     new_post = ~statements.duplicated([*by, "post_id"])
     grouped = statements.assign(
         statements=1, posts=new_post, anonymous=new_post & statements["author"].isna()
     ).groupby(by)
     counts = grouped[["statements", "posts", "anonymous"]].sum()
-    return pd.concat([grouped[list(AXES)].mean(), counts], axis=1).reset_index()
+    heard = pd.concat([grouped[list(AXES)].mean(), counts], axis=1).reset_index()
+    if not _has_threads(statements):
+        return heard.assign(thread=-1)
+    cell = statements.groupby(list(keys)).ngroup() if keys else np.zeros(len(statements))
+    voice, thread = grouped.ngroup().to_numpy(np.int64), thread_numbers(cell, statements["thread"])
+    return heard.assign(thread=largest_thread(voice, thread, thread_sizes(voice, thread)))
+
+
+def largest_threads(statements: pd.DataFrame) -> pd.DataFrame:
+    """The `largest_threads` table, from statements that have a `voice`."""
+    keys = ["period", *SERIES]
+    if not _has_threads(statements):
+        return pd.DataFrame()
+    cell = statements.groupby(keys).ngroup().to_numpy(np.int64)
+    inside = in_largest_thread(statements, cell)
+    if not inside.any():
+        return pd.DataFrame()
+    own = means_by(statements[inside], keys)[[*keys, "axis", "voices", "mean"]]
+    own = own.rename(columns={"voices": "thread_voices", "mean": "thread_mean"})
+    rest = means_by(statements[np.isin(cell, cell[inside]) & ~inside], keys)
+    rest = rest[[*keys, "axis", "voices", "effective_voices", "mean", "sd", "kurtosis"]]
+    return own.merge(rest, on=[*keys, "axis"], how="left").fillna({"voices": 0})
 
 
 def quadrants(statements: pd.DataFrame) -> pd.DataFrame:
@@ -56,27 +91,35 @@ def quadrants(statements: pd.DataFrame) -> pd.DataFrame:
     inside = heard[KEYS].assign(
         **{name: (across == x) & (up == y) for name, (x, y) in QUADRANTS.items()}
     )
-    counts = inside.groupby(KEYS).sum().reset_index()
+    cells = inside.groupby(KEYS)
+    counts, cell = cells.sum().reset_index(), cells.ngroup()
+    effective = [effective_voices(inside[name], cell, heard["thread"]) for name in QUADRANTS]
     table = counts.melt(KEYS, var_name="quadrant", value_name="voices", ignore_index=False)
     table = table.sort_index(kind="stable").reset_index(drop=True)
     total = table.groupby(KEYS)["voices"].transform("sum")
-    share, low, high = wilson(table["voices"], total)
-    return table.assign(share=share, low=low, high=high)
+    worth = np.column_stack(effective).ravel() / total
+    _, low, high = wilson(table["voices"] * worth, total * worth)
+    return table.assign(share=table["voices"] / total, low=low, high=high)
+
+
+def _has_threads(statements: pd.DataFrame) -> bool:
+    return "thread" in statements and bool(statements["thread"].notna().any())
 
 
 def _with_whole_groups(statements: pd.DataFrame) -> pd.DataFrame:
-    rows = statements[[*KEYS, "voice", "post_id", "author", *AXES]]
+    rows = statements.filter([*KEYS, "voice", "post_id", "author", "thread", *AXES])
     return pd.concat([rows.assign(term=""), rows], ignore_index=True)
 
 
-def _describe(scores: pd.Series, cell: pd.Series) -> pd.DataFrame:
+def _describe(scores: pd.Series, cell: pd.Series, thread: pd.Series) -> pd.DataFrame:
     grouped = scores.groupby(cell)
     n, mean, sd = grouped.size(), grouped.mean(), grouped.std()
     deviation = scores - grouped.transform("mean")
     square = deviation**2
     m2, m3, m4 = (each.groupby(cell).mean() for each in (square, square * deviation, square**2))
     m2 = m2.where(m2 > 1e-18)
-    error: pd.Series = sd / np.sqrt(n)
+    effective = pd.Series(effective_voices(scores, cell, thread), index=n.index)
+    error: pd.Series = sd / np.sqrt(effective)
     t = special.stdtrit(n - 1, 0.975)
     # Student's interval falls short on the side of the long tail. That side alone is extended,
     # by the first term of the Edgeworth expansion of t.
@@ -85,4 +128,5 @@ def _describe(scores: pd.Series, cell: pd.Series) -> pd.DataFrame:
     below = np.maximum(error * (t - lean.clip(upper=0)), unheard * (1 + mean))
     above = np.maximum(error * (t + lean.clip(lower=0)), unheard * (1 - mean))
     low, high = (mean - below).clip(lower=-1), (mean + above).clip(upper=1)
-    return pd.DataFrame({"mean": mean, "low": low, "high": high, "sd": sd, "kurtosis": m4 / m2**2})
+    shape = {"sd": sd, "kurtosis": m4 / m2**2, "effective_voices": effective}
+    return pd.DataFrame({"mean": mean, "low": low, "high": high} | shape)

@@ -1,53 +1,45 @@
-"""Test each period of a series against its past, from the stored estimates alone."""
+"""Test each period of a series against its past."""
 
 import math
+import statistics
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 
-from stereometer.analysis.contrasts import Contrast, Observation
-from stereometer.analysis.levels import SETTLING, Level, Move
+from stereometer.analysis.contrasts import Observation
+from stereometer.analysis.levels import SETTLING
+from stereometer.analysis.means import MeanWatch, MixFinder, Outcome
+from stereometer.analysis.spreads import SpreadWatch
 from stereometer.config.alerts import AlertSettings
-from stereometer.periods import PeriodKind
+from stereometer.periods import Period, PeriodKind
 from stereometer.records import AXES
-from stereometer.records.alerts import Shift
+from stereometer.records.alerts import Burst, Shift
 
-# How the allowance of false alerts is shared among windows, by their length in periods. Jumps get
-# the most, since a longer window has more voices to make up for less.
-_MEAN_SHARES = {1: 0.6, 2: 0.08, 4: 0.08, 8: 0.06, 13: 0.03}
-_SPREAD_SHARES = {1: 0.06, 2: 0.03, 4: 0.03, 8: 0.03}
 # Fewer groups or longer periods do not loosen the test: a small study's alerts should be as sure.
 _LEAST_GROUPS = 20
 _LEAST_PERIODS_A_YEAR = 52
+_DAYS_A_YEAR = 365.2425
+_PERIODS_A_YEAR = {"day": _DAYS_A_YEAR, "week": _DAYS_A_YEAR / 7, "month": 12, "quarter": 4}
 # Voices that all chose the same words do not show that nobody would choose others.
 _LEAST_SD = 0.05
-# The estimate from a few dozen voices falls this low by chance, and would make a spread look sure.
-_LEAST_KURTOSIS = 2.0
-# A split must change the standard deviation by this factor.
-_LEAST_SPLIT = 1.25
-# A few outliers widen the spread, but are no camp. It must rest on this many voices, or this share.
-_LEAST_CAMP = 10
-_LEAST_CAMP_SHARE = 0.15
-_Z80 = 0.8416
+# A thread is set aside if it has this share of its period's voices, and is this many times the size
+# of the usual largest thread in so many earlier periods.
+_BURST_SHARE = 0.2
+_BURST_RATIO = 2
+_BURST_MEMORY = 13
 
 
-@dataclass(frozen=True, slots=True)
-class ShiftTest:
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ShiftTest(Outcome):
     """A row of `shift_tests`: what came of one period's test on one axis."""
 
     period: str
     axis: str
-    status: str
     voices: int
-    baseline_periods: int
-    baseline: float = math.nan
-    change: float = math.nan
-    low: float = math.nan
-    high: float = math.nan
-    smallest: float = math.nan
+    set_aside: int
 
 
 def significance(settings: AlertSettings, *, groups: int, kind: PeriodKind) -> float:
@@ -57,127 +49,132 @@ def significance(settings: AlertSettings, *, groups: int, kind: PeriodKind) -> f
 
 
 def find_shifts(
-    estimates: pd.DataFrame, settings: AlertSettings, *, alpha: float, spoiled: Collection[str] = ()
+    estimates: pd.DataFrame,
+    settings: AlertSettings,
+    *,
+    alpha: float,
+    kind: PeriodKind = "none",
+    spoiled: Collection[str] = (),
+    threads: pd.DataFrame | None = None,
+    find_mix: MixFinder = lambda _: None,
 ) -> tuple[list[ShiftTest], list[Shift]]:
     """Go through the whole-group estimates of one series, each period seeing only its past.
 
-    Periods `spoiled` by gaps are neither tested nor kept as baseline.
+    Only whether a move of one period lasted is told by those after it. Periods `spoiled` by gaps
+    are neither tested nor kept as baseline. `threads` has the series' `largest_threads`. Without a
+    `kind`, periods are taken to follow one another, and to have no seasons.
     """
-    watches = {axis: _AxisWatch(settings, alpha) for axis in AXES}
-    outcomes = []
+    per_year = _PERIODS_A_YEAR.get(kind, 1)
+    watches = {axis: _AxisWatch(axis, settings, alpha, per_year, find_mix) for axis in AXES}
+    largest = _by_period(pd.DataFrame() if threads is None else threads)
+    tests: list[ShiftTest] = []
     shifts: list[Shift] = []
-    steady_periods = math.inf
-    by_period: defaultdict[str, dict[str, Any]] = defaultdict(dict)
-    for each in estimates.itertuples():
-        by_period[str(each.period)][str(each.axis)] = each
-    for period, by_axis in sorted(by_period.items()):
-        rows = [by_axis[axis] for axis in AXES if axis in by_axis]
-        results = [watches[row.axis].mean(row, spoiled=period in spoiled) for row in rows]
-        steady_periods = 0 if any(move for _, move in results) else steady_periods + 1
-        alerted = shifts[-1].period if shifts else None
-        for row, (outcome, move) in zip(rows, results, strict=True):
-            split = None if period in spoiled else watches[row.axis].split(row)
-            shift = None
-            if move and move.status == "shift":
-                shift = _mean_shift(row.axis, move)
+    steady_periods, alerted = math.inf, None
+    for count, (period, rows) in enumerate(sorted(_by_period(estimates).items())):
+        position = count if kind == "none" else _position(period, per_year)
+        steps = [
+            watch.add(rows[axis], largest[period].get(axis), position, spoiled=period in spoiled)
+            for axis, watch in watches.items()
+            if axis in rows
+        ]
+        moved = any(step.test.status in ("shift", "continuing", "returned") for step in steps)
+        steady_periods, before = 0 if moved else steady_periods + 1, alerted
+        for step in steps:
+            shift, status = step.shift, step.test.status
             # When some voices move, the spread changes with the mean. That is one shift.
-            elif split and steady_periods >= len(split.window) + SETTLING:
-                shift = _split(row.axis, split)
+            if not shift and step.split and steady_periods >= len(step.split.window) + SETTLING:
+                shift = step.split
+            if step.burst:
+                shifts.append(step.burst)
+                status = step.burst.kind
             # One event can show first on one axis, or in the spread, and later in the rest.
-            if shift and alerted in shift.window:
-                outcome = replace(outcome, status="continuing")
+            if shift and before and before.period in shift.window and _is_part(shift, before):
+                status = "continuing"
             elif shift:
                 shifts.append(shift)
-                outcome = replace(outcome, status="shift")
-            outcomes.append(outcome)
-    return outcomes, shifts
+                status = shift.kind
+                if alerted is before or shift.kind == "shift":
+                    alerted = shift
+            tests.append(replace(step.test, status=status))
+    shifts = [watches[each.axis].with_hindsight(each) for each in shifts]
+    spikes = {(each.period, each.axis) for each in shifts if each.kind == "spike"}
+    return [
+        replace(t, status="spike") if (t.period, t.axis) in spikes else t for t in tests
+    ], shifts
+
+
+@dataclass(frozen=True, slots=True)
+class _Step:
+    test: ShiftTest
+    shift: Shift | None = None
+    split: Shift | None = None
+    burst: Shift | None = None
 
 
 class _AxisWatch:
-    """The mean and the spread of one axis."""
+    """The mean, the spread and the largest threads of one axis."""
 
-    def __init__(self, settings: AlertSettings, alpha: float) -> None:
-        self._settings = settings
-        self._jump_alpha = alpha * _MEAN_SHARES[1]
-        self._means = Level(
-            {window: alpha * share for window, share in _MEAN_SHARES.items()},
-            is_baseline=self._is_baseline,
-            matters=lambda found: abs(found.change) >= settings.min_effect * found.unit,
+    def __init__(
+        self, axis: str, settings: AlertSettings, alpha: float, per_year: float, find_mix: MixFinder
+    ) -> None:
+        self._means = MeanWatch(axis, settings, alpha, per_year=per_year, find_mix=find_mix)
+        self._spreads = SpreadWatch(axis, settings, alpha)
+        self._per_year = per_year
+        self._thread_sizes: list[int] = []
+
+    def add(self, row: Any, thread: Any, position: int, *, spoiled: bool) -> _Step:
+        if spoiled:
+            return _Step(_test(row, self._means.untested("gap", row.period)))
+        tested, burst, aside = row, None, 0
+        if self._stands_out(thread.thread_voices if thread else 0, row.voices):
+            tested, aside = thread, int(thread.thread_voices)
+            own = Burst(aside, thread.thread_mean, int(thread.voices), thread.mean)
+            burst = self._means.burst(self._observation(row, position), own)
+        if not tested.voices:
+            outcome = self._means.untested("few_voices", row.period)
+            return _Step(_test(row, outcome, aside), burst=burst)
+        observation = replace(self._observation(tested, position), set_aside=aside)
+        outcome, shift = self._means.add(observation)
+        split = self._spreads.add(observation, tested.kurtosis)
+        return _Step(_test(row, outcome, aside), shift, split, burst)
+
+    def with_hindsight(self, shift: Shift) -> Shift:
+        if shift.cause or shift.shape == "split" or len(shift.window) > 1:
+            return shift
+        return replace(shift, lasted=self._means.lasted.get(shift.period))
+
+    def _stands_out(self, size: int, voices: int) -> bool:
+        earlier = self._thread_sizes
+        self._thread_sizes = [*earlier, size][-_BURST_MEMORY:]
+        usual = statistics.median(earlier) if earlier else math.inf
+        return size >= max(_BURST_SHARE * voices, _BURST_RATIO * usual)
+
+    def _observation(self, row: Any, position: int) -> Observation:
+        noise = (row.sd if row.sd > _LEAST_SD else _LEAST_SD) ** 2
+        voices = int(row.voices), getattr(row, "effective_voices", row.voices)
+        return Observation(
+            row.period, row.mean, noise, *voices, position, position / self._per_year
         )
-        self._spreads = Level(
-            {window: alpha * share for window, share in _SPREAD_SHARES.items()},
-            is_baseline=self._is_baseline,
-            matters=self._spread_matters,
-        )
-
-    def mean(self, row: Any, *, spoiled: bool) -> tuple[ShiftTest, Move | None]:
-        known = (row.period, row.axis)
-        past = len(self._means.observations)
-        if spoiled or row.voices < 2:
-            return ShiftTest(*known, "gap" if spoiled else "few_voices", row.voices, past), None
-        noise = max(row.sd, _LEAST_SD) ** 2
-        found = self._means.add(Observation(row.period, row.mean, noise, row.voices))
-        past = len(self._means.observations) - 1
-        status, move = "steady" if found else "short_baseline", None
-        if row.voices < self._settings.min_voices:
-            status = "few_voices"
-        elif move := self._means.test(found):
-            status = move.status
-        figures = self._figures(found[0]) if found else ()
-        return ShiftTest(*known, status, row.voices, past, *figures), move
-
-    def split(self, row: Any) -> Move | None:
-        if row.voices < self._settings.min_voices:
-            return None
-        kurtosis = row.kurtosis if row.kurtosis > _LEAST_KURTOSIS else _LEAST_KURTOSIS
-        # The sampling variance of a log standard deviation, by the delta method.
-        noise = (kurtosis - (row.voices - 3) / (row.voices - 1)) / 4
-        observation = Observation(row.period, math.log(max(row.sd, _LEAST_SD)), noise, row.voices)
-        move = self._spreads.test(self._spreads.add(observation))
-        return move if move and move.status == "shift" and move.contrast.change > 0 else None
-
-    def _spread_matters(self, found: Contrast) -> bool:
-        if found.change < math.log(_LEAST_SPLIT):
-            return found.change <= -math.log(_LEAST_SPLIT)
-        window = self._spreads.observations[-found.window :]
-        squares = sum(each.voices * math.exp(2 * each.value) for each in window)
-        # An observation's kurtosis is about 4 * noise + 1.
-        fourths = sum(
-            each.voices * (4 * each.noise + 1) * math.exp(4 * each.value) for each in window
-        )
-        # Kish's effective number of voices, each weighted by its squared deviation.
-        carrying = squares**2 / fourths
-        return carrying >= min(_LEAST_CAMP, _LEAST_CAMP_SHARE * sum(each.voices for each in window))
-
-    def _is_baseline(self, observations: list[Observation]) -> bool:
-        periods = self._settings.min_baseline
-        voices = sum(each.voices for each in observations)
-        return len(observations) >= periods and voices >= periods * self._settings.min_voices
-
-    def _figures(self, jump: Contrast) -> tuple[float, float, float, float, float]:
-        reach = jump.reach(0.05)
-        threshold = max(jump.reach(self._jump_alpha), self._settings.min_effect * jump.unit)
-        smallest = threshold + _Z80 * float(jump.weights @ jump.errors)
-        return jump.before, jump.change, jump.change - reach, jump.change + reach, smallest
 
 
-def _mean_shift(axis: str, move: Move) -> Shift:
-    found, reach = move.contrast, move.contrast.reach(0.05)
-    changes = (found.change, found.change - reach, found.change + reach)
-    shape: Literal["jump", "drift"] = "jump" if move.sudden else "drift"
-    return Shift(axis, shape, found.before, *changes, found.change / found.unit, *_extent(move))
+def _is_part(shift: Shift, earlier: Shift) -> bool:
+    """A change of mix does not speak for a real shift."""
+    return earlier.kind != "mix" or shift.kind == "mix" or shift.shape == "split"
 
 
-def _split(axis: str, move: Move) -> Shift:
-    found, reach = move.contrast, move.contrast.reach(0.05)
-    before = math.exp(found.before)
-    change, low, high = (before * math.expm1(found.change + by) for by in (0, -reach, reach))
-    return Shift(axis, "split", before, change, low, high, change / before, *_extent(move))
+def _test(row: Any, outcome: Outcome, set_aside: int = 0) -> ShiftTest:
+    figures = {name: getattr(outcome, name) for name in Outcome.__slots__}
+    labels = {"period": row.period, "axis": row.axis, "voices": row.voices}
+    return ShiftTest(**figures, **labels, set_aside=set_aside)
 
 
-def _extent(move: Move) -> tuple[int, tuple[str, ...], tuple[str, ...]]:
-    return (
-        sum(each.voices for each in move.window),
-        tuple(each.period for each in move.baseline),
-        tuple(each.period for each in move.window),
-    )
+def _by_period(table: pd.DataFrame) -> defaultdict[str, dict[str, Any]]:
+    rows: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+    for each in table.itertuples():
+        rows[str(each.period)][str(each.axis)] = each
+    return rows
+
+
+def _position(period: str, per_year: float) -> int:
+    """A number that rises by one from each period to the next."""
+    return round((Period.parse(period).start.toordinal() - 1) / _DAYS_A_YEAR * per_year)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from stereometer.analysis.clusters import CELL_COLUMNS, find_clusters
-from stereometer.analysis.estimates import estimate, means_by, quadrants
+from stereometer.analysis.estimates import estimate, largest_threads, means_by, quadrants
 from stereometer.analysis.voices import speakers, trace_voices, voices
 from stereometer.analysis.words import Indices, WordUse, shared_phrases
 from stereometer.config.schema import AnalysisSettings
@@ -70,6 +70,7 @@ def estimate_tables(voiced: StatementsWithVoices, periods: Collection[str]) -> T
     tables = {
         "estimates": estimate(counted),
         "quadrants": quadrants(counted),
+        "largest_threads": largest_threads(counted),
         "facets": facets[_FACET_COLUMNS],
     }
     return {
@@ -235,7 +236,9 @@ def _by_facet(coded: pd.DataFrame) -> pd.DataFrame:
 def _coded(statements: pd.DataFrame) -> pd.DataFrame:
     """With numbers for text, since they are picked, sorted and grouped many times faster."""
     author, kinds = pd.factorize(statements["author"])[0], [*_KEYS, "stance", "aspect"]
-    rows = statements[[*kinds, "term", "counted", "created_at", "fingerprint", *AXES]]
+    rows = statements.filter(
+        [*kinds, "term", "counted", "created_at", "fingerprint", "thread", *AXES]
+    )
     return rows.astype(dict.fromkeys(kinds, "category")).assign(
         post_id=pd.factorize(statements["post_id"])[0], author=np.where(author < 0, np.nan, author)
     )

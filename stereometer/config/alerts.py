@@ -12,7 +12,10 @@ class AlertSettings(Section):
     min_effect: float = Field(default=0.2, ge=0, le=10)
     """The least change that alerts, in standard deviations between voices."""
     min_voices: int = Field(default=20, ge=10)
-    """A period with fewer voices is not tested for a shift."""
+    """A test for a shift needs this many voices. A period with fewer is pooled with those before
+    it."""
+    max_pooled_periods: int = Field(default=13, ge=1, le=52)
+    """How many periods such a pool may span. With 1, a thin period is not tested."""
     min_baseline: int = Field(default=4, ge=3, le=52)
     """A group is tested once it has this many earlier periods, with as many voices in all as that
     many periods of `min_voices`."""

@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import ClassVar, Literal
 
 from stereometer.records.live import GapReason
+
+# The kinds of alert that a test can raise. Each is also the `status` of that test.
+MOVES = ("shift", "spike", "thread", "mix", "season")
+# Fewer voices outside a thread cannot show whether it spoke like everyone else.
+LEAST_OTHERS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,15 +26,74 @@ class Shift:
     voices: int
     baseline: tuple[str, ...]
     window: tuple[str, ...]
+    # Its last period had too few voices to be tested alone.
+    pooled: bool = False
+    # The periods, of either side, whose largest thread was left out.
+    set_aside: tuple[str, ...] = ()
+    # The standard error that ordinary variation from period to period gives the change.
+    wobble: float = 0
+    # The part of `before` that is due to the time of year. None if there is no year to learn from.
+    season: float | None = None
+    # For a move of one period: whether the next ones bore it out. None until they can tell.
+    lasted: bool | None = None
+    # What else accounts for it, if it is not simply a shift.
+    cause: "Burst | Mix | Recurrence | None" = None
+    # A change of mix that came with it, but does not account for it.
+    mix: "Mix | None" = None
 
     @property
     def period(self) -> str:
         return self.window[-1]
 
+    @property
+    def kind(self) -> str:
+        if self.cause:
+            return self.cause.kind
+        return "spike" if self.lasted is False else "shift"
+
+
+@dataclass(frozen=True, slots=True)
+class Burst:
+    """One unusually large thread, which moved a period's mean."""
+
+    kind: ClassVar = "thread"
+
+    voices: int
+    mean: float
+    other_voices: int
+    # NaN if there are none.
+    other_mean: float
+
+
+@dataclass(frozen=True, slots=True)
+class Mix:
+    """A change in the communities' shares of the voices."""
+
+    kind: ClassVar = "mix"
+
+    # Those whose growth or decline moved the mean, and that have enough voices to be named.
+    moved: "list[Share]"
+    # The change within communities. NaN if too few voices are in ones heard on both sides.
+    within: float
+    low: float
+    high: float
+    # That change is a shift in itself.
+    is_shift: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Recurrence:
+    """A like move, from a like level, at the same time of an earlier year."""
+
+    kind: ClassVar = "season"
+
+    period: str
+    change: float
+
 
 @dataclass(frozen=True, slots=True)
 class Share:
-    """The share of voices that used a word, a theme or a term, before a shift and after it."""
+    """The share of voices with a word, theme, term or community, before a shift and after it."""
 
     name: str
     before: float

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 # Every post has one, so figures can be split and narrowed by it as by an attribute.
 SOURCE = "source"
+# Intervals allow for the voices of one thread, and alerts for the mix of communities.
 THREAD = "thread"
+COMMUNITY = "community"
 
 
 @dataclass(frozen=True, order=True)

@@ -1,13 +1,24 @@
 """Put alerts into words. They are written for plain mail, with hyphens for minus signs."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
 from stereometer.periods import Period, PeriodKind
 from stereometer.records import AXES
-from stereometer.records.alerts import Campaign, Causes, Cohort, Interruption, Share, Shift
+from stereometer.records.alerts import (
+    LEAST_OTHERS,
+    Burst,
+    Campaign,
+    Causes,
+    Cohort,
+    Interruption,
+    Mix,
+    Recurrence,
+    Share,
+    Shift,
+)
 from stereometer.records.live import FailedCheck
 from stereometer.wording import counted, listed
 
@@ -24,21 +35,21 @@ _GAP_REASONS = {
 }
 
 
-def shift_alert(shift: Shift, causes: Causes | None, *, group: str) -> Alert:
-    copied = ("period", "axis", "shape", "change", "low", "high", "effect", "before", "voices")
-    alert = {name: getattr(shift, name) for name in copied} | {
-        "kind": "shift",
+def shift_alert(
+    shift: Shift, causes: Causes | None, *, group: str, campaigns: Sequence[str] = ()
+) -> Alert:
+    """For a move of any kind. `campaigns` are the periods of its window that had one."""
+    copied = ("period", "kind", "axis", "shape", "change", "low", "high", "effect", "before")
+    alert = {name: getattr(shift, name) for name in (*copied, "voices")} | {
         "since": shift.window[0],
         "after": shift.before + shift.change,
-        "summary": _shift_summary(shift, group.replace("_", " ")),
+        "summary": _summary(shift, group.replace("_", " ")),
+        "explanation": " ".join(_explanation(shift, causes, campaigns)),
     }
-    if causes is None:
-        return alert | {"explanation": "Earlier text has expired, so what moved it is not known."}
-    return alert | {
-        "explanation": " ".join([*_movers(causes), _authors(causes, shift), *_caveats(causes)]),
-        "words_up": ", ".join(each.name for each in causes.words_up),
-        "words_down": ", ".join(each.name for each in causes.words_down),
-    }
+    if causes:
+        alert["words_up"] = ", ".join(each.name for each in causes.words_up)
+        alert["words_down"] = ", ".join(each.name for each in causes.words_down)
+    return alert
 
 
 def campaign_alert(campaign: Campaign, *, group: str) -> Alert:
@@ -85,21 +96,112 @@ def _source_alert(
     return {"kind": "source", "source": source, "period": period, "since": period, "summary": said}
 
 
-def _shift_summary(shift: Shift, group: str) -> str:
-    periods = shift.window
+def _summary(shift: Shift, group: str) -> str:
+    periods, axis, cause, noun = shift.window, shift.axis, shift.cause, _noun(shift)
     when = f"in {shift.period}" if len(periods) == 1 else f"from {periods[0]} to {shift.period}"
-    size = f"{shift.change:+.2f} ({_interval(shift)})"
+    size, how = f"{shift.change:+.2f} ({_interval(shift)})", AXES[axis].comparative(shift.change)
     if shift.shape == "split":
         return (
-            f"Voices on {group} moved apart in {shift.axis} {when}: the standard deviation between "
-            f"them changed by {size}, from {shift.before:.2f}, over {shift.voices:,} voices."
+            f"Voices on {group} moved apart in {axis} {when}: the standard deviation between "
+            f"them was {shift.before:.2f}, and changed by {size}, over {shift.voices:,} voices."
+        )
+    if isinstance(cause, Burst):
+        how = AXES[axis].comparative(cause.mean - shift.before)
+        return (
+            f"One thread, with {cause.voices / shift.voices:.0%} of the {shift.voices:,} voices "
+            f"{when}, described {group} as {how} than usual: its {axis} was {cause.mean:+.2f}, "
+            f"against a baseline of {shift.before:+.2f}."
+        )
+    if isinstance(cause, Mix):
+        moved = listed(f"“{each.name}” ({_share(each)})" for each in cause.moved)
+        return (
+            f"A new mix of communities made posts about {group} look {how} {when}: {axis} "
+            f"changed by {size}, over {shift.voices:,} voices."
+            + (f" By share of voices, what moved was {moved}." if moved else "")
+        )
+    figures = (
+        f"{axis} changed by {size}, or {abs(shift.effect):.1f} standard deviations, over "
+        f"{shift.voices:,} voices."
+    )
+    if isinstance(cause, Recurrence):
+        return f"As at this time last year, posts described {group} as {how} {when}: {figures}"
+    if shift.lasted is False:
+        return (
+            f"In a one-{noun} spike, posts described {group} as {how} {when}: {figures} What "
+            "followed was back near the old level."
         )
     pace = "gradually " if shift.shape == "drift" else ""
-    return (
-        f"Posts {pace}came to describe {group} as {AXES[shift.axis].comparative(shift.change)} "
-        f"{when}: {shift.axis} changed by {size}, or {abs(shift.effect):.1f} standard deviations, "
-        f"over {shift.voices:,} voices."
-    )
+    said = f"Posts {pace}came to describe {group} as {how} {when}: {figures}"
+    if shift.lasted:
+        return f"{said} What followed confirmed the shift."
+    return said if len(periods) > 1 else f"{said} It may yet prove to be a one-{noun} spike."
+
+
+def _explanation(shift: Shift, causes: Causes | None, campaigns: Sequence[str]) -> Iterator[str]:
+    cause = shift.cause
+    if isinstance(cause, Burst):
+        yield from _burst(shift, cause)
+    elif isinstance(cause, Mix):
+        yield _within(cause, shift.axis)
+    elif isinstance(cause, Recurrence):
+        yield f"In {cause.period}, it changed by {cause.change:+.2f} from a like level."
+    if causes is None:
+        yield "Earlier text has expired, so what moved it is not known."
+    else:
+        yield from _movers(causes)
+        if not isinstance(cause, Burst | Mix):
+            yield _authors(causes, shift)
+        yield from _caveats(causes)
+    if not isinstance(cause, Burst):
+        yield from _circumstances(shift)
+    if campaigns:
+        yield f"There was a copy campaign in {listed(campaigns)}; a pasted text is one voice."
+    else:
+        yield "No copy campaign was found."
+
+
+def _burst(shift: Shift, burst: Burst) -> Iterator[str]:
+    whole = f"With it, the {_noun(shift)}'s mean is {shift.before + shift.change:+.2f}"
+    if burst.other_voices >= LEAST_OTHERS:
+        others = f"the {burst.other_voices:,} voices outside it average {burst.other_mean:+.2f}"
+        yield f"{whole}; {others}."
+    else:
+        yield f"{whole}; too few voices spoke outside it to give theirs."
+    yield "One thread is not a shift, so the test for a shift leaves it out."
+
+
+def _within(mix: Mix, axis: str) -> str:
+    if math.isnan(mix.within):
+        return (
+            "Too few voices are from communities heard both before and now to compare their tone."
+        )
+    verdict = "" if mix.is_shift else ", which does not make it a shift"
+    return f"Within communities, {axis} changed by {mix.within:+.2f} ({_interval(mix)}){verdict}."
+
+
+def _circumstances(shift: Shift) -> Iterator[str]:
+    noun = _noun(shift)
+    if mix := shift.mix:
+        moved = listed(f"“{each.name}” ({_share(each)})" for each in mix.moved)
+        yield f"Part of it comes from a new mix of communities{f': {moved}' if moved else ''}."
+        yield _within(mix, shift.axis)
+    if shift.pooled:
+        yield (
+            f"{shift.period} had too few voices to be tested alone, so {len(shift.window)} {noun}s "
+            "were pooled. The change may have begun in any of them."
+        )
+    if left_out := [period for period in shift.set_aside if period in shift.window]:
+        yield f"The figures leave out an unusually large thread in {listed(left_out)}."
+    if shift.shape == "split" or shift.cause:
+        return
+    if shift.season is None:
+        yield "A season can't be ruled out, as there is not yet a year to learn one from."
+    elif abs(shift.season) >= 0.005:
+        yield f"The baseline was moved by {shift.season:+.2f} for the time of year."
+
+
+def _noun(shift: Shift) -> str:
+    return Period.parse(shift.period).kind
 
 
 def _movers(causes: Causes) -> Iterator[str]:
@@ -110,7 +212,7 @@ def _movers(causes: Causes) -> Iterator[str]:
         ("Words used less", causes.words_down),
         ("Themes that moved it", causes.themes),
     ):
-        if items := [f"“{each.name}” ({_from_to(each)})" for each in shares]:
+        if items := [f"“{each.name}” ({_share(each)})" for each in shares]:
             yield f"{heading}, by share of voices: {', '.join(items)}."
 
 
@@ -135,20 +237,20 @@ def _authors(causes: Causes, shift: Shift) -> str:
 def _caveats(causes: Causes) -> Iterator[str]:
     if term := causes.term:
         yield (
-            f"Much of it comes from which terms were used: “{term.name}” went from "
-            f"{_from_to(term)} of voices."
+            f"Much of it comes from which terms were used: “{term.name}” had "
+            f"{_share(term, ' of voices')}."
         )
     if causes.anonymous:
         yield (
-            f"Voices with no author went from {_from_to(causes.anonymous)}, so the way posts were "
+            f"Voices with no author were {_share(causes.anonymous)}, so the way posts were "
             "collected may have changed."
         )
     elif causes.often_anonymous:
         yield "Posts with no author each count as a voice, so the interval is too narrow."
     if causes.sentence:
         yield (
-            f"One statement went from {_from_to(causes.sentence)} of voices, in posts too short or "
-            "too different to count as copies."
+            f"One statement came from {_share(causes.sentence, ' of voices')}, in posts too "
+            "short or too different to count as copies."
         )
 
 
@@ -175,10 +277,12 @@ def _size(cohort: Cohort, against: str) -> str:
     return f" ({cohort.change:+.2f} {against}, {_interval(cohort)})"
 
 
-def _interval(of: Shift | Cohort) -> str:
+def _interval(of: Shift | Cohort | Mix) -> str:
     return f"95% interval {of.low:+.2f} to {of.high:+.2f}"
 
 
-def _from_to(share: Share) -> str:
+def _share(share: Share, of: str = "") -> str:
+    """Never "1% to 10%", which is how an interval is written."""
     digits = int(max(share.before, share.after) < 0.05)
-    return f"{share.before:.{digits}%} to {share.after:.{digits}%}"
+    way = "up" if share.after > share.before else "down"
+    return f"{share.after:.{digits}%}{of}, {way} from {share.before:.{digits}%}"

@@ -102,16 +102,17 @@ def _analysis(results: SourceResults) -> str:
     config = results.config
     said = (
         "Scores were averaged within each voice (an author, a set of copied posts, or a post "
-        "with no author) and then across voices, with 95% intervals (Student’s, widened for skew "
-        "and for small samples). Means of fewer than "
+        "with no author) and then across voices, with 95% intervals (Student’s, widened for skew, "
+        "small samples and shared threads). Means of fewer than "
         f"{config.analysis.min_voices} voices are not reported. Themes are HDBSCAN clusters of "
         "voices on the plane, labelled by pointwise mutual information with words that at least "
         f"{config.analysis.min_word_voices} voices used."
     )
     if results.alerts_in_span("shift") or any(group.tests for group in results.groups):
         said += (
-            f" Each closed {config.period} with at least {config.alerts.min_voices} voices was "
-            "tested against the group’s own past, where that had "
+            f" Each closed {config.period}, pooled with earlier ones if it had under "
+            f"{config.alerts.min_voices} voices, was tested against the group’s own past, where "
+            "that had "
             f"{config.alerts.min_baseline} or more {config.period}s and enough voices, with a "
             "least effect of "
             f"{config.alerts.min_effect:g} standard deviations and a threshold set for "

@@ -11,7 +11,15 @@ from stereometer.errors import StereometerError
 
 VARIABLE = "STEREOMETER_NOTIFY"
 
-_TITLES = {"shift": "shift", "campaign": "copy campaign", "source": "source in trouble"}
+_TITLES = {
+    "shift": "shift",
+    "spike": "spike",
+    "thread": "burst from one thread",
+    "mix": "new mix of communities",
+    "season": "yearly event",
+    "campaign": "copy campaign",
+    "source": "source in trouble",
+}
 _FOOTNOTE = "This describes posts on {source}, not the group and not public opinion."
 
 

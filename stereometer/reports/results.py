@@ -11,6 +11,7 @@ import pandas as pd
 from stereometer import wording
 from stereometer.config.schema import Config
 from stereometer.records import AXES, GENERATED, Extreme, Instrument
+from stereometer.records.alerts import MOVES
 from stereometer.records.archives import Unread
 from stereometer.records.attributes import Where
 from stereometer.records.series import SERIES
@@ -22,7 +23,7 @@ Tables = Mapping[str, pd.DataFrame]
 # The columns of a place: each axis, with its interval.
 PLACE = [axis + part for axis in AXES for part in ("", "_low", "_high")]
 # Of a group's tests, the one that comes first here speaks for it.
-_STATUSES = ("shift", "continuing", "returned", "gap", "few_voices", "short_baseline", "steady")
+_STATUSES = (*MOVES, "continuing", "returned", "gap", "few_voices", "short_baseline", "steady")
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from stereometer.records import Post
+from stereometer.records.attributes import COMMUNITY, THREAD
 from stereometer.storage import lookups, rows
 from stereometer.storage.queries import column, number
 from stereometer.storage.store import Db
@@ -13,7 +14,8 @@ def add(db: Db, posts: Sequence[Post], *, stored: str = "posts") -> int:
     """Give their values to those of these posts that are in `stored`, with the same content.
 
     Of two values with one name, the one that sorts first is kept, so that their order of arrival
-    does not matter. Returns how often that choice was made.
+    does not matter. Returns how often that choice was made. A new thread or community puts the
+    post's figures out of date.
     """
     if not any(post.attributes for post in posts):
         return 0
@@ -26,8 +28,9 @@ def add(db: Db, posts: Sequence[Post], *, stored: str = "posts") -> int:
         WHERE len(instruments || dormant) > 0
         """
     )
+    days = lookups.days_of(db, "described")
     held = f"""
-        FROM attributes WHERE ({lookups.days_of(db, "described")})
+        FROM attributes WHERE ({days})
         AND (source, post_id, name) IN (SELECT source, post_id, name FROM described)
     """
     db.execute(
@@ -36,6 +39,12 @@ def add(db: Db, posts: Sequence[Post], *, stored: str = "posts") -> int:
         SELECT source, post_id, name, min(created_at) AS created_at, min(period) AS period,
                min(value) AS value, min(value) <> max(value) AS clash
         FROM (FROM described UNION ALL BY NAME {held}) GROUP BY ALL;
+        UPDATE revisions SET revision = revision + 1 WHERE (source, period, "group") IN (
+            SELECT source, period, "group" FROM candidates SEMI JOIN (
+                FROM described ANTI JOIN ({held}) USING (source, post_id, name, value)
+                WHERE name IN ('{THREAD}', '{COMMUNITY}')
+            ) USING (source, post_id) WHERE is_statement AND ({days})
+        );
         DELETE {held};
         INSERT INTO attributes BY NAME SELECT * EXCLUDE (clash) FROM described ORDER BY created_at;
         """

@@ -8,7 +8,7 @@ from datetime import datetime
 import pandas as pd
 
 from stereometer.records import AXES
-from stereometer.records.attributes import SOURCE, Where, is_recounted
+from stereometer.records.attributes import SOURCE, THREAD, Where, is_recounted
 from stereometer.storage.queries import frame, number
 from stereometer.storage.store import Db
 
@@ -63,8 +63,13 @@ def read(
     sentences: bool = False,
     attributes: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
-    """Rows of the `statements` view, in a fixed order. `attributes` maps new columns to names."""
+    """Rows of the `statements` view, in a fixed order. `attributes` maps new columns to names.
+
+    `thread` is a number. Where threads are themselves asked about, they are no sample of others,
+    and it is empty.
+    """
     where, values = selection.where()
+    asked = {*(attributes or {}).values(), *(each.name for each in selection.having)}
     added = {f"attribute_{at}": column for at, column in enumerate(attributes or {})}
     joins = " ".join(
         f"LEFT JOIN (SELECT source, post_id, value AS {alias} FROM attributes WHERE name = ?) "
@@ -73,6 +78,10 @@ def read(
     )
     query = f"""
         SELECT * EXCLUDE (position{"" if sentences else ", sentence"}) FROM statements {joins}
+        LEFT JOIN (
+            SELECT source, post_id, hash(value)::DOUBLE AS thread FROM attributes
+            WHERE name = '{THREAD}' AND {THREAD not in asked}
+        ) USING (source, post_id)
         WHERE {where} ORDER BY created_at, source, post_id, "group", position
     """
     found = frame(db, query, [*(attributes or {}).values(), *values])

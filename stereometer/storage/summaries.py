@@ -5,14 +5,14 @@ from collections.abc import Collection, Mapping, Sequence
 import pandas as pd
 
 from stereometer.records import AXES
-from stereometer.records.series import Slice
+from stereometer.records.series import SERIES, Slice
 from stereometer.storage.queries import column, frame, number
 from stereometer.storage.store import Db
 
 _CLUSTER_TABLES = ("clusterings", "clusters", "cells")
 # Each part is computed and stamped as one. It has the rows of these tables that pass these tests.
 PARTS: dict[str, dict[str, str]] = {
-    "estimates": dict.fromkeys(("estimates", "quadrants", "facets"), "true"),
+    "estimates": dict.fromkeys(("estimates", "quadrants", "facets", "largest_threads"), "true"),
     "themes": dict.fromkeys(_CLUSTER_TABLES, "term = ''"),
     "details": dict.fromkeys(_CLUSTER_TABLES, "term <> ''") | {"phrases": "true"},
     "campaigns": {"alerts": "kind = 'campaign'"},
@@ -61,6 +61,25 @@ def replace(
     redone = f"({_SLICE}) IN (SELECT {_SLICE} FROM stamps ANTI JOIN frozen USING (source, period))"
     for table, test in PARTS[part].items():
         _replace_rows(db, table, tables[table], where=f"{redone} AND {test}")
+
+
+def settle(db: Db, alerts: pd.DataFrame) -> None:
+    """Give stored shifts of one period the `kind` and `summary` that later periods have shown."""
+    if alerts.empty:
+        return
+    db.register("settled", alerts)
+    for table, kind, more in (
+        ("alerts", "kind", ", summary = new.summary"),
+        ("shift_tests", "status", ""),
+    ):
+        same = " AND ".join(f'old."{name}" = new."{name}"' for name in ("period", *SERIES, "axis"))
+        db.execute(
+            f"""
+            UPDATE {table} old SET {kind} = new.kind{more}
+            FROM (FROM settled ANTI JOIN frozen USING (source, period)) new
+            WHERE {same} AND old.{kind} IN ('shift', 'spike')
+            """
+        )
 
 
 def replace_source_alerts(db: Db, alerts: pd.DataFrame) -> None:

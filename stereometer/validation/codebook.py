@@ -35,7 +35,7 @@ ROWS = {
     "facets": "The mean of one kind of statement, counted or not, for a group in a period.",
     "clusters": "A cluster of voices on the plane, for a group or term in a period.",
     "phrases": "A phrase that several voices used of a group in a period.",
-    "alerts": "A shift, a copy campaign, or a source in trouble.",
+    "alerts": "A move of a group's scores, a copy campaign, or a source in trouble.",
     "shift_tests": "The test of one closed period for a shift, whether or not it found one.",
     "funnel": "The candidates that met the same fate, for a group in a period.",
     "gaps": "A time in which a live source was not read.",
@@ -70,6 +70,8 @@ CODEBOOK: dict[str, dict[str, str]] = {
         "kurtosis": "Of the voices: 3 for a bell curve, 1 for two equal camps; empty if all agree.",
         "anonymous": "The share of posts with no author. The higher, the more the interval may "
         "be too narrow.",
+        "effective_voices": "This many independent voices would give as sure a mean. It is below "
+        "`voices` if some share a thread.",
     },
     "quadrants": {
         **_SERIES,
@@ -77,7 +79,7 @@ CODEBOOK: dict[str, dict[str, str]] = {
         "quadrant": "warm-competent, warm-incompetent, cold-competent or cold-incompetent.",
         "voices": "The voices whose mean lies in it.",
         "share": "Their share of all voices, from 0 to 1.",
-        "low": "The lower end of the share's 95% interval (Wilson's).",
+        "low": "The lower end of the share's 95% interval (Wilson's, allowing for threads).",
         "high": "The upper end of that interval.",
     },
     "facets": {**_SERIES, "facet": f"{_FACETS}.", **_MEAN},
@@ -104,7 +106,8 @@ CODEBOOK: dict[str, dict[str, str]] = {
     },
     "alerts": {
         **_SERIES,
-        "kind": "shift, campaign or source. Columns that do not apply to a kind are empty.",
+        "kind": "shift, spike, thread, mix, season, campaign or source. Columns that do not apply "
+        "to a kind are empty.",
         **_AXIS,
         "change": "Of the mean or, for a split, of the standard deviation between voices.",
         **_CHANGE_INTERVAL,
@@ -124,14 +127,19 @@ CODEBOOK: dict[str, dict[str, str]] = {
     "shift_tests": {
         **_SERIES,
         **_AXIS,
-        "status": "steady, shift, continuing (an earlier shift) or returned (from one); or, if "
-        "it was not tested, few_voices, short_baseline or gap.",
+        "status": "steady, continuing (an earlier move), returned (from one), or the kind of alert "
+        "raised: shift, spike, thread, mix or season. If it was not tested, few_voices, "
+        "short_baseline or gap.",
         "voices": "The voices in the period.",
         "baseline_periods": "The earlier periods that it was compared with.",
-        "baseline": "Their mean.",
-        "change": "The period's mean minus the baseline.",
+        "baseline": "Their mean, plus `season`.",
+        "change": "The mean from `since` to `period`, minus the baseline.",
         **_CHANGE_INTERVAL,
         "smallest": "The least jump that had an 80% chance of raising an alert.",
+        "pooled_periods": "The periods tested together. It is 1 unless this one was thin.",
+        "since": "The first of them.",
+        "set_aside": "The voices of one unusually large thread, which the test left out.",
+        "season": "What the time of year adds to the baseline; empty in the first year.",
     },
     "funnel": {
         **_SOURCE,

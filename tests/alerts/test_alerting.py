@@ -62,7 +62,7 @@ def test_new_voices_and_a_new_term_are_named_as_causes(study):
     plant(study, weeks([8]) + weeks([8], HOSTILE, voices=120, authors="new", term="midwives"))
     explanation = only_alert(study).explanation
     assert "New voices arrived and moved it: 60 returning" in explanation
-    assert "“midwives” went from 0% to 67% of voices" in explanation
+    assert "“midwives” had 67% of voices, up from 0%" in explanation
 
 
 def test_a_word_of_one_prolific_author_is_never_named(study):
@@ -190,7 +190,7 @@ def test_the_command_lists_csv_and_says_what_was_not_tested(study, cli):
     result = cli("alerts", "--study", study.path)
     [row] = csv.DictReader(io.StringIO(result.stdout))
     assert (row["period"], row["kind"], float(row["change"]) < 0) == ("2024-W09", "shift", True)
-    assert "10 ran; 2 had too few voices; 8 had too little baseline" in result.stderr
+    assert "11 ran; 1 had too few voices; 8 had too little baseline" in result.stderr
 
 
 def test_a_new_theme_is_named_beside_a_much_larger_baseline(tmp_path):

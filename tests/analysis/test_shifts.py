@@ -107,8 +107,9 @@ def test_a_sure_but_tiny_change_is_not_a_shift():
     assert alerted([0] * 30 + [0.25] * 5, **options) == [(30, "jump")]
 
 
-def test_a_thin_period_is_not_tested_and_says_what_it_could_have_seen():
-    outcomes, shifts = run([0] * 11 + [3], voices=[200] * 11 + [8])
+def test_without_pooling_a_thin_period_is_not_tested_and_says_what_it_could_have_seen():
+    table = series([0] * 11 + [3], voices=[200] * 11 + [8])
+    outcomes, shifts = find_shifts(table, AlertSettings(max_pooled_periods=1), alpha=ALPHA)
     assert shifts == []
     assert outcomes[-1].status == "few_voices"
     assert outcomes[-1].smallest > 2 * outcomes[-2].smallest

@@ -26,8 +26,11 @@ def test_it_exports_all_that_it_did(stored):
     exported = {path.stem: pd.read_parquet(path) for path in (stored / "exported").iterdir()}
     assert all(len(table) for table in exported.values())
     for name, then in exported.items():
-        now = study.table(name)[then.columns]
-        pd.testing.assert_frame_equal(now, then, check_dtype=False, obj=name)
+        # A release may put an alert into other words.
+        kept = then.columns.drop(["summary", "explanation"] if name == "alerts" else [])
+        pd.testing.assert_frame_equal(
+            study.table(name)[kept], then[kept], check_dtype=False, obj=name
+        )
 
 
 def test_only_the_first_format_lacks_the_readers_confidence(stored):

@@ -2,22 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from stereometer.analysis.campaigns import campaign_periods, find_campaigns
 from stereometer.analysis.causes import find_causes, periods_to_explain
 from stereometer.analysis.interruptions import find_interruptions
+from stereometer.analysis.mix import mix_behind
 from stereometer.analysis.shifts import find_shifts
+from stereometer.analysis.threads import without_bursts
 from stereometer.config.schema import Config
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.processes import in_processes
 from stereometer.jobs.refresh.batches import map_statements
 from stereometer.jobs.refresh.stamps import SourcePeriods, Stale, alpha
+from stereometer.records.alerts import Mix, Shift
+from stereometer.records.attributes import COMMUNITY
 from stereometer.records.series import SERIES, Slice
 from stereometer.reports.alerts import (
     Alert,
@@ -26,7 +30,7 @@ from stereometer.reports.alerts import (
     interruption_alert,
     shift_alert,
 )
-from stereometer.storage import cursors, gaps, statements, summaries
+from stereometer.storage import attributes, cursors, gaps, statements, summaries
 from stereometer.storage.statements import Selection
 from stereometer.storage.store import Db
 
@@ -35,17 +39,36 @@ _PERIODS_A_WORKER = 500
 _BLANK = dict.fromkeys(["instrument", "group", "axis", "shape", "words_up", "words_down"], "")
 
 
+class _Series(NamedTuple):
+    estimates: pd.DataFrame
+    threads: pd.DataFrame | None
+    wanted: set[str]
+    has_communities: bool
+
+
+class _Tested(NamedTuple):
+    tests: list[dict[str, Any]]
+    alerts: list[Alert]
+    # Earlier shifts of one period. They keep their explanations, whose text may have expired.
+    settled: list[Alert]
+
+
 def find(folder: StudyFolder, stale: Stale, spoiled: SourcePeriods) -> None:
     """Search the stale slices for campaigns, and test them for shifts."""
-    found = {}
+    found, tested = {}, _Tested([], [], [])
     if "campaigns" in stale:
         found["campaigns"] = {"alerts": [_as_frame(_campaigns(folder, stale["campaigns"]))]}
     if "shifts" in stale:
-        found["shifts"] = _shifts(folder, stale["shifts"], spoiled)
+        tested = _shifts(folder, stale["shifts"], spoiled)
+        found["shifts"] = {
+            "shift_tests": [pd.DataFrame(tested.tests)],
+            "alerts": [_as_frame(tested.alerts)],
+        }
     if found:
         with folder.store.write() as db:
             for part, tables in found.items():
                 summaries.replace(db, part, stale[part], tables)
+            summaries.settle(db, pd.DataFrame(tested.settled))
 
 
 def new_troubles(db: Db, config: Config, now: datetime) -> list[Alert] | None:
@@ -78,56 +101,80 @@ def _campaigns(folder: StudyFolder, due: Collection[Slice]) -> Iterable[Alert]:
                 yield campaign_alert(campaign, group=group) | rows[SERIES].iloc[0].to_dict()
 
 
-def _shifts(
-    folder: StudyFolder, due: Collection[Slice], spoiled: SourcePeriods
-) -> dict[str, list[pd.DataFrame]]:
+def _shifts(folder: StudyFolder, due: Collection[Slice], spoiled: SourcePeriods) -> _Tested:
     with folder.store.read() as db:
         estimates = summaries.read(db, "estimates")
+        threads = dict(iter(summaries.read(db, "largest_threads").groupby(SERIES)))
+        has_communities = COMMUNITY in attributes.names(db)
     wanted = defaultdict(set)
     for key in due:
         wanted[key.source, key.group].add(key.period)
     tasks = []
-    for _, series in estimates[estimates["term"] == ""].groupby(SERIES):
+    for labels, series in estimates[estimates["term"] == ""].groupby(SERIES):
         periods = wanted[series["source"].iloc[0], series["group"].iloc[0]]
         if len(past := series[series["period"] <= max(periods, default="")]):
-            tasks.append((past, periods))
-    tests, alerts = [], []
+            tasks.append(_Series(past, threads.get(labels), periods, has_communities))
+    found = _Tested([], [], [])
     test = partial(_test, folder, spoiled)
-    for outcomes, shifts in in_processes(test, tasks, workers=len(due) // _PERIODS_A_WORKER):
-        tests += outcomes
-        alerts += shifts
-    return {"shift_tests": [pd.DataFrame(tests)], "alerts": [_as_frame(alerts)]}
+    for each in in_processes(test, tasks, workers=len(due) // _PERIODS_A_WORKER):
+        for whole, part in zip(found, each, strict=True):
+            whole += part
+    return found
 
 
-def _test(
-    folder: StudyFolder, spoiled: SourcePeriods, task: tuple[pd.DataFrame, set[str]]
-) -> tuple[list[dict[str, Any]], list[Alert]]:
-    """Test one series' estimates, and explain the shifts of the periods that are wanted."""
-    (estimates, wanted), config = task, folder.config
-    labels = {name: estimates[name].iloc[0] for name in SERIES}
+def _test(folder: StudyFolder, spoiled: SourcePeriods, series: _Series) -> _Tested:
+    """Test one series' estimates, and explain the alerts of the periods that are wanted."""
+    config, least = folder.config, folder.config.analysis.min_voices
+    labels = {name: series.estimates[name].iloc[0] for name in SERIES}
     source, group = labels["source"], labels["group"]
-    untestable = {period for each, period in spoiled if each == source}
-    tests, shifts = find_shifts(estimates, config.alerts, alpha=alpha(config), spoiled=untestable)
-    alerts = []
-    for shift in (each for each in shifts if each.period in wanted):
-        periods = periods_to_explain(shift)
-        rows = _read(
-            folder, Selection(source=source, groups=[group], periods=periods, counted=True)
-        )
-        causes = find_causes(shift, rows, config.analysis)
-        alerts.append(shift_alert(shift, causes, group=group) | labels)
-    return [labels | asdict(each) for each in tests], alerts
+    own = Selection(source=source, groups=[group])
+
+    def counted(shift: Shift, periods: Collection[str]) -> pd.DataFrame:
+        rows = _read(folder, replace(own, periods=periods, counted=True), {"value": COMMUNITY})
+        return without_bursts(rows[rows["instrument"] == labels["instrument"]], shift.set_aside)
+
+    def find_mix(shift: Shift) -> Mix | None:
+        if not series.has_communities:
+            return None
+        rows = counted(shift, shift.baseline + shift.window)
+        return mix_behind(shift, rows, min_voices=least, min_effect=config.alerts.min_effect)
+
+    tests, shifts = find_shifts(
+        series.estimates,
+        config.alerts,
+        alpha=alpha(config),
+        kind=config.period,
+        spoiled={period for each, period in spoiled if each == source},
+        threads=series.threads,
+        find_mix=find_mix,
+    )
+    found = _Tested([labels | asdict(each) for each in tests], [], [])
+    for shift in shifts:
+        if shift.period in series.wanted:
+            causes = find_causes(shift, counted(shift, periods_to_explain(shift)), config.analysis)
+            window = _read(folder, replace(own, periods=shift.window, fingerprinted=True))
+            pasted = campaign_periods(window, min_accounts=config.alerts.campaign_accounts)
+            alert = shift_alert(shift, causes, group=group, campaigns=pasted.get(group, []))
+            found.alerts.append(alert | labels)
+        elif len(shift.window) == 1 and shift.cause is None:
+            found.settled.append(shift_alert(shift, None, group=group) | labels)
+    return found
 
 
-def _read(folder: StudyFolder, selection: Selection) -> pd.DataFrame:
+def _read(
+    folder: StudyFolder, selection: Selection, named: dict[str, str] | None = None
+) -> pd.DataFrame:
     with folder.store.read() as db:
-        return statements.read(db, selection)
+        return statements.read(db, selection, attributes=named)
 
 
 def _as_frame(alerts: Iterable[Alert]) -> pd.DataFrame:
     rows = [_BLANK | alert for alert in alerts]
     for row in rows:
-        row.setdefault("event", "/".join(row[key] for key in ("kind", "source", "group", "period")))
+        # A spike was a shift until the next period, and is the same event.
+        kind = "shift" if row["kind"] == "spike" else row["kind"]
+        if "event" not in row:
+            row["event"] = "/".join([kind, row["source"], row["group"], row["period"]])
     return pd.DataFrame(rows)
 
 

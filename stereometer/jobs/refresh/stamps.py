@@ -28,6 +28,9 @@ Stamps = dict[Slice, str]
 Stale = dict[str, Stamps]
 SourcePeriods = set[tuple[str, str]]
 
+# Raise a part's number when its method changes, and every study computes it again.
+_METHODS = {"estimates": 2, "shifts": 2}
+
 
 def stale(
     db: Db,
@@ -112,7 +115,7 @@ def _of_summaries(
         if window := drawn_on.get(key.period):
             # Revisions only rise, so their sum changes whenever one does.
             total = sum(revisions.get(key._replace(period=each), 0) for each in window)
-            stamps[key] = f"{settings}:{total}"
+            stamps[key] = f"{settings}:{total}{_method(part)}"
     return stamps
 
 
@@ -129,5 +132,9 @@ def _of_shifts(closed: Mapping[Slice, int], config: Config, spoiled: SourcePerio
     for key, own in _of_campaigns(closed, config).items():
         series, has_gap = key._replace(period=""), (key.source, key.period) in spoiled
         past[series] = digest(past[series], key.period, closed[key], has_gap)
-        stamps[key] = f"{own} {past[series]}"
+        stamps[key] = f"{own} {past[series]}{_method('estimates')}{_method('shifts')}"
     return stamps
+
+
+def _method(part: str) -> str:
+    return f" v{_METHODS[part]}" if part in _METHODS else ""
