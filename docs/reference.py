@@ -12,7 +12,7 @@ from stereometer.config.schema import Config
 from stereometer.config.section import Section
 from stereometer.config.sources import KINDS
 from stereometer.jobs.publish.exports import TABLES
-from stereometer.validation.codebook import CODEBOOK, ROWS
+from stereometer.validation.codebook import CODEBOOK, IF_CORRECTED, ROWS
 
 PAGE = Path(__file__).with_suffix(".md")
 
@@ -81,6 +81,10 @@ def render():
     )
     for name in TABLES:
         rows = [[f"`{column}`", meaning] for column, meaning in CODEBOOK[name].items()]
+        rows += [
+            [f"`{column}`", f"Only where there are [corrections](corrections.md). {meaning}"]
+            for column, meaning in IF_CORRECTED.get(name, {}).items()
+        ]
         parts += [f"### `{name}`\n\n{ROWS[name]}\n", table(["column", "meaning"], rows)]
     return "\n".join(parts)
 

@@ -8,12 +8,13 @@ import re
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
 from datetime import date
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, TypeVar
 
 from stereometer.errors import UsageError
 from stereometer.progress import OnProgress, Progress, unwatched
+from stereometer.records import AXES, TOP_GRADE
 
 Value = TypeVar("Value")
 
@@ -105,6 +106,26 @@ def number(name: str, value: object, within: range | None = None) -> int:
     if within and int(value) not in within:
         raise UsageError(f"`{name}` is {value}. Choose from {within[0]} to {within[-1]}.")
     return int(value)
+
+
+def flag(name: str, value: object) -> bool:
+    if value not in (True, False):
+        raise wrong(name, value, "True or False")
+    return bool(value)
+
+
+def grades(value: object) -> dict[str, float]:
+    """A person's grade on some or all of the axes."""
+    given = keyed("grades", value, example=str(dict.fromkeys(AXES, 3))) or {}
+    for axis, grade in given.items():
+        if axis not in AXES:
+            raise UsageError(f"`grades` has no axis {axis!r}. Choose from: {', '.join(AXES)}.")
+        if not (isinstance(grade, Real) and abs(float(grade)) <= TOP_GRADE):
+            raise UsageError(
+                f"The grade for {axis} is {reprlib.repr(grade)}. Give a number from -{TOP_GRADE} "
+                f"to {TOP_GRADE}."
+            )
+    return {axis: float(grade) for axis, grade in given.items()}
 
 
 def keyed(name: str, value: object, *, example: str) -> Mapping[str, Any] | None:

@@ -156,6 +156,54 @@ class Study:
         warn_caller(problems)
         return erased
 
+    def correct(
+        self,
+        post_id: str,
+        *,
+        reason: str,
+        keep: bool | None = None,
+        stance: str | None = None,
+        aspect: str | None = None,
+        grades: Mapping[str, float] | None = None,
+        source: str | None = None,
+        group: str | None = None,
+        position: int | None = None,
+        sentence: str | None = None,
+    ) -> int:
+        """Leave a statement out, let a candidate in, or change one. Returns a number to undo by.
+
+        `grades` go from -10 to 10. If the post has several candidates, the last four arguments say
+        which: `sentence` is any part of its sentence.
+        """
+        from stereometer.jobs.correcting import Target, correct
+
+        notices: list[str] = []
+        number = correct(
+            self._folder(),
+            Target(
+                arguments.text("post_id", post_id),
+                source=optional(arguments.text, "source", source),
+                group=optional(arguments.text, "group", group),
+                position=optional(arguments.number, "position", position),
+                sentence=optional(arguments.text, "sentence", sentence),
+            ),
+            reason=arguments.text("reason", reason),
+            keep=optional(arguments.flag, "keep", keep),
+            stance=optional(arguments.text, "stance", stance),
+            aspect=optional(arguments.text, "aspect", aspect),
+            grades=arguments.grades(grades),
+            now=_now(),
+            warn=notices.append,
+        )
+        warn_caller(notices)
+        return number
+
+    def undo_correction(self, correction: int) -> None:
+        """Take a correction back, by its number. It stays in the log."""
+        from stereometer.jobs.correcting import undo
+
+        undo(self._folder(), arguments.number("correction", correction), now=_now())
+
     def status(self) -> dict[str, Any]:
         """What `stereometer status --json` prints."""
         from stereometer.jobs.status import status

@@ -15,7 +15,7 @@ def export(
         typer.Argument(
             metavar="TABLE",
             help="statements, estimates, quadrants, facets, clusters, phrases, alerts, "
-            "shift_tests, funnel, gaps, inputs, instruments, validation or mac.",
+            "shift_tests, funnel, gaps, inputs, instruments, validation, mac or corrections.",
         ),
     ],
     output: Annotated[

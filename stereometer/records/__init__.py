@@ -19,6 +19,8 @@ TOP_GRADE = 10
 
 MASK = "these people"
 OTHER_MASK = "other people"
+# The reason why a candidate is not kept, if a correction left it out.
+LEFT_OUT = "left_out_by_hand"
 # The source of the demo's posts. A page or chart that shows it says so.
 GENERATED = "generated"
 # A post that came with no id is given this, and a digest of its time, author and text.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from stereometer.records import AXES, Instrument
+from stereometer.reports.corrections import corrected
 from stereometer.reports.results import SourceResults
 from stereometer.wording import count, counted, duration, label, listed, percent
 
@@ -16,7 +17,7 @@ _PATTERNS = {
 
 
 def methods(results: SourceResults) -> str:
-    parts = (_data, _instrument, _analysis, _validation, _limits)
+    parts = (_data, _instrument, _analysis, corrected, _validation, _limits)
     return " ".join(filter(None, (part(results) for part in parts)))
 
 

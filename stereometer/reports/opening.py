@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from stereometer.records import AXES
 from stereometer.records.axes import PRIMARY, PRIMARY_ADVERB
+from stereometer.reports.corrections import corrected
 from stereometer.reports.methods import shortfall
 from stereometer.reports.results import GroupResult, Row, SourceResults
 from stereometer.wording import count, counted, duration, label, listed, percent, scores, signed
@@ -64,6 +65,8 @@ def warnings(results: SourceResults) -> list[str]:
         found += [alert["summary"] for alert in results.alerts_in_span("source")]
     if results.unread:
         found.append(f"{shortfall(results)} The command stereometer status names what to replay.")
+    if said := corrected(results):
+        found.append(said)
     if results.anonymous and results.measured:
         some = f"{percent(results.anonymous)} of the counted posts have no author"
         found.append(

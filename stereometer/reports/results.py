@@ -53,6 +53,8 @@ class GroupResult:
     tests: dict[str, Row] = field(default_factory=dict)
     # The voices that the pattern `general` would give, if it was tried: estimate, low and high.
     prospect: Row = field(default_factory=dict)
+    # If any statement was corrected: the place without that, and the number of `corrections`.
+    uncorrected: Row = field(default_factory=dict)
     # A side of a comparison has dates of its own.
     span: TimeSpan | None = None
     # For a name that holds an attribute's value, which is shown as it is spelled.
@@ -139,6 +141,8 @@ class SourceResults:
     # The attribute that the groups are split by, or whose mix a comparison holds constant.
     by: str = ""
     splits: Sequence[Split] = ()
+    # Those before the span, on which its trends and tests rest.
+    earlier_corrections: int = 0
 
     @property
     def scope(self) -> str:
@@ -193,7 +197,7 @@ class SourceResults:
 
 def places(means: pd.DataFrame) -> pd.DataFrame:
     """From a row for each axis, as in the `estimates` table, to one row with all."""
-    keys = [key for key in ("period", *SERIES, "term", "facet") if key in means]
+    keys = [key for key in ("period", *SERIES, "term", "facet", "value") if key in means]
     first, *others = (
         means[means["axis"] == axis].rename(
             columns={"mean": axis, "low": f"{axis}_low", "high": f"{axis}_high"}
@@ -204,6 +208,12 @@ def places(means: pd.DataFrame) -> pd.DataFrame:
     for other in others:
         found = found.merge(other.filter([*keys, *PLACE]), on=keys)
     return found
+
+
+def uncorrected_place(uncorrected: pd.DataFrame, **keys: str) -> Row:
+    """The row of a table like `uncorrected` that has these keys, as a place. It may be empty."""
+    rows = places(uncorrected).to_dict("records") if len(uncorrected) else []
+    return next((row for row in rows if keys.items() <= row.items()), {})
 
 
 def by_group(tables: Tables, names: Iterable[str], *, min_voices: int) -> list[GroupResult]:
@@ -231,6 +241,9 @@ def by_group(tables: Tables, names: Iterable[str], *, min_voices: int) -> list[G
         group.phrases[row["facet"]].append(row)
     for group, row in rows("shift_tests"):
         group.tests[row["axis"]] = row
+    for group, row in rows("uncorrected"):
+        if not row["term"]:
+            group.uncorrected = row
     for group, row in rows("prospects"):
         group.prospect = row
     themes = defaultdict(list)

@@ -11,7 +11,7 @@ from stereometer.storage.queries import frame
 from stereometer.storage.statements import Selection
 from stereometer.storage.store import Db
 
-_CANDIDATES = "candidates"
+_CANDIDATES = "judged"
 # A number for a candidate, within its source.
 KEY = 'hash(post_id, "group", position)'
 

@@ -11,7 +11,17 @@ from uuid import uuid4
 
 from stereometer.periods import PeriodKind
 from stereometer.records import NO_ID, Batch, Deletion
-from stereometer.storage import attributes, instruments, lookups, meta, resyncs, rows, tombstones
+from stereometer.storage import (
+    attributes,
+    corrections,
+    instruments,
+    lookups,
+    meta,
+    resyncs,
+    rows,
+    summaries,
+    tombstones,
+)
 from stereometer.storage.queries import number
 from stereometer.storage.store import Db
 
@@ -113,7 +123,8 @@ def insert_incoming(db: Db) -> int:
         FROM incoming ORDER BY created_at;
         """
     )
-    _revise(db, "found")
+    summaries.revise(db, "found WHERE is_statement")
+    corrections.follow(db, "incoming")
     return number(db, "SELECT count(*) FROM found WHERE counted")
 
 
@@ -124,7 +135,7 @@ def remove(db: Db, table: str, *, candidates: str = "true") -> int:
         return 0
     listed = f"IN (SELECT source, id FROM {table})"
     theirs = f"FROM candidates WHERE ({days}) AND (source, post_id) {listed} AND {candidates}"
-    _revise(db, f"({theirs})")
+    summaries.revise(db, f"({theirs}) WHERE is_statement")
     db.execute(f"DELETE {theirs}")
     return number(db, f"DELETE FROM posts WHERE ({days}) AND (source, id) {listed}")
 
@@ -180,7 +191,7 @@ def _add_incoming(db: Db) -> Added:
     repeats = number(db, query, [NO_ID])
     # An earlier sighting of the same text takes a post's place, and so takes over its values.
     with attributes.handed_over(db, "doomed", to="incoming"):
-        _erase(db, "doomed")
+        _erase(db, "doomed", replaced=True)
     # A stored version that has won is written again, with the groups that it has gained.
     remove(db, "(FROM held SEMI JOIN incoming USING (source, id))", candidates="false")
     posts = number(db, "SELECT count(*) FROM incoming WHERE is_new AND len(instruments) > 0")
@@ -235,22 +246,12 @@ def _choose_versions(db: Db) -> int:
     )
 
 
-def _erase(db: Db, table: str) -> int:
+def _erase(db: Db, table: str, *, replaced: bool = False) -> int:
     if removed := remove(db, table):
         attributes.remove(db, table)
+        # Otherwise they wait for the new version, which keeps them if it has the same words.
+        if not replaced:
+            corrections.follow(db, table)
         mark_unerased(db)
         db.execute(f"DELETE FROM held WHERE (source, id) IN (SELECT source, id FROM {table})")
     return removed
-
-
-def _revise(db: Db, candidates: str) -> None:
-    """Mark the aggregates that rest on these candidates as out of date."""
-    db.execute(
-        f"""
-        MERGE INTO revisions
-        USING (SELECT DISTINCT source, period, "group" FROM {candidates} WHERE is_statement)
-        USING (source, period, "group")
-        WHEN MATCHED THEN UPDATE SET revision = revision + 1
-        WHEN NOT MATCHED THEN INSERT VALUES (source, period, "group", 1)
-        """
-    )

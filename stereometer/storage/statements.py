@@ -62,6 +62,7 @@ def read(
     *,
     sentences: bool = False,
     attributes: Mapping[str, str] | None = None,
+    corrected: bool = True,
 ) -> pd.DataFrame:
     """Rows of the `statements` view, in a fixed order. `attributes` maps new columns to names.
 
@@ -76,8 +77,9 @@ def read(
         "USING (source, post_id)"
         for alias in added
     )
+    view = "statements" if corrected else "uncorrected_statements"
     query = f"""
-        SELECT * EXCLUDE (position{"" if sentences else ", sentence"}) FROM statements {joins}
+        SELECT * EXCLUDE (position{"" if sentences else ", sentence"}) FROM {view} {joins}
         LEFT JOIN (
             SELECT source, post_id, hash(value)::DOUBLE AS thread FROM attributes
             WHERE name = '{THREAD}' AND {THREAD not in asked}
@@ -113,6 +115,6 @@ def funnel(db: Db, selection: Selection) -> tuple[int, pd.DataFrame]:
     where, values = selection.where()
     query = f"""
         SELECT "group", stance, aspect, reason, is_statement, counted, count(*) AS candidates
-        FROM candidates WHERE {where} GROUP BY ALL ORDER BY ALL
+        FROM judged WHERE {where} GROUP BY ALL ORDER BY ALL
     """
     return posts, frame(db, query, values)

@@ -12,7 +12,9 @@ from stereometer.storage.store import Db
 _CLUSTER_TABLES = ("clusterings", "clusters", "cells")
 # Each part is computed and stamped as one. It has the rows of these tables that pass these tests.
 PARTS: dict[str, dict[str, str]] = {
-    "estimates": dict.fromkeys(("estimates", "quadrants", "facets", "largest_threads"), "true"),
+    "estimates": dict.fromkeys(
+        ("estimates", "quadrants", "facets", "largest_threads", "uncorrected"), "true"
+    ),
     "themes": dict.fromkeys(_CLUSTER_TABLES, "term = ''"),
     "details": dict.fromkeys(_CLUSTER_TABLES, "term <> ''") | {"phrases": "true"},
     "campaigns": {"alerts": "kind = 'campaign'"},
@@ -39,6 +41,17 @@ def revisions(db: Db) -> dict[Slice, int]:
     """A number that rises whenever a slice's statements change. Each source's are in time order."""
     rows = db.execute(f"SELECT {_SLICE}, revision FROM revisions ORDER BY ALL").fetchall()
     return {Slice(*key): revision for *key, revision in rows}
+
+
+def revise(db: Db, candidates: str) -> None:
+    """Mark the aggregates that rest on these candidates as out of date."""
+    db.execute(
+        f"""
+        MERGE INTO revisions USING (SELECT DISTINCT {_SLICE} FROM {candidates}) USING ({_SLICE})
+        WHEN MATCHED THEN UPDATE SET revision = revision + 1
+        WHEN NOT MATCHED THEN INSERT VALUES ({_SLICE}, 1)
+        """
+    )
 
 
 def stamps(db: Db, part: str) -> dict[Slice, str]:
@@ -97,8 +110,10 @@ def freeze(db: Db, periods: Sequence[str]) -> int:
     for table in ("funnel", "mentions"):
         db.execute(f"INSERT INTO frozen_{table} FROM live_{table} {within}", chosen)
     db.execute(f"INSERT INTO frozen SELECT DISTINCT source, period FROM posts {within}", chosen)
-    db.execute(f"DELETE FROM candidates {within}", chosen)
-    db.execute(f"DELETE FROM attributes {within}", chosen)
+    for table in ("candidates", "corrected", "attributes"):
+        db.execute(f"DELETE FROM {table} {within}", chosen)
+    theirs = f"(source, post_id) IN (SELECT source, id FROM posts {within})"
+    db.execute(f"DELETE FROM corrections WHERE {theirs}", chosen)
     return number(db, f"DELETE FROM posts {within}", chosen)
 
 

@@ -15,7 +15,7 @@ from stereometer.reports.ownership import SUPPLEMENT_NAME
 from stereometer.validation.supplement import write_supplement
 
 # Named one by one, so that a new table is not published until someone has thought about it.
-# `statements` and `phrases` stay out, since they hold runs of posts' words.
+# `statements`, `phrases` and `corrections` stay out, since they hold runs of posts' words.
 TABLES = (
     *("estimates", "quadrants", "facets", "clusters", "alerts", "shift_tests", "funnel", "gaps"),
     *("mac", "validation", "instruments", "inputs"),

@@ -43,6 +43,17 @@ ROWS = {
     "instruments": "One part of an instrument.",
     "mac": "The association of a word with a group in one period of historical embeddings.",
     "validation": "One measure from the latest check of the instruments in use against coders.",
+    "corrections": "A person's change to one statement. Its reason may be personal.",
+}
+
+# The columns that a table gains once any of its rows has been corrected.
+IF_CORRECTED = {
+    "statements": {"correction": "The number of the correction that changed it, if one did."},
+    "estimates": {
+        "corrections": "How many statements of this group or term and period were corrected.",
+        "uncorrected_mean": "The mean without those corrections.",
+        "uncorrected_voices": "The voices that it rests on.",
+    },
 }
 
 CODEBOOK: dict[str, dict[str, str]] = {
@@ -205,5 +216,29 @@ CODEBOOK: dict[str, dict[str, str]] = {
         "groups": "The groups that the sample was drawn from.",
         "instruments": "The ids of the instruments that were tested.",
         "seed": "The seed that drew the sample.",
+    },
+    "corrections": {
+        "correction": "Its number.",
+        "status": "in_force, replaced (by a later one), undone, or lapsed (the instrument no "
+        "longer finds its mention, or drops it and leaves it nothing to change).",
+        "made_at": "When it was made, in UTC.",
+        "undone_at": "When it was undone.",
+        "post_id": "The post's id, as in `statements`.",
+        **_SOURCE,
+        **_PERIOD,
+        **_GROUP,
+        "term": "The term that named the group.",
+        "position": "Its place among the group's candidates in the post, from 0.",
+        "masked": "The clause, as in `statements`.",
+        "keep": "False if it was left out, and true if it was let in.",
+        "stance": "The stance that it was given. Empty if that was left to the instrument.",
+        "aspect": "The aspect that it was given, or empty.",
+        **{
+            axis: f"The {axis} that it was given, as a score from -1 to 1, or empty."
+            for axis in AXES
+        },
+        "reason": "Why, in the person's own words.",
+        "measured_is_statement": "Whether the instrument takes it for a statement.",
+        **{f"measured_{name}": f"The instrument's {name}." for name in ("stance", "aspect", *AXES)},
     },
 }

@@ -18,7 +18,7 @@ from stereometer.config.section import Section
 from stereometer.config.writing import to_toml
 from stereometer.reports.charts import Chart
 from stereometer.reports.exports import write_csv
-from stereometer.validation.codebook import CODEBOOK, ROWS
+from stereometer.validation.codebook import CODEBOOK, IF_CORRECTED, ROWS
 from stereometer.wording import count
 
 _SectionT = TypeVar("_SectionT", bound=Section)
@@ -71,8 +71,9 @@ def write_supplement(
     hub_model: str | None,
 ) -> None:
     """`hub_model` is the scorer's model, if its name is public and not a folder's."""
+    meanings = {name: CODEBOOK[name] | IF_CORRECTED.get(name, {}) for name in tables}
     codebook = [
-        (name, column, CODEBOOK[name][column]) for name in tables for column in tables[name].columns
+        (name, column, meanings[name][column]) for name in tables for column in tables[name].columns
     ]
     files = {
         "README.md": _readme(tables, config),

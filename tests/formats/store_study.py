@@ -41,6 +41,9 @@ def fill(root):
     (root / "posts.jsonl").write_bytes(b"\n".join(map(orjson.dumps, recent)))
     study.replay(root / "posts.jsonl", source=GENERATED, workers=1)
     assert study.forget(posts=[FORGOTTEN]) == 1
+    # One will expire, and one will stay.
+    for row in study.table("statements").query("counted").iloc[[0, -1]].itertuples():
+        study.correct(row.post_id, group=row.group, position=0, keep=False, reason="Generated")
     command("history", "train", study=study.path)
 
     folder = StudyFolder.open(study.path)

@@ -1,4 +1,4 @@
-"""However a study came to its settings, archives and erasures, it ends the same."""
+"""However a study came to its settings, archives, corrections and erasures, it ends the same."""
 
 import json
 import shutil
@@ -14,6 +14,7 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
+from stereometer import Study
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.erasure import expire
@@ -23,6 +24,7 @@ from stereometer.jobs.ingest.rescoring import rescore
 from stereometer.jobs.publish.exports import table
 from stereometer.pipeline import instruments
 from stereometer.progress import unwatched
+from stereometer.records import AXES
 from stereometer.storage.instruments import are_mixed
 from tests.studies import MONDAY, NOW, dump
 
@@ -54,6 +56,11 @@ TERMS = {
     "others": [None, ["farmers"], ["school nurses"]],
 }
 FIRST_WEEK = "2024-W01"
+FIRST_ON_NURSES = {"group": "nurses", "position": 0}
+CORRECTIONS = {
+    "out": {"keep": False},
+    "in": {"keep": True, "aspect": "trait", "grades": dict.fromkeys(AXES, -7)},
+}
 
 
 def interrupt(progress):
@@ -67,6 +74,7 @@ class AnyHistory(RuleBasedStateMachine):
         self.terms = {name: choices[0] for name, choices in TERMS.items()}
         self.settings = {"pattern": "adjective", "retention_days": 1}
         self.replayed, self.forgotten, self.frozen = set(), [], None
+        self.corrected = []
         self.release = patch.object(instruments, "RULES_VERSION", 0)
         self.release.start()
         for name, posts in ARCHIVES.items():
@@ -82,6 +90,17 @@ class AnyHistory(RuleBasedStateMachine):
     @initialize()
     def start(self):
         self.replay("one", stopped=False)
+        self.correct(0, "out")
+        self.correct(9, "in")
+        assert len(self.corrected) == 2
+
+    @rule(number=st.integers(0, 23), kind=st.sampled_from(list(CORRECTIONS)))
+    def correct(self, number, kind):
+        # There may be no such candidate, or nothing to change.
+        with suppress(StereometerError):
+            study, said = Study(self.open().path), f"{kind} mark{number}z"
+            study.correct(f"p{number}", **FIRST_ON_NURSES, reason=said, **CORRECTIONS[kind])
+            self.corrected.append(f"p{number}")
 
     @rule(name=st.sampled_from(list(ARCHIVES)), stopped=st.booleans())
     def replay(self, name, stopped):
@@ -125,7 +144,9 @@ class AnyHistory(RuleBasedStateMachine):
         named |= {"authors": [f"a{number % 5}"]} if by_author else {"post_ids": [f"p{number}"]}
         self.forgotten.append(named)
         forget(folder := self.open(), **named, now=NOW)
-        assert f"mark{number}z" not in repr(dump(folder, "posts", "candidates"))
+        assert f"mark{number}z" not in repr(
+            dump(folder, "posts", "candidates", "corrected", "corrections")
+        )
 
     @rule()
     def expire(self):
@@ -154,6 +175,12 @@ class AnyHistory(RuleBasedStateMachine):
         replay(direct, archives, workers=1)
         for named in self.forgotten:
             forget(direct, **named, now=NOW)
+        log, held = table(study, "corrections", now=NOW), repr(dump(study, "posts"))
+        assert list(log["post_id"]) == [id for id in self.corrected if repr(id) in held]
+        for each in log.query("status == 'in_force'").itertuples():
+            place = {"group": each.group, "position": each.position}
+            given = CORRECTIONS[each.reason.split()[0]]
+            Study(direct.path).correct(each.post_id, **place, reason="The same", **given)
 
         for name in ("statements", "estimates", "facets", "funnel"):
             ours, theirs = (table(each, name, now=NOW) for each in (study, direct))
@@ -165,7 +192,9 @@ class AnyHistory(RuleBasedStateMachine):
 
 
 def assert_same(*frames):
-    pd.testing.assert_frame_equal(*(frame.reset_index(drop=True) for frame in frames))
+    """Corrections have other numbers in another study, and may be in its frozen week alone."""
+    shared = frames[0].columns.intersection(frames[1].columns).drop("correction", errors="ignore")
+    pd.testing.assert_frame_equal(*(frame[shared].reset_index(drop=True) for frame in frames))
 
 
 TestAnyHistory = AnyHistory.TestCase

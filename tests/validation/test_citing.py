@@ -82,7 +82,7 @@ def test_the_codebook_describes_every_column_of_every_table(study):
     assert set(CODEBOOK) == set(ROWS) == set(exports.TABLES)
     for name in exports.TABLES:
         assert list(exports.table(study, name, now=NOW)) == list(CODEBOOK[name]), name
-    assert set(exports.TABLES) - set(citing.TABLES) == {"statements", "phrases"}
+    assert set(exports.TABLES) - set(citing.TABLES) == {"statements", "phrases", "corrections"}
 
 
 def test_the_bundle_holds_the_studys_own_results(study, bundle):

@@ -10,7 +10,7 @@ from stereometer.errors import UsageError
 from stereometer.jobs.explore.marking import marked
 from stereometer.jobs.explore.scope import Scope
 from stereometer.pipeline.filter.reasons import REASONS
-from stereometer.records import AXES
+from stereometer.records import AXES, LEFT_OUT
 from stereometer.storage import browsing
 
 PAGE = 20
@@ -26,6 +26,7 @@ ORDERS: dict[str, tuple[str, bool] | None] = {
     "newest": ("created_at", True),
 }
 _WHYS = {
+    LEFT_OUT: "left out by hand",
     "asserted": "asserted, which this study does not count",
     "circumstance": "about what happens to them, not what they are like",
     "appearance": "about looks, which this study does not count",

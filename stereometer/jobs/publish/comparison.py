@@ -9,13 +9,19 @@ from stereometer.analysis.mix import at_one_mix
 from stereometer.config.schema import Config
 from stereometer.errors import UsageError
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.publish.contents import of_groups, statements_of, summarise_span
+from stereometer.jobs.publish.contents import (
+    of_groups,
+    statements_of,
+    summarise_span,
+    uncorrected_of,
+)
 from stereometer.jobs.publish.narrowing import checked_where
 from stereometer.jobs.refresh.results import StudyResults
 from stereometer.periods import needs_time
 from stereometer.records.attributes import SOURCE, Where
 from stereometer.reports.chapters import Chapter
 from stereometer.reports.quotes import choose_quotes
+from stereometer.reports.results import uncorrected_place
 from stereometer.reports.spans import TimeSpan
 from stereometer.wording import label
 
@@ -109,6 +115,8 @@ def _chapter(
         named = rows.assign(group=side.name)
         [group] = summarise_span(named, side.name, span=side.span, settings=settings)
         group.span, group.heading = side.span, side.name if side.having else ""
+        without = uncorrected_of(study, source, side.group, side.span, having=side.having)
+        group.uncorrected = uncorrected_place(without, term=side.term)
         # The sides are compared with each other, and with nothing else.
         group.theme_searches = [each for each in group.theme_searches if not each.term]
         groups.append(group)

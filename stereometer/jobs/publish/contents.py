@@ -13,10 +13,18 @@ from stereometer.config.schema import AnalysisSettings
 from stereometer.jobs.refresh import refresh
 from stereometer.jobs.refresh.batches import map_statements
 from stereometer.jobs.refresh.results import StudyResults
+from stereometer.jobs.refresh.uncorrected import uncorrected
 from stereometer.periods import Period
+from stereometer.records import AXES
 from stereometer.records.attributes import SOURCE, Where
 from stereometer.reports.quotes import Quotes, choose_quotes
-from stereometer.reports.results import GroupResult, SourceResults, Tables, by_group
+from stereometer.reports.results import (
+    GroupResult,
+    SourceResults,
+    Tables,
+    by_group,
+    uncorrected_place,
+)
 from stereometer.reports.spans import TimeSpan
 from stereometer.storage import statements, summaries, trials
 from stereometer.storage.statements import Selection
@@ -67,6 +75,9 @@ def of_range(study: StudyResults, source: str, span: TimeSpan) -> SourceResults:
         groups |= {group.name: group for group in batch}
     for row in wider.to_dict("records"):
         groups.setdefault(row["group"], GroupResult(row["group"])).prospect = row
+    without = uncorrected(folder, selection, label=span.id)
+    for name, group in groups.items():
+        group.uncorrected = uncorrected_place(without, group=name, term="")
     return of_groups(study, source, span, [*groups.values()], posts=posts, funnel=funnel)
 
 
@@ -101,7 +112,14 @@ def of_groups(
         expired=[] if span.period else study.expired(source, span),
         unread=study.unread(source, span),
         having=study.having,
+        earlier_corrections=0 if funnel is None else _corrections_before(study, source, span),
     )
+
+
+def _corrections_before(study: StudyResults, source: str, span: TimeSpan) -> int:
+    rows, first = study.tables["uncorrected"], span.first_period(study.folder.config.period).id
+    rows = rows[(rows["source"] == source) & (rows["period"] < first) & (rows["term"] == "")]
+    return int(rows["corrections"].sum()) // len(AXES)
 
 
 def quotes_of(study: StudyResults, shown: SourceResults) -> dict[str, Quotes]:
@@ -133,6 +151,23 @@ def statements_of(
     with study.folder.store.read() as db:
         rows = statements.read(db, selection, sentences=sentences, attributes=wanted)
     return rows.assign(value=source) if by == SOURCE else rows
+
+
+def uncorrected_of(
+    study: StudyResults,
+    source: str,
+    group: str,
+    span: TimeSpan,
+    *,
+    having: Where = (),
+    by: str = "",
+) -> pd.DataFrame:
+    """The means of `statements_of` without their corrections."""
+    selection = Selection(
+        source=source, groups=[group], start=span.start, end=span.end, having=study.having + having
+    )
+    found = uncorrected(study.folder, selection, label=span.id, by=None if by == SOURCE else by)
+    return found.assign(value=source) if by == SOURCE else found
 
 
 def summarise_span(

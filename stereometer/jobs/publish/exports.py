@@ -9,16 +9,19 @@ import pandas as pd
 from stereometer.analysis import summary
 from stereometer.analysis.estimates import KEYS
 from stereometer.analysis.themes import follow_themes
+from stereometer.analysis.uncorrected import beside
 from stereometer.errors import UsageError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.publish.narrowing import checked_name, checked_where
 from stereometer.jobs.refresh import refresh
 from stereometer.jobs.refresh.batches import map_statements
+from stereometer.jobs.refresh.uncorrected import uncorrected
 from stereometer.records import AXES
 from stereometer.records.attributes import SOURCE, Where
 from stereometer.records.series import SERIES
 from stereometer.storage import (
     attributes,
+    corrections,
     gaps,
     history,
     inputs,
@@ -70,7 +73,12 @@ def table(
         if expired := {period for _, period in summaries.frozen(db)}:
             periods = counted(len(expired), "period")
             warn(f"The table leaves out {periods} whose text and attributes have expired.")
-    return narrowed(folder, name, having) if by is None else _split(folder, by, having)
+    if by is not None:
+        return _split(folder, by, having)
+    found = narrowed(folder, name, having)
+    if name == "estimates":
+        return beside(found, uncorrected(folder, statements.Selection(having=having)))
+    return found
 
 
 def narrowed(folder: StudyFolder, name: str, having: Where) -> pd.DataFrame:
@@ -89,6 +97,7 @@ def _split(folder: StudyFolder, by: str, having: Where) -> pd.DataFrame:
     read = partial(statements.read, attributes={"value": by})
     found = pd.concat(map_statements(summary.split_estimates, folder, selection, read=read))
     found = found.sort_values([*KEYS, "value"], ignore_index=True)
+    found = beside(found, uncorrected(folder, statements.Selection(having=having), by=by))
     return found.rename(columns={"value": _free_name(by, set(found.columns) - {"value"})})
 
 
@@ -98,12 +107,17 @@ def _statements(folder: StudyFolder, having: Where, *, private: bool) -> pd.Data
         kept = {f"kept {name}": name for name in attributes.names(db) if private}
         selection = statements.Selection(having=having)
         rows = statements.read(db, selection, sentences=private, attributes=kept)
-    found = rows[_STATEMENT_COLUMNS]
+    found = _public(rows)
     if private:
         found = found.assign(voice=summary.voice_names(rows), sentence=rows["sentence"])
         for column, name in kept.items():
             found[_free_name(name, list(found.columns))] = rows[column]
     return found
+
+
+def _public(rows: pd.DataFrame) -> pd.DataFrame:
+    found, correction = rows[_STATEMENT_COLUMNS], rows["correction"].astype("Int64")
+    return found.assign(correction=correction) if correction.notna().any() else found
 
 
 def _free_name(name: str, taken: Collection[str]) -> str:
@@ -151,8 +165,9 @@ def _instruments(db: Db) -> pd.DataFrame:
 
 
 TABLES: dict[str, Callable[[Db], pd.DataFrame]] = {
-    "statements": lambda db: statements.read(db, statements.Selection())[_STATEMENT_COLUMNS],
-    **_as_stored("estimates", "quadrants", "facets"),
+    "statements": lambda db: _public(statements.read(db, statements.Selection())),
+    "estimates": lambda db: beside(*(summaries.read(db, t) for t in ("estimates", "uncorrected"))),
+    **_as_stored("quadrants", "facets"),
     "clusters": _clusters,
     **_as_stored("phrases", "alerts", "shift_tests", "funnel"),
     "gaps": gaps.read,
@@ -160,4 +175,5 @@ TABLES: dict[str, Callable[[Db], pd.DataFrame]] = {
     "instruments": _instruments,
     "validation": validations.latest,
     "mac": history.mac,
+    "corrections": corrections.log,
 }

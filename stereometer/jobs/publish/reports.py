@@ -24,6 +24,7 @@ from stereometer.jobs.publish.periods import INDEX_LINK, write_periods
 from stereometer.jobs.publish.splits import split_chapters
 from stereometer.jobs.refresh import refresh
 from stereometer.jobs.refresh.results import StudyResults, refreshed_results
+from stereometer.jobs.refresh.uncorrected import uncorrected
 from stereometer.periods import ALL, Period, needs_time
 from stereometer.pipeline.filter.reasons import REASONS
 from stereometer.progress import OnProgress, unwatched
@@ -35,6 +36,7 @@ from stereometer.reports.methods import methods
 from stereometer.reports.page import write_page
 from stereometer.reports.spans import TimeSpan
 from stereometer.storage import summaries
+from stereometer.storage.statements import Selection
 
 
 def report(
@@ -136,6 +138,7 @@ class _Request:
             name = f"where-{figures.slug(*self._conditions)}-{span.id}"
             estimates = narrowed(study.folder, "estimates", study.having)
             tables = {"estimates": estimates, "alerts": study.tables["alerts"][:0]}
+            tables["uncorrected"] = uncorrected(study.folder, Selection(having=study.having))
             study = replace(study, tables=study.tables | tables)
         path = self._claim(name)
         shown = [of_range(study, source, span) for source in sources]

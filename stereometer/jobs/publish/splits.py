@@ -5,12 +5,17 @@ from dataclasses import replace
 import pandas as pd
 
 from stereometer.analysis.summary import split_estimates
-from stereometer.jobs.publish.contents import of_groups, statements_of, summarise_span
+from stereometer.jobs.publish.contents import (
+    of_groups,
+    statements_of,
+    summarise_span,
+    uncorrected_of,
+)
 from stereometer.jobs.refresh.results import StudyResults
 from stereometer.records.attributes import SOURCE
 from stereometer.reports.chapters import Chapter
 from stereometer.reports.quotes import choose_quotes
-from stereometer.reports.results import Split
+from stereometer.reports.results import Split, uncorrected_place
 from stereometer.reports.spans import TimeSpan
 from stereometer.wording import label
 
@@ -37,11 +42,13 @@ def _chapter(
         sizes = found[found["term"] == ""].drop_duplicates("value")
         enough = sizes[sizes["voices"] >= settings.min_voices]
         largest = enough.sort_values(["voices", "value"], ascending=[False, True])[:MOST_VALUES]
+        without = pd.concat([uncorrected_of(study, each, group, span, by=by) for each in sources])
         shown = {}
         for value in largest["value"]:
             name, own = f"{label(group)} ({value})", rows[rows["value"] == value]
             [result] = summarise_span(own.assign(group=name), name, span=span, settings=settings)
             result.heading = name
+            result.uncorrected = uncorrected_place(without, term="", value=value)
             result.theme_searches = [each for each in result.theme_searches if not each.term]
             shown[value] = result
             if private:

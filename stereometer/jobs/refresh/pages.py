@@ -15,7 +15,7 @@ from stereometer.reports.spans import TimeSpan
 from stereometer.storage import summaries
 
 # A page shows these tables' earlier periods too.
-_WITH_PAST = ("estimates", "alerts")
+_WITH_PAST = ("estimates", "alerts", "uncorrected")
 
 
 def stale_pages(results: StudyResults, links: Mapping[str, object]) -> dict[str, str]:

@@ -18,7 +18,7 @@ from stereometer.reports.results import Row, places
 from stereometer.reports.spans import TimeSpan
 from stereometer.storage import gaps, history, inputs, instruments, summaries, trials, validations
 
-_TABLES = ("estimates", "facets", "funnel", "mentions", "alerts", "shift_tests")
+_TABLES = ("estimates", "facets", "funnel", "mentions", "alerts", "shift_tests", "uncorrected")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Compute estimates, themes and phrases, all from one reading of the statements."""
 
 from collections import defaultdict
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -10,6 +11,7 @@ from stereometer.config.schema import AnalysisSettings
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.refresh.batches import map_statements
 from stereometer.jobs.refresh.stamps import Stale, windows
+from stereometer.jobs.refresh.uncorrected import uncorrected
 from stereometer.storage import summaries
 from stereometer.storage.statements import Selection
 
@@ -35,6 +37,9 @@ def summarise(folder: StudyFolder, stale: Stale) -> None:
         for batch in map_statements(compute, folder, selection):
             for part, table, frame in batch:
                 pieces[part][table].append(frame)
+        if "estimates" in due:
+            selection = replace(selection, periods=due["estimates"])
+            pieces["estimates"]["uncorrected"].append(uncorrected(folder, selection))
     with folder.store.write() as db:
         for part, stamps in stale.items():
             summaries.replace(db, part, stamps, pieces[part])
