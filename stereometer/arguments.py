@@ -147,6 +147,29 @@ def keep(value: object) -> list[tuple[str, str]]:
     return [(item.partition("=")[0], item.split("=", 1)[-1]) for item in items]
 
 
+def reading(**options: object) -> dict[str, Any]:
+    """The options that say how an archive is read, as values that JSON can hold."""
+    texts_of = dict.fromkeys(("source", "date_order", "zone"), text) | {"date": when}
+    found = {
+        "mapping": mapping(options.pop("mapping", None)),
+        "keep": keep(options.pop("keep", None)),
+        "dated": bool(options.pop("dated", True)),
+        **{name: optional(read, name, options.pop(name, None)) for name, read in texts_of.items()},
+    }
+    if options:
+        raise UsageError(f"There is no option {min(options)!r}. Choose from: {', '.join(found)}.")
+    return found
+
+
+def changes(name: str, value: object, *, example: str) -> dict[str, Any]:
+    """For each name, a dictionary of settings or None."""
+    tables = keyed(name, value, example=example) or {}
+    return {
+        text(name, key): keyed(f"{name}[{key!r}]", its, example=example)
+        for key, its in tables.items()
+    }
+
+
 def where(value: object) -> list[tuple[str, str]]:
     """A dictionary of names and one or more values each, or one or more of "NAME=VALUE"."""
     if isinstance(value, Mapping):

@@ -1,6 +1,7 @@
 """The types that the API returns. Each is defined beside the work that makes it."""
 
 from stereometer.history.corpora import Replication, StoredCorpus
+from stereometer.jobs.editing import Edit
 from stereometer.jobs.explore.reading import Reading
 from stereometer.jobs.ingest.monitor import MonitorRun
 from stereometer.jobs.inspecting import Inspection
@@ -12,6 +13,7 @@ from stereometer.validation.samples import Sample, Validation
 __all__ = [
     "Added",
     "AlertList",
+    "Edit",
     "Inspection",
     "MonitorRun",
     "Reading",

@@ -130,6 +130,29 @@ class Study:
             progress=arguments.progress(progress),
         )
 
+    def edit(
+        self,
+        *,
+        groups: Mapping[str, Mapping[str, Any] | None] | None = None,
+        sources: Mapping[str, Mapping[str, Any] | None] | None = None,
+        save: bool = True,
+        version: str | None = None,
+    ) -> results.Edit:
+        """Change settings of groups and sources in study.toml, by name. None takes one out.
+
+        It keeps the comments. Unless `save`, it only says what would change. Given the `version`
+        of such a preview, it refuses a study.toml that has changed since.
+        """
+        from stereometer.jobs.editing import edit
+
+        return edit(
+            self._folder(to_read=not save),
+            groups=arguments.changes("groups", groups, example='{"dads": {"terms": ["dads"]}}'),
+            sources=arguments.changes("sources", sources, example='{"bluesky": {}}'),
+            save=save,
+            version=optional(arguments.text, "version", version),
+        )
+
     def rescore(self, *, progress: OnProgress | None = None) -> int:
         """Move to the instrument now in study.toml. Returns the number of posts rescored."""
         from stereometer.jobs.ingest.rescoring import rescore

@@ -12,6 +12,9 @@ REPORTS_NAME = "reports"
 SUPERSEDED_NAME = "superseded"
 MONITOR_LOCK_NAME = "monitor.lock"
 MONITOR_OWNER_NAME = "monitor.owner"
+# Hidden, so that a replay of the whole folder passes over it.
+WORK_NAME = ".stereometer"
+JOBS_NAME, UPLOADS_NAME = f"{WORK_NAME}/jobs", f"{WORK_NAME}/uploads"
 
 
 def own_files(study: Path) -> list[Path]:
