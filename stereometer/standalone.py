@@ -6,7 +6,7 @@ Where one is given a `study`, it reads only that study's study.toml.
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -127,6 +127,34 @@ def inspect(
     )
     path, progress = arguments.path("file", file), arguments.progress(progress)
     found, warnings = inspecting.inspect(path, options, each_post=each_post, progress=progress)
+    warn_caller(warnings)
+    return found
+
+
+def likely_yield(
+    *files: Place | Iterable[Place],
+    groups: Mapping[str, Sequence[str]] | None = None,
+    sample: int = 1_200,
+    seed: int = 0,
+    mapping: Mapping[str, str] | None = None,
+    date_order: str | None = None,
+    zone: str | None = None,
+    progress: OnProgress | None = None,
+) -> pd.DataFrame:
+    """Estimate each group's voices under each pattern and period, from about `sample` posts."""
+    from stereometer.collector.archives.options import ReadOptions
+    from stereometer.config.writing import new_config
+    from stereometer.jobs import yields
+
+    groups = arguments.keyed("groups", groups, example='{"nurses": ["nurses", "midwives"]}')
+    found, warnings = yields.likely_yield(
+        arguments.paths("files", files),
+        ReadOptions.checked(**arguments.reading(mapping=mapping, date_order=date_order, zone=zone)),
+        config=new_config(period="week", pattern="general", groups=groups, sources=()),
+        sample=arguments.number("sample", sample, range(30, 10**7 + 1)),
+        seed=arguments.number("seed", seed),
+        progress=arguments.progress(progress),
+    )
     warn_caller(warnings)
     return found
 

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
 
-from flask import Flask, Response, g, render_template, request
+from flask import Flask, Response, g, render_template
 from jinja2 import ChoiceLoader, PackageLoader, StrictUndefined
 from werkzeug.exceptions import HTTPException, InternalServerError
 
@@ -76,8 +76,8 @@ def _failure(error: Exception) -> tuple[str, int]:
         code, message = error.code or 500, error.description or ""
         title = _TITLES.get(code, title)
     elif isinstance(error, current.NoStudy):
-        title, code = "No study yet", 200 if request.path == "/" else 404
-        message += " Start one with `stereometer init`, or try `stereometer demo`."
+        title, code = "No study yet", 404
+        message += " To start one, follow the link “Stereometer” at the top of this page."
     elif isinstance(error, UsageError):
         code = 400
     elif isinstance(error, OSError):

@@ -6,11 +6,13 @@ import socket
 from pathlib import Path
 from typing import Any
 
-from waitress import create_server, wasyncore
+from waitress import wasyncore
+from waitress.server import create_server
 
 from stereometer import StereometerError
 from stereometer.web.app import create_app
 from stereometer.web.security import Gate
+from stereometer.workspace import Workspace
 
 _HOST = "127.0.0.1"
 _THREADS = 6
@@ -30,7 +32,13 @@ class Server:
         # It would warn each time that a request had to wait.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._server: Any = create_server(
-            self.app, self._channels, sockets=[listener], threads=_THREADS, ident="Stereometer"
+            self.app,
+            self._channels,
+            sockets=[listener],
+            threads=_THREADS,
+            ident="Stereometer",
+            # It spools a body to disk before any page sees it, and refuses a longer one unread.
+            max_request_body_size=Workspace.upload_limit + 1,
         )
 
     @property

@@ -11,6 +11,7 @@ from stereometer.collector.archives.attributes import Keep, checked_keep
 from stereometer.collector.archives.dates import DateOrder, DateReader
 from stereometer.collector.platforms.fields import BadRecord
 from stereometer.errors import UsageError
+from stereometer.periods import NO_DATE
 
 FIELDS = ("id", "created_at", "text", "author", "lang", "repost", "title", "clock", "zone")
 # Raise it when a file's posts would be read differently.
@@ -60,6 +61,7 @@ class ReadOptions:
         date_order: str | None = None,
         keep: Iterable[tuple[str, str]] = (),
         zone: str | None = None,
+        dated: bool = True,
     ) -> "ReadOptions":
         for field, path in (mapping or {}).items():
             if field not in FIELDS or not path:
@@ -80,10 +82,11 @@ class ReadOptions:
         return cls(
             pairs,
             source and source.strip(),
-            moment,
+            moment if dated else NO_DATE,
             order,
             keep=checked_keep(keep, pairs),
             zone=zone,
+            timeless=not dated,
         )
 
 

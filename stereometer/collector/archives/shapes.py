@@ -36,6 +36,11 @@ Cells = dict[str, list[Any]]
 class UnknownShape(Exception):
     """A file can't be read as posts. The message gives the cause and the fix."""
 
+    def __init__(self, message: str, rows: Sequence[Json] = ()) -> None:
+        super().__init__(message)
+        # Its first records, for a person who has to say where each field is.
+        self.rows = rows
+
 
 def check_header(names: Sequence[str], rows: Sequence[Json], options: ReadOptions) -> None:
     """Refuse a table that has no text, lacks a mapped column, or has a column twice."""
@@ -60,7 +65,8 @@ def no_header(rows: Sequence[Json], options: ReadOptions) -> UnknownShape:
     numbered = f", or give their numbers, such as: {found}" if found else ""
     return UnknownShape(
         "it is not JSON, and has no header row. Name its columns in its first line, as in "
-        f"id,created_at,text{numbered}"
+        f"id,created_at,text{numbered}",
+        rows,
     )
 
 
@@ -80,7 +86,8 @@ def unknown_shape(
     fix = f"Say where each field is, such as: {found}"
     return UnknownShape(
         f"{cause}. Its {noun} are: {seen or '(none)'}. "
-        + (fix if found else "None looks like text; if one is, name it with --map text=PATH")
+        + (fix if found else "None looks like text; if one is, name it with --map text=PATH"),
+        rows,
     )
 
 

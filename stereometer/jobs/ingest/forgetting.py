@@ -2,6 +2,7 @@
 
 import logging
 import re
+import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +15,7 @@ from stereometer.collector.platforms.references import Reference
 from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.erasure import erase_leftovers
-from stereometer.jobs.layout import KEY_NAME
+from stereometer.jobs.layout import KEY_NAME, UPLOADS_NAME
 from stereometer.pipeline.pseudonyms import is_address, pseudonymise_deletion
 from stereometer.records import Deletion
 from stereometer.storage import named, posts
@@ -70,6 +71,8 @@ def forget(
         plans = [search.plan(item) for item in items]
         erased = posts.delete(db, [each for plan in plans for each in plan.deletions])
         kept = named.held(db, search.readings)
+    # An upload that is still waiting may hold the same posts, with their authors' names.
+    shutil.rmtree(folder.path / UPLOADS_NAME, ignore_errors=True)
     erase_leftovers(folder, now=now)
     for item, plan in zip(items, plans, strict=True):
         # Another item may have named one of the others outright.

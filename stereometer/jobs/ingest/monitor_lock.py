@@ -22,10 +22,9 @@ def sole_monitor(folder: StudyFolder) -> Iterator[None]:
     try:
         held = FileLock(folder.path / MONITOR_LOCK_NAME).acquire(timeout=_WAIT_SECONDS)
     except Timeout:
-        named = owner.read_text(encoding="utf-8") if owner.exists() else "just starting"
         raise StereometerError(
-            f"A monitor is already running on {folder.path} ({named}). Stop it before you start "
-            "another."
+            f"A monitor is already running on {folder.path} ({monitor_owner(folder)}). Stop it "
+            "before you start another."
         ) from None
     with held:
         with suppress(OSError):  # a full disk is reported where it matters
@@ -38,6 +37,14 @@ def sole_monitor(folder: StudyFolder) -> Iterator[None]:
             yield
         finally:
             owner.unlink(missing_ok=True)
+
+
+def monitor_owner(folder: StudyFolder) -> str:
+    """The process of a monitor that is running, in words."""
+    try:
+        return (folder.path / MONITOR_OWNER_NAME).read_text(encoding="utf-8")
+    except FileNotFoundError:
+        return "just starting"
 
 
 def is_monitored(folder: StudyFolder) -> bool:

@@ -5,6 +5,11 @@ from typing import NamedTuple
 MODULES = [
     "home",
     "read",
+    "files",
+    "new",
+    "jobs",
+    "groups",
+    "live",
 ]
 
 
@@ -21,4 +26,5 @@ class Tab(NamedTuple):
 TABS = [
     Tab("Explore", "home.home", ("home",)),
     Tab("Read", "read.read", ("read",)),
+    Tab("Set up", "files.choose", ("files", "jobs", "groups", "live")),
 ]

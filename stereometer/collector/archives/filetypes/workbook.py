@@ -43,6 +43,7 @@ def chunks(member: Member, options: ReadOptions) -> Iterator[Chunk]:
         except workbooks.DAMAGE:
             raise UnknownShape(f"it {workbooks.DAMAGED}") from None
     if refused and not has_posts:
-        raise UnknownShape("; ".join(f"{name}: {error}" for name, error in refused.items()))
+        rows = max((getattr(error, "rows", ()) for error in refused.values()), key=len)
+        raise UnknownShape("; ".join(f"{name}: {error}" for name, error in refused.items()), rows)
     if refused:
         yield Chunk(cautions=[f"{name} was not read: {error}" for name, error in refused.items()])

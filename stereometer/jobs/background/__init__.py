@@ -1,0 +1,1 @@
+"""Long work in processes of its own, and the files that it is given."""

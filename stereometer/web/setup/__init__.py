@@ -1,0 +1,1 @@
+"""What the pages that set a study up have in common."""
