@@ -25,7 +25,10 @@ _NAME = re.compile(r"(?!\d)(\w[\w.()#/: -]{0,39}|[\w.]+)?")
 # Qualtrics follows its header with a row of questions and, in CSV, a row of its own ids.
 _IMPORT_ID = re.compile(r'\{"?ImportId|\{\'ImportId')
 _IMPORT_ZONE = re.compile(r'"timeZone":\s*"([^"]+)"')
-_LABELS = {"StartDate": "Start Date", "ResponseId": "Response ID", "V1": "ResponseID"}
+_LABELS = {
+    **{f"{word}Date": f"{word} Date" for word in ("Start", "End", "Recorded")},
+    **{"ResponseId": "Response ID", "V1": "ResponseID"},
+}
 # SurveyMonkey follows it with each question's kind.
 _OPEN_ENDED = "Open-Ended Response"
 
@@ -102,8 +105,10 @@ class Table:
         rest = ((row, self.row_ended) for row in self.split() if row[2] or "".join(row[1]).strip())
         start = list(islice(rest, _SAMPLE_ROWS))
         for count, ((_, cells, _), _) in reversed(list(enumerate(start[:2], 1))):
-            labels = zip(self.columns, cells, strict=False)
-            is_header = any(_LABELS.get(a) == b for a, b in labels) or _OPEN_ENDED in cells
+            labels = dict(zip(self.columns, cells, strict=False))
+            is_header = any(_LABELS.get(a) == b for a, b in labels.items()) or _OPEN_ENDED in cells
+            # In another language, it shows by a date that has no digit.
+            is_header |= bool(re.fullmatch(r"\D{5,}", labels.get("RecordedDate", "")))
             if is_header or any(map(_IMPORT_ID.match, cells)):
                 found = _IMPORT_ZONE.search("".join(cells))
                 self.zone = found[1] if found else None
@@ -267,8 +272,10 @@ def _is_header(rows: list[list[str]], keys: set[str]) -> bool:
     if any(map(_is_figure, names)):
         return len(keys.intersection(map(column_key, names))) > 1
     columns = zip(*(cells for cells in below if len(cells) == len(names)), strict=True)
+    # "Comment" or "post" may be a label, which then comes again.
+    usual = [at for at, name in enumerate(names) if column_key(name) in keys]
     return (
-        any(column_key(name) in keys for name in names)
+        any(all(cells[at : at + 1] != [names[at]] for cells in below) for at in usual)
         or any(all(map(_is_figure, column)) for column in columns)
         or (all(map(_NAME.fullmatch, names)) and all(name.count(" ") < 2 for name in names))
     )

@@ -30,6 +30,9 @@ from tests.archives.samples import ISO, SECONDS, WHEN, inspected, jsonl, plain, 
         ("<div>One.</br>Two.<br/ >Three.", "One.\nTwo.\nThree."),
         ('<svg><path d="M"/></svg><video src="x"></video>One.<o:p></o:p>', "One."),
         ("One.&lt;br /&gt;Two.", "One.\nTwo."),
+        ('<tg-emoji emoji-id="1">x</tg-emoji> One.', "x One."),
+        ("<![CDATA[<p>One.</p>]]>", "One."),
+        ('<!DOCTYPE html><p>One. <a href="https://cut.exam', "One."),
         *((text, text) for text in ["a<b and c>d <3", "<URL> sure </s>", "x?a&copy=2; &notes;"]),
     ],
 )
@@ -93,6 +96,7 @@ def test_a_title_is_read_with_its_text(tmp_path):
         ("Writer Name", "ann", "'author=Writer Name'"),
         ("user_timezone", "Quito", "zone=user_timezone"),
         ("utc_offset", "-18000", "zone=utc_offset"),
+        ("type", "reshare", "repost=type"),
         ("was_reshared", "yes", "repost=was_reshared"),
         ("sent_epoch", SECONDS, "created_at=sent_epoch"),
     ],
@@ -145,6 +149,7 @@ def test_other_marks_of_a_repost(tmp_path):
         ("created_at,timestamp", f"2023-10-10 11:57:53,{SECONDS}"),
         ("created_at,timestamp", f"2023-10-10 07:57:53,{SECONDS + 10**6}"),
         ("date,time", "2023-10-10,2023-10-10 07:57:53"),
+        ("created_at,hour", f"{SECONDS}000.0,13"),
         ("date,time", "20231010,1899-12-30 07:57:53"),
         ("Review Date,Review Time", "10 Oct 2023,07:57:53"),
         ("year,month,day,time", "2023,October,10,07:57:53"),
@@ -168,6 +173,9 @@ def test_times_in_several_columns(tmp_path, header, cells):
         "Tuesday, 10th October 2023, 7:57:53\u202fa.m.",
         "Tue 10.10.2023 07:57:53",
         "7:57:53 AM · Oct 10, 2023",
+        "Oct 10, 2023 · 7:57:53 AM UTC",
+        "[10/10/2023, 07:57:53]",
+        "2023-10-10 03:57:53 Eastern",
         "10OCT2023:07:57:53",
         "10/Oct/2023:09:57:53 +0200",
         "2023-10-10_07-57-53",
@@ -300,3 +308,54 @@ def test_a_workbook(tmp_path):
 def test_like_rows_are_one_post_only_if_an_id_or_a_clock_says_so(tmp_path, header, row, posts):
     found, _ = read(tmp_path, f"{header}\n{row}\n{row}\n")
     assert len({post.id for post in found}) == posts
+
+
+def test_a_post_that_is_only_a_title(tmp_path):
+    link = {"_type": "snscrape.modules.reddit.Submission", "date": ISO, "selftext": None}
+    (post,), tally = read(tmp_path, jsonl(link | {"title": "Nurses are kind"}))
+    assert (post.text, tally.clean) == ("Nurses are kind", True)
+
+
+def test_objects_that_pandas_wrote_into_cells(tmp_path):
+    users = [{"id": 7, "followers": n} for n in (3, 4)] + [{"_": "PeerUser", "user_id": 7}]
+    text = [{"type": "bold", "text": "Nurses"}, " are kind"]
+    rows = "".join(f'{ISO},"{user}","{text}"\n' for user in users)
+    posts, _ = read(tmp_path, f"date,from_id,text\n{rows}")
+    assert [(post.author, post.text) for post in posts] == [("7", "Nurses are kind")] * 3
+
+
+@pytest.mark.parametrize(
+    ("heading", "warned"), [("Date (EST)", True), ("date_cst", True), ("date_gmt", False)]
+)
+def test_a_zone_in_a_heading_is_named(tmp_path, heading, warned):
+    data = f"{heading},text\n2023-10-10 03:57:53,a\n"
+    warnings = inspected(tmp_path, data, mapping={"created_at": heading})[1]
+    assert ["--zone" in each for each in warnings] == [True] * warned
+
+
+def test_the_zone_option_leaves_a_row_its_own_clear_zone(tmp_path):
+    data = "date,timezone,text\n2023-10-10 16:57:53,JST,a\n2023-10-10 08:57:53,BST,b\n"
+    assert [p.created_at for p in read(tmp_path, data, zone="Europe/London")[0]] == [WHEN] * 2
+
+
+def test_a_label_that_is_a_usual_name_makes_no_header(tmp_path):
+    data = "comment,Nurses are kind\npost,Men are tall\ncomment,So they are\n"
+    assert len(read(tmp_path, data, mapping={"text": "2"}, date="2023-10-10")[0]) == 3
+
+
+@pytest.mark.parametrize("label", ["Recorded Date", "Aufgezeichnetes Datum"])
+def test_qualtrics_questions_in_a_trimmed_or_translated_export(tmp_path, label):
+    data = f"RecordedDate,Q1\n{label},What are they like?\n{ISO},Kind\n"
+    (post,), tally = read(tmp_path, data, mapping={"text": "Q1"})
+    assert (post.text, tally.clean) == ("Kind", True)
+
+
+def test_a_wrapper_that_has_a_date_of_its_own(tmp_path):
+    assert len(read(tmp_path, jsonl({"exportedAt": ISO, "messages": [plain(1)]}))[0]) == 1
+    with pytest.raises(UnreadableArchive, match=r"--map text=text$"):
+        read(tmp_path, jsonl({"saved": ISO, "messages": [plain(1)]}))
+
+
+def test_a_web_page_is_no_table(tmp_path):
+    with pytest.raises(UnreadableArchive, match="as JSON or CSV"):
+        read(tmp_path, "<!DOCTYPE html>\n<div>\nNurses are kind, and tall\n</div>")

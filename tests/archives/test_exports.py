@@ -115,7 +115,7 @@ UTTERANCE = {"id": "u", "speaker": "ann", "text": s.ESCAPED, "timestamp": SECOND
     [
         {"data_1.json": json.dumps([s.V2]), "users_1.json": INCLUDES, "query": "nurses\n2023\n"},
         {"c/utterances.jsonl": jsonl(UTTERANCE), "c/speakers.json": '{"ann": {}}'},
-        {"result.json": json.dumps(CHAT), "photos/1.jpg": bytes(99)},
+        {"result.json": json.dumps(CHAT), "photos/1.jpg": bytes(99), "files/a.json": jsonl(s.V2)},
     ],
 )
 def test_what_lies_beside_an_exports_posts_is_passed_over(tmp_path, files, zipped):
@@ -131,6 +131,7 @@ def test_context_is_not_counted_under_any_name(tmp_path):
 def test_a_long_post_that_snscrape_cut(tmp_path):
     assert read(tmp_path, jsonl(s.SNSCRAPE | {"rawContent": CUT}))[0][0].truncated
     assert read(tmp_path, f"date,rawContent\n{ISO},{CUT}\n")[0][0].truncated
+    assert read(tmp_path, f"date,content\n{ISO},{CUT} https://t.co/QZvYbrOgb0\n")[0][0].truncated
 
 
 META = {"code": "c", "taken_at": SECONDS, "caption": {"text": TEXT}, "user": {"username": "7"}}

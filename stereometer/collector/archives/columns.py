@@ -86,19 +86,26 @@ class Columns:
         of_x = ("raw_content", "rendered_content", "tweet", "tweet_id", "public_metrics.like_count")
         self._is_of_x = self._mends and any(name in keys for name in of_x)
         self._is_crowdtangle = self._mends and "post_created" in keys
+        self._is_telegram = self._mends and in_table and "from_id" in keys
         self._in_table = in_table
         self._options = options
         self._dates = dates
         self.has_text, self.has_time = bool(self._texts), bool(times)
-        is_altered = self._titles or self._is_escaped or self._is_crowdtangle
+        is_altered = self._titles or self._is_escaped or self._is_crowdtangle or self._is_telegram
         self._is_bare = len(self._texts) == 1 and not is_altered
         self.can_skim = self.has_text and is_dated and not self._edits
 
     def fits(self, row: Json) -> bool:
         """Whether text is where it should be. `post` or `content` may hold an object instead."""
         return self.has_text and (
-            self._in_table or any(_is_text(get(row), row) for get in self._texts)
+            self._in_table
+            or any(_is_text(get(row), row) for get in self._texts)
+            or self._is_title_alone(row)
         )
+
+    def _is_title_alone(self, row: Json) -> bool:
+        is_titled = self._mends and type(first(self._titles, row)) is str
+        return is_titled and first(self._texts, row) is None
 
     def skim(self, rows: list[Json]) -> tuple[list[str], list[datetime], Iterable[bool]]:
         """Each row's text, time and `repost`, as `read` gives them. Raises on any flaw."""
@@ -139,7 +146,7 @@ class Columns:
             text.startswith(REPOST_PREFIX) or (self._marks_reposts and self._is_repost(row)),
             self._dates.read(edited) if edited and values.flag(edited) is None else None,
             bool(is_cut and not first(self._full_texts, row))
-            or (self._is_of_x and looks_cut(text))
+            or ((self._is_of_x or (self._mends and "//t.co/" in text)) and looks_cut(text))
             or (self._mends and not self._cuts and looks_shortened(text)),
             attributes=self._setting(row, author) if self._communities or self._threads else {},
         )
@@ -175,8 +182,11 @@ class Columns:
         else:
             # A post may say just "None". Beside another text, that is a missing value.
             value = value if len(self._texts) == 1 else ""
+        if self._is_telegram and type(pieces := values.unflattened(value)) is list:
+            value = pieces
         value = joined(value) if type(value) is list else value
-        text = first_text(value, "" if self._in_table and value is None else None)
+        may_lack = value is None and (self._in_table or self._is_title_alone(row))
+        text = first_text(value, "" if may_lack else None)
         if self._titles:
             text = self._titled(first_text(first(self._titles, row), ""), text)
         if self._is_twarc:
@@ -196,7 +206,7 @@ class Columns:
 
     def _author(self, row: Json) -> str | None:
         for get in self._authors:
-            if name := values.author(get(row)):
+            if name := values.author(values.account(get(row)) if self._mends else get(row)):
                 return name
         return None
 

@@ -17,8 +17,8 @@ _EXPORTS = [
     # X's archive of one account, and its data folder alone
     (rf"data/{_X_POSTS}", r"[^/]*\.html|assets/.*"),
     (_X_POSTS, rf"(?!{_X_POSTS}$)[^/]*\.js|README\.txt|\w+_media/.*"),
-    # Telegram
-    (r"result\.json", rf".+/.*\.(?i:{_MEDIA})"),
+    # Telegram, whose `files` are what people sent each other
+    (r"result\.json", rf".+/.*\.(?i:{_MEDIA})|(chats/chat_\d+/)?files/.*"),
 ]
 _MARKS = [(re.compile(f"(.*/|){mark}"), re.compile(beside)) for mark, beside in _EXPORTS]
 

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -237,5 +238,5 @@ class Decoded:
 
 
 def _dates_it(item: tuple[str, Any]) -> bool:
-    """An id may pass for a Unix time."""
-    return not item[0].lower().endswith("id") and is_date(item[1])
+    """An id may pass for a Unix time, and a wrapper may say when it was saved."""
+    return not re.search("(?i)id$|export|collect|scrape|retriev", item[0]) and is_date(item[1])

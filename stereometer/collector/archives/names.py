@@ -47,8 +47,8 @@ _ADDED = {
     "thread": "root",
     "zone": "timezone tz utc_offset tz_offset timezone_offset zone",
     "kind": "retweet rt forwarded tweet_type post_type sourcetweet_type reference_type",
-    "shared": "forwarded_from fwd_from reblog retweeted_tweet retweeted_status retweet_status_id "
-    "retweet_tweetid",
+    "shared": "forwarded_from fwd_from reblog reblog.id retweeted_tweet retweeted_status "
+    "retweet_status_id retweet_tweetid",
 }
 Names = Mapping[str, list[str]]
 

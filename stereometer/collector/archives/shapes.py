@@ -83,6 +83,9 @@ def unknown_shape(
     cause = f"nothing is at --map {unmatched[0]}" if unmatched else "its shape is not known"
     sound = tuple(pair for pair in options.mapping if "=".join(pair) not in unmatched)
     found = suggestion(rows, replace(options, mapping=sound))
+    if not found and "text" in (guess := _guess(_cells(rows))):
+        # Its posts have the usual names, and any mapping looks for them inside the wrapper.
+        found = map_option("text", guess["text"]) if inner else ""
     fix = f"Say where each field is, such as: {found}"
     return UnknownShape(
         f"{cause}. Its {noun} are: {seen or '(none)'}. "

@@ -6,6 +6,7 @@ A title, author, clock, zone or repost that is likely but not sure is named, nev
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC
 from typing import Any
 
 from stereometer.collector.archives import values, zones
@@ -75,6 +76,13 @@ def survey(rows: Sequence[Json], options: ReadOptions, *, in_table: bool) -> Sur
         f"{map_option(name, column)}{more}"
         for (name, what, more), column in likely.items()
     ]
+    if level is Exactness.LOCAL and not (options.zone or "zone" in columns or options.first_rules):
+        cautions += [
+            f"{name!r} names a time zone, but its times were read as UTC. Give the zone like "
+            "--zone America/New_York"
+            for name in columns.get("created_at", []) + columns.get("clock", [])
+            if _names_zone(name)
+        ]
     has_clock = any(
         exactness(value) > Exactness.DAY and not _is_midnight(value) for _, value in times
     )
@@ -85,6 +93,13 @@ def survey(rows: Sequence[Json], options: ReadOptions, *, in_table: bool) -> Sur
         part for each in fields for name in layout.found[each] for part in _parts(name, names)
     ]
     return Survey(columns, unused, cautions, known_by)
+
+
+def _names_zone(heading: str) -> bool:
+    """As "Date (EST)" and `time_pst` do."""
+    last = re.split(r"[ _(\[]", heading.rstrip(")] "))[1:][-1:]
+    found = [zones.zone(word) or word.upper() in ("CST", "IST", "BST") for word in last]
+    return any(found) and UTC not in found and not last[0].isdecimal()
 
 
 def _is_midnight(value: Any) -> bool:
@@ -115,7 +130,9 @@ def _misleading(layout: Columns, rows: Sequence[Json], options: ReadOptions) -> 
         # A profile's own setting, such as "Quito" or -18000, says nothing of how times are written.
         written = [str(zone)[:80] for row in rows if (zone := first([get], row)) is not None]
         is_number = column_key(name) == "zone" and any(map(str.isdecimal, written))
-        if is_number or not all(map(zones.zone, written)):
+        # `--zone` says what a name like CST means, and leaves the other rows their own zones.
+        unclear = [z for z in written if not (options.zone and re.fullmatch("[A-Z]{2,4}T", z))]
+        if is_number or not all(map(zones.zone, unclear)):
             yield name
 
 
@@ -163,4 +180,4 @@ def _are_zones(key: str, texts: list[str]) -> bool:
 def _marks_reposts(key: str, texts: list[str]) -> bool:
     if _REPOST.search(key) and not _COUNT.search(key):
         return any(values.flag(text) is not False for text in texts)
-    return any(text.lower() in ("retweet", "retweeted", "repost") for text in texts)
+    return any(re.match("(?i)re|forward", text) and values.flag(text) for text in texts)

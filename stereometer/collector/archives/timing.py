@@ -100,7 +100,7 @@ def _with_clock(value: str, clock: Any) -> str:
     if isinstance(clock, str) and _CLOCK.match(clock := _DAY_ZERO.sub("", clock.strip())):
         # pandas and Excel write a bare date as its midnight.
         day = MIDNIGHT.sub("", value.strip())
-        if ":" not in day and (len(day) == 8 or not day.isdigit()):
+        if ":" not in day and not re.fullmatch(r"\d{9,}(\.\d+)?", day):
             return f"{day} {clock}"
     return value
 

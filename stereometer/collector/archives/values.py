@@ -1,7 +1,9 @@
 """What one value of a table or of plain JSON means, after programs and spreadsheets have had it."""
 
+import ast
 import locale
 import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -15,7 +17,7 @@ ABSENT = frozenset(["", *_MISSING.split()])
 # None of these is one person. 4CAT writes REDACTED for every author when it anonymises.
 _NOBODY = ABSENT | {*PLACEHOLDERS, "REDACTED", "Anonymous", "anonymous", "Unknown", "unknown"}
 # A column of flags may hold numbers, or kinds of post.
-_YES = "1 1.0 repost retweet retweeted"
+_YES = "1 1.0 repost retweet retweeted reblog reshare retruth forward forwarded"
 _NO = "0 0.0 none nan [] original tweet post reply replied_to quote quoted"
 _FLAGS = YES_OR_NO | dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
 # The codes and names that locales go by, such as `de`, `deu` and `german`.
@@ -50,6 +52,22 @@ def author(value: Any) -> str | None:
     name = _unwrapped(value)
     # A number that was rounded to 1.25E+18 would make one voice of many people.
     return None if name in _NOBODY or _SCIENTIFIC.fullmatch(name) else name
+
+
+def account(value: Any) -> Any:
+    """An object that stands for an author, as their id if `author` would not find it."""
+    value = unflattened(value)
+    # Telethon's and YouTube's.
+    ids = map(value.get, ("user_id", "channel_id", "value")) if isinstance(value, dict) else ()
+    return value if author(value) else next(filter(None, ids), None)
+
+
+def unflattened(value: Any) -> Any:
+    """pandas writes a list or an object into one cell, as Python spells it."""
+    if type(value) is str and value.startswith(("{'", "[{'", "['", '["')) and len(value) < 10**5:
+        with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+            return ast.literal_eval(value)
+    return value
 
 
 def attribute(value: Any) -> str | None:

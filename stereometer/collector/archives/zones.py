@@ -44,8 +44,7 @@ _SPELLED = {
 _SPELLED_OUT = re.compile(r"(.+) (standard|daylight|summer) time")
 _AMERICAN = {
     **{"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los_Angeles"},
-    **{"EASTERN TIME": "New_York", "CENTRAL TIME": "Chicago"},
-    **{"MOUNTAIN TIME": "Denver", "PACIFIC TIME": "Los_Angeles"},
+    **{"EASTERN": "New_York", "CENTRAL": "Chicago", "MOUNTAIN": "Denver", "PACIFIC": "Los_Angeles"},
 }
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-]?)(\d\d?)(?::?([0-5]\d)|\.(0|5))?", re.ASCII)
 
@@ -55,8 +54,8 @@ def zone(text: str) -> tzinfo | None:
     name = text.strip().lstrip("'").replace("−", "-").upper()
     if name in _ABBREVIATED:
         return timezone(timedelta(hours=_ABBREVIATED[name]))
-    if name in _AMERICAN:
-        return ZoneInfo(f"America/{_AMERICAN[name]}")
+    if place := _AMERICAN.get(name.removesuffix(" TIME")):
+        return ZoneInfo(f"America/{place}")
     if (match := _SPELLED_OUT.fullmatch(name.lower())) and match[1] in _SPELLED:
         return timezone(timedelta(hours=_SPELLED[match[1]] + (match[2] != "standard")))
     if match := _OFFSET.fullmatch(name):

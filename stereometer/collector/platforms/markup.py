@@ -15,19 +15,25 @@ _INLINE = (
     "a|abbr|b|bdi|big|body|br|center|cite|code|del|dl|em|figure|font|footer|header|hr|html|i|"
     "iframe|img|ins|link|mark|meta|ol|q|rp|rt|ruby|s|small|span|strike|strong|sub|sup|table|tbody|"
     "td|th|thead|time|title|tt|u|ul|wbr|audio|video|source|picture|embed|object|path|button|input|"
-    "label|form|kbd|samp|var|nobr|tfoot|col|colgroup|o:p"
+    "label|form|kbd|samp|var|nobr|tfoot|col|colgroup"
 )
-_TAGS = f"{_BLOCKS}|{_HIDDEN}|{_INLINE}"
+# A site's own tags have a hyphen or a prefix, like <tg-emoji>.
+_OWN = r"[a-z]{1,20}[-:][a-z-]{1,30}"
+_TAGS = f"{_BLOCKS}|{_HIDDEN}|{_INLINE}|emoji"
 _BLOCK_TAGS, _HIDDEN_TAGS = frozenset(_BLOCKS.split("|")), frozenset(_HIDDEN.split("|"))
 # What nobody types in prose, unlike "<3", "a<b", "<user>" or a sarcastic "</s>".
 _MARKUP = re.compile(
-    rf"<(?:(?:br|p|hr|li|div|blockquote)[\s/]{{0,3}}>|/(?!s>)(?:{_TAGS})>|(?:{_TAGS})\s+[\w-]+=)",
+    rf"<(?:(?:br|p|hr|li|div|blockquote)[\s/]{{0,3}}>|/(?!s>)(?:{_TAGS})>"
+    rf"|(?:{_TAGS}|{_OWN})\s+[\w-]+=)",
     re.I,
 )
 # On any other "<", html.parser may search the rest of the text again, or fail an assertion.
 _NO_TAG = re.compile(
-    rf"""<(?!/?(?:{_TAGS})(?=[\s/>])(?:[^<>"']|"[^<>"]*"|'[^<>']*')*+>|!--[^<>]*-->)""", re.I
+    rf"""<(?!/?(?:{_TAGS}|{_OWN})(?=[\s/>])(?:[^<>"']|"[^<>"]*"|'[^<>']*')*+>|!--[^<>]*-->)""",
+    re.I,
 )
+# What stands around a document, and a link that a limit on length cut off.
+_SCRAPS = re.compile(r'(?i)<!doctype html>|^\s*<!\[CDATA\[|\]\]>\s*$|<a href="[^<>]*$')
 # Without its semicolon, an entity may be part of a link, as in `&copy=2`.
 _NAME = r"(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});"
 _ENTITY, _NO_ENTITY = re.compile(f"&(?:amp;)*({_NAME})"), re.compile(f"&(?!{_NAME})")
@@ -52,7 +58,7 @@ def without_tags(text: str) -> str:
 def plain_text(markup: str, *, marks_quotes: bool = True) -> str:
     reader = _TextReader(marks_quotes)
     # Browsers take this slip for a break too.
-    markup = re.sub("(?i)</br>", "<br>", markup)
+    markup = re.sub("(?i)</br>", "<br>", _SCRAPS.sub("", markup))
     reader.feed(_NO_TAG.sub("&lt;", _NO_ENTITY.sub("&amp;", markup)))
     reader.close()
     reader.end_quote()

@@ -16,6 +16,7 @@ from stereometer.tables.delimited import CUT_SHORT, OPEN_QUOTE, Table
 # The zone that Qualtrics names in its header is read like a column.
 _ZONE = "timezone"
 _JSON_BELOW = re.compile(rb'[^\n"]*\n\s*[\[{]\s*\n\s*["{]')
+_MARKUP = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype html|\?xml )")
 
 
 def fits(head: bytes) -> bool:
@@ -26,6 +27,8 @@ def fits(head: bytes) -> bool:
 def chunks(member: Member, options: ReadOptions) -> Iterator[Chunk]:
     if _JSON_BELOW.match(member.stream.peek(HEAD_BYTES)):
         raise UnknownShape("it has a line above its JSON, such as a comment or ```; remove that")
+    if _MARKUP.match(member.stream.peek(HEAD_BYTES)):
+        raise UnknownShape("it is a web page or XML; export the posts as JSON or CSV")
     is_numbered = bool(options.mapping) and all(path.isdecimal() for _, path in options.mapping)
     table = Table(member.stream, wanted=known_names(options), numbered=is_numbered)
     sample = table.sample()
