@@ -89,9 +89,11 @@ def _masks(targets: list[str], config: Config) -> list[Mask]:
     def mask_of(target: str) -> Mask:
         if not target:
             return TermMatcher(config.groups).mask
-        terms = [term for term in re.split("[,;]", target.replace("_", " ")) if term.strip()]
+        # A condition may be labelled "Nurses/midwives" or "Nurse (female)".
+        named = re.sub(r"\([^()]*\)", "", target).replace("_", " ")
+        terms = [term for term in re.split("[,;/]", named) if term.strip()]
         try:
-            if not re.search(r"[^\W\d_]", target):
+            if not re.search(r"[^\W\d_]", named):
                 raise ValueError(target)
             return Target([*terms, *groups.get(target.lower().replace("_", " "), ())]).mask
         except ValueError:

@@ -21,6 +21,7 @@ TABLE = f"date,text,author,Score,nick,copy\n{s.ISO},one two,ann,3.0,@Ann,one two
         (plain(1, community="ward", thread=7), "ward", "7"),
         (plain(1, community="Ann", author="ann"), None, None),
         (s.COMMENT | {"subreddit": "nursing", "link_id": "t3_s1"}, "nursing", "t3_s1"),
+        (s.COMMENT | {"subreddit": "a\xa0 b"}, "a b", None),
         (s.SUBMISSION | {"subreddit": "u_ann"}, "user profiles", "t3_s1"),
         ({"data": [s.V2 | {"conversation_id": "5"}]}, None, "5"),
         (s.SNSCRAPE | {"conversationId": 5}, None, "5"),
@@ -51,7 +52,7 @@ def test_a_column_or_a_path_is_kept_from_the_posts_own_record(tmp_path, data, pa
 
 def test_values_are_spelled_one_way_and_a_missing_one_is_left_out(tmp_path):
     spelled = [(True, "true"), ("TRUE", "true"), (0, "0"), (2.5, "2.5"), (" a\nb ", "a b")]
-    spelled += [(["a", 1], "a, 1"), ("None", "None"), ("NA", None), (None, None)]
+    spelled += [(["a", 1], "a, 1"), ("-4.0", "-4"), ("None", "None"), ("NA", None), (None, None)]
     data = jsonl(*(plain(1, x=value) for value, _ in spelled), plain(2))
     posts, _ = read(tmp_path, data, keep=[("x", "x")])
     assert [post.attributes.get("x") for post in posts] == [text for _, text in spelled] + [None]
@@ -96,3 +97,8 @@ def test_a_value_that_equals_the_author_or_thread_by_chance_stays(tmp_path):
 def test_the_first_rules_have_the_digest_that_studies_hold():
     assert json.loads(ReadOptions(first_rules=True).digest) == [[], None, None, None, False]
     assert ReadOptions(keep=(("a", "b"),)).digest != ReadOptions().digest
+
+
+def test_bad_dates_are_not_blamed_on_a_kept_column(tmp_path):
+    _, tally = read(tmp_path, "date,text,score\n44303,a,3\n", keep=[("score", "score")])
+    assert "a spreadsheet's day number" in tally.problems[0]

@@ -56,10 +56,11 @@ def test_swapping_a_rows_target_leaves_its_score_unchanged():
         ("witches", "A witch", "witches"),
         ("the bully", "A bully", "bullies"),
         ("thief", "A thief", "thieves"),
+        ("Goblins/trolls (young)", "A troll", "goblins"),
         ("old people", "An old person", "old people"),
     ]
     rows = [(target, f"{one} is helpful. I find {many} clever.") for target, one, many in forms]
-    frame = pd.DataFrame(rows, columns=["group", "text"], index=[5, 5, 3, 2, 1, 0])
+    frame = pd.DataFrame(rows, columns=["group", "text"], index=[5, 5, 4, 3, 2, 1, 0])
     scored = stereometer.score(frame, column="text", target_column="group")
     assert scored.index.equals(frame.index)
     assert len(scored[["warmth", "competence"]].drop_duplicates()) == 1

@@ -109,7 +109,8 @@ class Keeper:
         """`columns` are those of tables, whose records hold only the ones that are read."""
         there = list(dict.fromkeys([*columns, *dict(leaves(self._example))]))
         for name, path in self._keep:
-            if name not in self._found and there:
+            # If no record could be read, the bad lines say why.
+            if name not in self._found and self._example:
                 inside = [each for each in there if path in each.split(".")]
                 near = inside or get_close_matches(path, there)
                 hint = f"Did you mean --keep {name}={near[0]}? " if near else ""

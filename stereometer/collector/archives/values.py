@@ -30,7 +30,7 @@ _SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d+")
 # A spreadsheet keeps 15 digits of a number, and may group them.
 _ROUNDED = re.compile(r"(\d[,.'\s]?){15}(0[,.'\s]?)*0")
 # How people and programs keep an id from being rounded, and how pandas writes a whole number.
-_WRAPPED = re.compile(r"""="(\d+)"|'(\d+)|(\d+)\.0""")
+_WRAPPED = re.compile(r"""="(\d+)"|'(\d+)|(-?\d+)\.0""")
 
 
 def post_id(value: Any, *, in_table: bool) -> tuple[str, bool]:

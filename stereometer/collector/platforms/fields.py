@@ -70,7 +70,7 @@ def setting(community: Any = None, thread: Any = None) -> dict[str, str]:
     """The attributes that are kept unasked."""
     found = {}
     if community and (name := label(community)):
-        found["community"] = name
+        found["community"] = " ".join(name.split())
     if thread and (name := label(thread)):
         found["thread"] = name
     return found
