@@ -1,7 +1,7 @@
 """Time `export estimates --by` and `report --by`, against a plain reading of the statements.
 
-They are the generated statements of `report_speed.py`, all about one group. It all runs in one
-process, so that the CPU time is the whole of it.
+They are the generated statements of `report_speed.py`, all about one group, with 1,000 threads
+in each community. It all runs in one process, so that the CPU time is the whole of it.
 """
 
 import argparse
@@ -16,7 +16,8 @@ from stereometer.jobs.folder import StudyFolder
 
 DESCRIBE = """
     INSERT INTO attributes
-    SELECT source, id, created_at, period, 'community', hash(id) % ? FROM posts
+    SELECT source, id, created_at, period, name, hash(id) % (? * each)
+    FROM posts, (VALUES ('community', 1), ('thread', 1000)) AS _(name, each)
 """
 
 

@@ -54,17 +54,18 @@ def voice_means(statements: pd.DataFrame, keys: Sequence[str] = ()) -> pd.DataFr
 
     Its `thread` is a number for the largest that it spoke in, or -1.
     """
-    by = [*keys, "voice"]
-    new_post = ~statements.duplicated([*by, "post_id"])
-    grouped = statements.assign(
-        statements=1, posts=new_post, anonymous=new_post & statements["author"].isna()
-    ).groupby(by)
-    counts = grouped[["statements", "posts", "anonymous"]].sum()
-    heard = pd.concat([grouped[list(AXES)].mean(), counts], axis=1).reset_index()
+    grouped = statements.groupby([*keys, "voice"])
+    heard = grouped[list(AXES)].mean().reset_index()
+    voice = np.asarray(grouped.ngroup(), np.int64)
+    new_post = ~pd.Index(voice << 32 | pd.factorize(statements["post_id"])[0]).duplicated()
+    anonymous = new_post & statements["author"].isna().to_numpy()
+    counted = {"statements": voice, "posts": voice[new_post], "anonymous": voice[anonymous]}
+    for name, voices in counted.items():
+        heard[name] = np.bincount(voices, minlength=len(heard))
     if not _has_threads(statements):
         return heard.assign(thread=-1)
     cell = statements.groupby(list(keys)).ngroup() if keys else np.zeros(len(statements))
-    voice, thread = grouped.ngroup().to_numpy(np.int64), thread_numbers(cell, statements["thread"])
+    thread = thread_numbers(cell, statements["thread"])
     return heard.assign(thread=largest_thread(voice, thread, thread_sizes(voice, thread)))
 
 
@@ -73,7 +74,7 @@ def largest_threads(statements: pd.DataFrame) -> pd.DataFrame:
     keys = ["period", *SERIES]
     if not _has_threads(statements):
         return pd.DataFrame()
-    cell = statements.groupby(keys).ngroup().to_numpy(np.int64)
+    cell = np.asarray(statements.groupby(keys).ngroup(), np.int64)
     inside = in_largest_thread(statements, cell)
     if not inside.any():
         return pd.DataFrame()

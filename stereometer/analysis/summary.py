@@ -89,6 +89,14 @@ def split_estimates(statements: pd.DataFrame) -> pd.DataFrame:
     return found.assign(period=keys["period"].array, value=keys["value"].array)
 
 
+def voices_by_value(statements: pd.DataFrame) -> pd.Series:
+    """How many voices each `value` has among one group's counted statements, the most first."""
+    known = statements.dropna(subset="value")
+    voice = voices(_coded(known).assign(period=pd.factorize(known["value"])[0]))
+    sizes = pd.Series(voice, index=known.index).groupby(known["value"]).nunique()
+    return sizes.sort_values(ascending=False, kind="stable")
+
+
 def voice_names(statements: pd.DataFrame) -> pd.Series:
     """A name for each statement's voice, the same for one author in every period and group.
 

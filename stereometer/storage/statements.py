@@ -61,6 +61,7 @@ def read(
     selection: Selection,
     *,
     sentences: bool = False,
+    masked: bool = True,
     attributes: Mapping[str, str] | None = None,
     corrected: bool = True,
 ) -> pd.DataFrame:
@@ -78,8 +79,9 @@ def read(
         for alias in added
     )
     view = "statements" if corrected else "uncorrected_statements"
+    unwanted = "position" + ", sentence" * (not sentences) + ", masked" * (not masked)
     query = f"""
-        SELECT * EXCLUDE (position{"" if sentences else ", sentence"}) FROM {view} {joins}
+        SELECT * EXCLUDE ({unwanted}) FROM {view} {joins}
         LEFT JOIN (
             SELECT source, post_id, hash(value)::DOUBLE AS thread FROM attributes
             WHERE name = '{THREAD}' AND {THREAD not in asked}

@@ -94,7 +94,7 @@ def narrowed(folder: StudyFolder, name: str, having: Where) -> pd.DataFrame:
 
 def _split(folder: StudyFolder, by: str, having: Where) -> pd.DataFrame:
     selection = statements.Selection(counted=True, having=having)
-    read = partial(statements.read, attributes={"value": by})
+    read = partial(statements.read, masked=False, attributes={"value": by})
     found = pd.concat(map_statements(summary.split_estimates, folder, selection, read=read))
     found = found.sort_values([*KEYS, "value"], ignore_index=True)
     found = beside(found, uncorrected(folder, statements.Selection(having=having), by=by))

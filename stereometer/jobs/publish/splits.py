@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from stereometer.analysis.summary import split_estimates
+from stereometer.analysis.summary import voices_by_value
 from stereometer.jobs.publish.contents import (
     of_groups,
     statements_of,
@@ -38,13 +38,11 @@ def _chapter(
             ignore_index=True,
         )
         counted = rows[rows["counted"]]
-        found = split_estimates(counted.dropna(subset="value").assign(period=""))
-        sizes = found[found["term"] == ""].drop_duplicates("value")
-        enough = sizes[sizes["voices"] >= settings.min_voices]
-        largest = enough.sort_values(["voices", "value"], ascending=[False, True])[:MOST_VALUES]
+        sizes = voices_by_value(counted)
+        enough = sizes[sizes >= settings.min_voices]
         without = pd.concat([uncorrected_of(study, each, group, span, by=by) for each in sources])
         shown = {}
-        for value in largest["value"]:
+        for value in enough.index[:MOST_VALUES]:
             name, own = f"{label(group)} ({value})", rows[rows["value"] == value]
             [result] = summarise_span(own.assign(group=name), name, span=span, settings=settings)
             result.heading = name
