@@ -1,10 +1,10 @@
-"""False alerts on a study's real statements, dealt at random into periods.
+"""Alerts on a study's real statements: dealt at random, with shifts planted, and in true order.
 
-Run: python benchmarks/alerts_dealt.py STUDY [--seed N] [--tests N]
+Run: python benchmarks/alerts_dealt.py STUDY [--seed N] [--years N] [--runs N]
 
-Dealing removes every real change, so each alert is false, and it keeps what generated scores lack:
-their lumps, skew and copies. Posts are dealt whole, and none twice in one deal. Few groups fill
-enough periods alone, so all the groups together are dealt as one more.
+Whole threads are dealt into as many periods as each series has. That removes every real change, so
+each alert is false, and keeps what generated scores lack: their lumps, skew, copies and threads. A
+shift is planted by giving some later statements the scores of the series' own coldest quarter.
 """
 
 import argparse
@@ -13,71 +13,119 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from alerts_simulation import ALPHA, GROUPS, SETTINGS, t_test, yearly
+from alerts_streams import AXIS, BASELINE, GROUPS, LEAST_VOICES, shares, streams, yearly
 
+from stereometer import Study
 from stereometer.analysis.estimates import means_by
-from stereometer.analysis.shifts import find_shifts
 from stereometer.analysis.voices import voices
 from stereometer.jobs.folder import StudyFolder
 from stereometer.records import AXES
+from stereometer.records.alerts import UNTESTED
+from stereometer.records.attributes import COMMUNITY
+from stereometer.records.series import SERIES
 from stereometer.storage import statements
 
-LEAST_PERIODS = 8
+Random = np.random.Generator
+
 TESTS_A_YEAR = GROUPS * len(AXES) * 52
-UNTESTED = ("few_voices", "short_baseline")
+WITHIN = (1, 4, 8)
+COLUMNS = ["post_id", "created_at", "author", "stance", "fingerprint", "thread", "value", *AXES]
 
 
-def deal(rng: np.random.Generator, rows: pd.DataFrame, size: int) -> Counter[str]:
-    post, ids = pd.factorize(rows["post_id"])
-    periods = len(ids) // size
-    period = rng.permutation(len(ids))[post] % periods
-    dealt = rows.assign(period=[f"{each:05}" for each in period])
-    estimates = means_by(dealt.assign(voice=voices(dealt)), ["period"])
-    outcomes, shifts = find_shifts(estimates, SETTINGS, alpha=ALPHA)
-    ran = np.array([each.status not in UNTESTED for each in outcomes])
-    plain = t_test(estimates).ravel()[ran].sum()
-    return Counter(deals=1, tests=ran.sum(), alerts=len(shifts), plain=plain)
-
-
-def describe(name: str, counts: Counter[str]) -> None:
-    years = counts["tests"] / TESTS_A_YEAR
-    print(
-        f"{name}: {counts['deals']:,} deals, {counts['tests']:,} tests; false alerts "
-        f"{yearly(counts['alerts'], years)}; t-test {counts['plain'] / years:.0f} a year"
+def deal(rng: Random, rows: pd.DataFrame, deals: int, *, keep: int | None = None) -> pd.DataFrame:
+    """Each deal is a `group`. It keeps only its first periods, if `keep` is given."""
+    periods, post = rows["period"].nunique(), pd.factorize(rows["post_id"])[0]
+    thread = pd.factorize(rows["thread"])[0]
+    unit, units = pd.factorize(np.where(thread < 0, -1 - post, thread))
+    plain = rows[COLUMNS].assign(post_id=post)
+    dealt = pd.concat(
+        plain.assign(group=group, period=rng.permutation(len(units))[unit] % periods)
+        for group in range(deals)
     )
+    dealt = dealt[dealt["period"] < (keep or periods)].reset_index(drop=True)
+    return dealt.assign(
+        voice=voices(dealt.assign(period=dealt["group"] * periods + dealt["period"]))
+    )
+
+
+def false_alerts(rng: Random, rows: pd.DataFrame, years: float) -> tuple[Counter[str], float]:
+    deals = int(np.ceil(years * TESTS_A_YEAR / len(AXES) / rows["period"].nunique()))
+    dealt = deal(rng, rows, deals)
+    found, tests, plain = Counter[str](), 0, 0
+    for each in streams(dealt):
+        found.update(each.kinds())
+        tests, plain = tests + len(each.tests()), plain + each.t_tests()
+    if tests:
+        years = tests / TESTS_A_YEAR
+        print(f"  {deals} deals: {yearly(found, years)}; t-test {plain / years:.0f}")
+    print(f"  coverage: {coverage(dealt)}; ignoring threads {coverage(dealt.assign(thread=None))}")
+    return found, tests / TESTS_A_YEAR
+
+
+def coverage(dealt: pd.DataFrame) -> str:
+    """Of the intervals that a report would show. The truth is the mean of all the voices."""
+    found = means_by(dealt, ["group", "period"])
+    sums = found.assign(sum=found["mean"] * found["voices"]).groupby("axis")
+    truth = sums["sum"].transform("sum") / sums["voices"].transform("sum")
+    held = truth.between(found["low"], found["high"])[found["voices"] >= LEAST_VOICES]
+    return f"{held.mean():.1%} of {len(held):,}"
+
+
+def planted(rng: Random, rows: pd.DataFrame, runs: int, size: float) -> None:
+    dealt = deal(rng, rows, runs, keep=BASELINE + max(WITHIN) + 2)
+    cold = rows[AXIS].nsmallest(len(rows) // 4)
+    share = size * dealt.groupby("voice")[AXIS].mean().std() / (rows[AXIS].mean() - cold.mean())
+    if share > 1:
+        print(f"  a jump of {size} is more than its coldest quarter can give")
+        return
+    moved = (dealt["period"] >= BASELINE) & (rng.random(len(dealt)) < share)
+    dealt.loc[moved, AXIS] = rng.choice(cold, moved.sum())
+    found = list(streams(dealt, axes=[AXIS]))
+    for within in WITHIN:
+        kinds = (each.kinds(BASELINE, BASELINE + within) for each in found)
+        print(f"  a jump of {size}, within {within}: {shares(kinds)}")
+
+
+def true_order(study: Study) -> None:
+    found = study.alerts()
+    for (source, group), tests in found.shift_tests.groupby(["source", "group"]):
+        ran, periods = tests[~tests["status"].isin(UNTESTED)], tests["period"].unique()
+        covered = sum(((ran["since"] <= each) & (each <= ran["period"])).any() for each in periods)
+        print(
+            f"{source}, {group}: of {len(periods)} periods with statements, "
+            f"{ran['period'].nunique()} were tested and {covered} covered by a test"
+        )
+    for alert in found.alerts.itertuples():
+        print(f"{alert.kind}: {alert.summary}\n  {alert.explanation}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("study", type=Path)
     parser.add_argument("--seed", type=int, default=2026)
-    parser.add_argument("--tests", type=int, default=4 * TESTS_A_YEAR, help="for each period size")
+    parser.add_argument("--years", type=float, default=3, help="of 20 groups, for each series")
+    parser.add_argument("--runs", type=int, default=100, help="for each planted shift")
     arguments = parser.parse_args()
     rng = np.random.default_rng(arguments.seed)
     with StudyFolder.open(arguments.study).store.read() as db:
-        counted = statements.read(db, statements.Selection(counted=True))
-    print(f"{len(counted):,} counted statements in {counted['post_id'].nunique():,} posts")
-    pools = {"all together": counted} | dict(iter(counted.groupby("group")))
+        selection = statements.Selection(counted=True)
+        counted = statements.read(db, selection, attributes={"value": COMMUNITY})
 
-    total: Counter[str] = Counter()
-    for size in (25, 50, 100):
-        large = {
-            name: rows
-            for name, rows in pools.items()
-            if rows["post_id"].nunique() >= size * LEAST_PERIODS
-        }
-        counts: Counter[str] = Counter()
-        while large and counts["tests"] < arguments.tests:
-            found = sum((deal(rng, rows, size) for rows in large.values()), Counter[str]())
-            if not found["tests"]:
-                parser.error("These posts have too few voices for any period to be tested.")
-            counts += found
-        if large:
-            describe(f"{size} posts a period ({', '.join(map(str, large))})", counts)
-        total += counts
-    if not total:
-        parser.error(f"The study needs {25 * LEAST_PERIODS} posts with counted statements.")
-    describe("in all", total)
+    total, years = Counter[str](), 0.0
+    for (source, *_, group), rows in counted.groupby(SERIES):
+        heard = pd.Series(voices(rows)).groupby(rows["period"].to_numpy()).nunique()
+        print(
+            f"{source}, {group}: {len(rows):,} counted statements in {rows['thread'].nunique():,} "
+            f"threads; {heard.mean():.0f} voices a period in {len(heard)} periods",
+            flush=True,
+        )
+        found, span = false_alerts(rng, rows, arguments.years)
+        total, years = total + found, years + span
+        if len(heard) >= BASELINE + max(WITHIN):
+            for size in (0.5, 1):
+                planted(rng, rows, arguments.runs, size)
+    print(f"In all: {yearly(total, years)}" if years else "No dealt period could be tested.")
+    true_order(Study(arguments.study))
 
 
 if __name__ == "__main__":

@@ -1,175 +1,225 @@
-"""False alerts, detection and coverage on generated scores, beside a plain weekly t-test.
+"""False alerts, detection and coverage on generated scores.
 
 Run: python benchmarks/alerts_simulation.py [--case NAME] [--seed N] [--size SHARE]
 
-Statements go through the product's own `voices`, `estimate` and `find_shifts`, with default
-settings. Each group has a pool of authors who return, a few of whom post hundreds of times.
+The streams are ordinary, thin, wild, seasonal, viral or of a changing mix. They go through the
+product's own estimates and tests, with default settings. Sizes are in standard deviations between
+voices.
 """
 
 import argparse
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, partial
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from alerts_streams import AXIS, BASELINE, GROUPS, WEEK, Stream, shares, streams, yearly
+from scipy import signal, stats
 
-from stereometer.analysis.estimates import estimate
-from stereometer.analysis.shifts import Shift, ShiftTest, find_shifts, significance
+from stereometer.analysis.estimates import means_by
 from stereometer.analysis.voices import voices
-from stereometer.config.alerts import AlertSettings
+from stereometer.periods import Period
 from stereometer.records import AXES
 
-GROUPS = 20
-BASELINE = 26
-BASELINES = (4, 8, 13, 26)
+Random = np.random.Generator
+# The true means of so many periods.
+Levels = Callable[[Random, int], np.ndarray]
+
 SD = 0.25  # between voices, on the -1 to 1 scale
-SETTINGS = AlertSettings()
-ALPHA = significance(SETTINGS, groups=GROUPS, kind="week")
+BATCH = 100
 
 
-def t_test(estimates: pd.DataFrame) -> np.ndarray:
-    """For each period and axis, whether its voices differ from the last period's at 5%."""
-    parts = [estimates[name].to_numpy().reshape(-1, len(AXES)) for name in ("mean", "sd", "voices")]
-    p = stats.ttest_ind_from_stats(
-        *(part[1:] for part in parts), *(part[:-1] for part in parts), equal_var=False
-    ).pvalue
-    return np.vstack([[False, False], p < 0.05])
+def ordinary(rng: Random, count: int, size: float = 0.05) -> np.ndarray:
+    return rng.normal(0, size, count)
 
 
-def yearly(count: int, years: float) -> str:
-    most = stats.chi2.ppf(0.975, 2 * count + 2) / 2 / years
-    return f"{count / years:.2f} a year ({count} in {years:.1f} years; upper limit {most:.2f})"
+def correlated(rng: Random, count: int) -> np.ndarray:
+    return signal.lfilter([np.sqrt(0.75)], [1, -0.5], ordinary(rng, count))
 
 
-@dataclass
-class Series:
-    statements: pd.DataFrame
-    truth: np.ndarray  # each week's true mean on each axis
+def wild(rng: Random, count: int, scale: float = 0.1) -> np.ndarray:
+    return scale * rng.standard_t(3, count)
 
-    @cached_property
-    def estimates(self) -> pd.DataFrame:
-        table = estimate(self.statements.assign(voice=voices(self.statements)))
-        return table[table["term"] == ""]
 
-    @cached_property
-    def tested(self) -> tuple[list[ShiftTest], list[Shift]]:
-        return find_shifts(self.estimates, SETTINGS, alpha=ALPHA)
+def wave(rng: Random, count: int, per_year: float = 52.18) -> np.ndarray:
+    angles = 2 * np.pi * (np.arange(count) / per_year + rng.random())
+    return ordinary(rng, count) + 0.2 * np.sin(angles)
 
-    def t_test(self) -> np.ndarray:
-        return t_test(self.estimates)
 
-    def covered(self) -> np.ndarray:
-        """Whether each interval holds its week's true mean, beside its count of voices."""
-        table, truth = self.estimates, self.truth.ravel()
-        return np.c_[(table["low"] <= truth) & (truth <= table["high"]), table["voices"]]
+def jump(size: float, *, start: int = BASELINE, beside: Levels = ordinary) -> Levels:
+    return lambda rng, count: beside(rng, count) + size * (np.arange(count) >= start)
 
-    def t_covered(self) -> np.ndarray:
-        weeks = self.statements.groupby("period")[list(AXES)]
-        reach = weeks.sem() * stats.t.ppf(0.975, weeks.count() - 1)
-        return ((weeks.mean() - self.truth).abs() <= reach).to_numpy()
+
+def drift(rng: Random, count: int) -> np.ndarray:
+    return ordinary(rng, count) + 0.05 * (np.arange(count) - BASELINE + 1).clip(0)
 
 
 def generate(
-    rng: np.random.Generator,
-    *,
-    weeks: int,
+    rng: Random,
+    count: int,
     volume: float,
-    variation: float = 0.05,
-    memory: float = 0,
-    warmth: Callable[[np.ndarray], np.ndarray] = np.zeros_like,
+    *,
+    levels: Levels = ordinary,
+    thread_size: float = 0,
+    likeness: float = 0.1,
+    viral: tuple[int, float] | None = None,
+    harsh_gain: float = 0,
     camps: float = 0,
-) -> Series:
-    """`warmth` gives the planted change, in standard deviations, by weeks since the baseline."""
-    since = np.maximum(np.arange(weeks) - BASELINE + 1, 0).astype(float)
-    wobble = rng.normal(size=(weeks, 2))
-    for week in range(1, weeks):
-        wobble[week] = memory * wobble[week - 1] + np.sqrt(1 - memory**2) * wobble[week]
-    truth = variation * wobble + np.c_[warmth(since), np.zeros(weeks)]
-    counts = np.maximum(rng.poisson(volume * rng.lognormal(-0.045, 0.3, weeks)), 5)
-    pool = max(int(10 * volume), counts.max())
-    author = np.concatenate([rng.choice(pool, count, replace=False) for count in counts])
-    week = np.repeat(np.arange(weeks), counts)
+) -> pd.DataFrame:
+    """A statement for each voice of one group.
 
+    Threads hold the share `likeness` of the variance. The rest happens after the baseline. A
+    `viral` thread has so many voices and such a tone. A colder community has a fifth of the voices,
+    and gains `harsh_gain` each period up to 70%. `camps` move this far to either side.
+    """
+    sizes = rng.poisson(volume * rng.lognormal(-0.045, 0.3, count))
+    period = np.repeat(np.arange(count), sizes)
+    n, since = len(period), (period - BASELINE + 1).clip(0)
     shape = rng.choice([4, 16, 1000])  # of a gamma distribution: skewed, less so, or symmetric
+    own = (shape - rng.gamma(shape, size=(len(AXES), n))) / np.sqrt(shape)
+    thread, harsh = np.full(n, np.nan), np.zeros(n, bool)
+    if thread_size:
+        # Most threads are small, and a few are very large.
+        ends = np.round(thread_size * rng.lognormal(-0.5, 1, n)).clip(1).cumsum()
+        thread = pd.factorize(np.searchsorted(ends, np.arange(n), "right") * count + period)[0]
+        own = (
+            np.sqrt(1 - likeness) * own + np.sqrt(likeness) * rng.normal(size=own.shape)[:, thread]
+        )
+    if harsh_gain:
+        harsh = rng.random(n) < (0.2 + harsh_gain * since).clip(max=0.7)
+        # The two lie 1.2 apart, so at the usual share the variance is still 1.
+        own = np.sqrt(1 - 0.16 * 1.2**2) * own - 1.2 * (harsh - 0.2)
+    own += camps * rng.choice([-1, 1], n) * (since > 0)
+    if viral:
+        size, tone = viral
+        own = np.c_[own, rng.normal(tone, 0.9, (len(AXES), size))]
+        period, thread = np.r_[period, [BASELINE] * size], np.r_[thread, [-1] * size]
+        harsh = np.r_[harsh, [False] * size]
+    scores = {
+        axis: np.clip(SD * (levels(rng, count)[period] + each), -1, 1)
+        for axis, each in zip(AXES, own, strict=True)
+    }
+    rows = dict.fromkeys(["voice", "post_id", "author"], np.arange(len(period)))
+    rows |= {"period": period, "thread": thread, "stance": 0, "created_at": 0, "fingerprint": None}
+    return pd.DataFrame(rows | scores | {"value": pd.array(["mild", "harsh"]).take(1 * harsh)})
 
-    def skewed(rows: int) -> np.ndarray:
-        return (shape - rng.gamma(shape, size=(rows, 2))) / np.sqrt(shape)
 
-    habits = skewed(pool)
-    view = truth[week] + np.sqrt(0.3) * (habits - habits.mean(axis=0))[author]
-    view += np.sqrt(0.45) * skewed(len(week))
-    view[:, 0] += camps * rng.choice([-1, 1], len(week)) * (week >= BASELINE)
-    posts = np.minimum(rng.zipf(2.3, len(week)), 500)
-    voice = np.repeat(np.arange(len(week)), posts)
-    # Scaled so that, with the shares above, the variance between voices is 1.
-    slips = rng.normal(size=(len(voice), 2)) * np.sqrt(0.25 / np.mean(1 / posts))
-    scores = np.clip(SD * (view[voice] + slips), -1, 1)
-    rows = {"created_at": 0, "post_id": np.arange(len(voice)), "author": author[voice]}
-    labels = dict.fromkeys(["source", "instrument", "group", "term", "stance"], "generated")
-    statements = pd.DataFrame(rows | labels | dict(zip(AXES, scores.T, strict=True)))
-    period = pd.array([f"{each:03}" for each in range(weeks)])[week[voice]]
-    return Series(statements.assign(period=period, fingerprint=None), SD * truth)
+def generated(
+    rng: Random, count: int, volumes: Sequence[float], first: Period, axes: Sequence[str], **options
+) -> Iterator[Stream]:
+    groups = [generate(rng, count, each, **options) for each in volumes]
+    rows = pd.concat(groups, keys=range(len(groups)), names=["group"]).reset_index(0)
+    rows = rows.reset_index(drop=True)
+    return streams(rows.assign(voice=rows.index), axes=axes, first=first)
 
 
-def false_alerts(rng: np.random.Generator, years: int, **options: float) -> None:
-    weeks, plain, covered, t_covered = [], 0, [], []
+def false_alerts(
+    rng: Random,
+    years: int,
+    *,
+    start: int = BASELINE,
+    volumes: tuple[float, float] = (25, 800),
+    first: Period = WEEK,
+    **options,
+) -> None:
+    """In the year from the period `start`."""
+    end = start + (52 if first.kind == "week" else 12)
+    found, earlier, tests, plain = Counter[str](), Counter[str](), 0, 0
     for _ in range(years):
-        for volume in np.geomspace(25, 800, GROUPS):
-            series = generate(rng, weeks=BASELINE + 52, volume=volume, **options)
-            weeks += [int(shift.period) for shift in series.tested[1]]
-            plain += series.t_test()[BASELINE:].sum()
-            covered.append(series.covered())
-            t_covered.append(series.t_covered())
-    early = sum(week < BASELINE for week in weeks)
-    early_years = years * (BASELINE - SETTINGS.min_baseline) / 52
-    hits, count = np.vstack(covered).T
-    print(f"  false alerts: {yearly(len(weeks) - early, years)}; t-test {plain / years:.0f}")
-    print(f"  while the baseline grows: {yearly(early, early_years)}")
-    print(
-        f"  coverage of {len(hits):,} intervals: {hits.mean():.1%} (under 30 voices "
-        f"{hits[count < 30].mean():.1%}); t interval over statements {np.mean(t_covered):.1%}"
-    )
+        # Two more periods tell whether the last alerts were spikes.
+        for each in generated(rng, end + 2, np.geomspace(*volumes, GROUPS), first, AXES, **options):
+            found.update(each.kinds(start, end))
+            earlier.update(each.kinds(0, start))
+            tests, plain = tests + len(each.tests(start, end)), plain + each.t_tests(start, end)
+    print(f"  {yearly(found, years)}; t-test {plain / years:.0f}")
+    print(f"  periods tested: {tests / (years * GROUPS * len(AXES) * (end - start)):.0%}")
+    print(f"  in the {start} periods before: {yearly(earlier, years * start / (end - start))}")
 
 
-def detection(rng: np.random.Generator, runs: int, within: int, **options) -> None:
-    caught, plain, repeated, smallest = [], [], [], []
-    for _ in range(runs):
-        series = generate(rng, weeks=BASELINE + 20, **options)
-        outcomes, shifts = series.tested
-        weeks = [int(shift.period) for shift in shifts if shift.axis == "warmth"]
-        weeks = [week for week in weeks if week >= BASELINE]
-        caught.append(any(week < BASELINE + within for week in weeks))
-        repeated.append(len(weeks) > 1)
-        plain.append(series.t_test()[BASELINE : BASELINE + within, 0].any())
-        steady = [each.smallest / SD for each in outcomes if each.axis == "competence"]
-        smallest.append([steady[week] for week in BASELINES])
-    print(
-        f"  caught within {within}: {np.mean(caught):.1%} of {runs}; t-test {np.mean(plain):.1%}; "
-        f"alerted again within 20 weeks: {np.mean(repeated):.1%}"
-    )
-    medians = np.nanmedian(smallest, axis=0).round(2).tolist()
-    print(f"  smallest jump after {BASELINES} weeks of baseline: {medians}")
+def event(
+    rng: Random, runs: int, *, within: int, volume: float, start: int = BASELINE, **options
+) -> None:
+    """The alerts raised in the time allowed, as they are listed 2 periods later."""
+    found, plain, smallest = [], [], []
+    for done in range(0, runs, BATCH):
+        volumes = [volume] * min(BATCH, runs - done)
+        for each in generated(rng, start + within + 2, volumes, WEEK, [AXIS], **options):
+            found.append(each.kinds(start, start + within))
+            plain.append(each.t_tests(start, start + within) > 0)
+            smallest += [(each.ids.index(t.period), t.smallest / SD) for t in each.tests(0, start)]
+    print(f"  within {within}: {shares(found)}; t-test {np.mean(plain):.1%}")
+    seen = pd.DataFrame(smallest).groupby(0)[1].median().reindex([4, 8, 13, 25]).round(2)
+    print(f"  smallest jump, by periods of baseline: {seen.to_dict()}")
 
 
-def jump(since: np.ndarray) -> np.ndarray:
-    return 0.5 * (since > 0)
+def thread_coverage(rng: Random, count: int) -> None:
+    for volume, size, likeness in [(20, 3, 0.1), (200, 25, 0), (200, 25, 0.1), (200, 25, 0.3)]:
+        options = {"levels": partial(ordinary, size=0), "thread_size": size, "likeness": likeness}
+        rows = generate(rng, count, volume, **options)
+        print(
+            f"  {volume} voices, threads of {size} with {likeness:.0%} of the variance: "
+            f"{covered(rows):.1%}; ignoring threads {covered(rows.drop(columns='thread')):.1%}"
+        )
 
 
-def drift(since: np.ndarray) -> np.ndarray:
-    return 0.05 * since
+def author_coverage(rng: Random, count: int) -> None:
+    """A few authors post hundreds of times."""
+    for volume in (25, 200):
+        rows = generate(rng, count, volume, levels=partial(ordinary, size=0))
+        rows = rows.loc[rows.index.repeat(np.minimum(rng.zipf(2.3, len(rows)), 500))]
+        rows = rows.reset_index(drop=True).assign(post_id=np.arange(len(rows)))
+        rows[list(AXES)] += rng.normal(0, SD / 2, (len(rows), len(AXES)))
+        weeks = rows.groupby("period")[list(AXES)]
+        plain = weeks.mean().abs() <= weeks.sem() * stats.t.ppf(0.975, weeks.count() - 1)
+        print(
+            f"  {volume} voices: {covered(rows.assign(voice=voices(rows))):.1%}; "
+            f"a t interval over statements {plain.to_numpy().mean():.1%}"
+        )
 
 
-# Each has its number of years or runs.
+def covered(statements: pd.DataFrame) -> float:
+    found = means_by(statements, ["period"])
+    return ((found["low"] <= 0) & (found["high"] >= 0)).mean()
+
+
+false, caught = partial(partial, false_alerts), partial(partial, event)
+# Each has its number of years, runs or periods.
 CASES = {
-    "steady": (20, false_alerts),
-    "jump": (400, partial(detection, within=1, volume=200, warmth=jump)),
-    "drift": (200, partial(detection, within=10, volume=200, warmth=drift)),
-    "thin-drift": (100, partial(detection, within=10, volume=50, warmth=drift)),
-    "camps": (100, partial(detection, within=2, volume=200, camps=1)),
-    "restless": (5, partial(false_alerts, variation=0.2)),
-    "correlated": (5, partial(false_alerts, memory=0.5)),
+    "ordinary": (10, false()),
+    "correlated": (3, false(levels=correlated)),
+    "restless": (3, false(levels=partial(ordinary, size=0.2))),
+    "wild": (5, false(levels=partial(wild, scale=0.1 / np.sqrt(3)))),
+    "wilder": (5, false(levels=wild)),
+    "wave": (5, false(levels=wave, start=104)),
+    "monthly-wave": (
+        3,
+        false(levels=partial(wave, per_year=12), start=24, first=Period.parse("2020-01")),
+    ),
+    "old-shift": (2, false(levels=jump(0.5), start=52)),
+    "thin": (10, false(volumes=(2, 20))),
+    "threads": (5, false(volumes=(5, 400), thread_size=6)),
+    "viral": (100, caught(within=8, volume=60, viral=(150, -1.5))),
+    "viral-thin": (100, caught(within=8, volume=8, thread_size=3, viral=(150, -1.5))),
+    "viral-mild": (100, caught(within=8, volume=200, thread_size=6, viral=(150, -0.7))),
+    "mix": (100, caught(within=8, volume=200, harsh_gain=0.5)),
+    "mix-small": (100, caught(within=8, volume=50, harsh_gain=0.5)),
+    "mix-creeping": (50, caught(within=20, volume=200, harsh_gain=0.03)),
+    "jump": (2000, caught(within=1, volume=200, levels=jump(0.5))),
+    "jump-small": (100, caught(within=4, volume=50, levels=jump(0.5))),
+    "jump-thin": (400, caught(within=8, volume=8, levels=jump(1))),
+    "jump-thin-threads": (100, caught(within=8, volume=8, thread_size=3, levels=jump(1))),
+    "jump-threads": (100, caught(within=4, volume=200, thread_size=6, levels=jump(0.5))),
+    "jump-viral": (100, caught(within=1, volume=200, levels=jump(-0.5), viral=(150, -1.5))),
+    "jump-mix": (50, caught(within=4, volume=200, levels=jump(-0.5), harsh_gain=0.5)),
+    "jump-wave": (
+        50,
+        caught(within=4, volume=200, start=110, levels=jump(0.5, start=110, beside=wave)),
+    ),
+    "drift": (100, caught(within=10, volume=200, levels=drift)),
+    "camps": (100, caught(within=2, volume=200, camps=1)),
+    "thread-coverage": (1000, thread_coverage),
+    "author-coverage": (1000, author_coverage),
 }
 
 
@@ -181,7 +231,7 @@ def main() -> None:
     arguments = parser.parse_args()
     for name in arguments.case or CASES:
         count, measure = CASES[name]
-        print(name)
+        print(name, flush=True)
         rng = np.random.default_rng([arguments.seed, *name.encode()])
         measure(rng, max(1, round(count * arguments.size)))
 

@@ -104,7 +104,7 @@ class Level:
     def test(self, found: list[Contrast]) -> Move | None:
         """If one of the latest observation's contrasts shows a move, take up the new level."""
         passed = [each for each in found if self._is_significant(each)]
-        move = self._move(min(passed, key=Contrast.p_value)) if passed else None
+        move = self._move(_clearest(passed)) if passed else None
         if not (move and move.status == "shift"):
             move = self._return() or move
         if move is None:
@@ -132,6 +132,9 @@ class Level:
         sudden = best.window <= 2 * self.pool
         sudden &= lead_up < max(_LEAD_UP * abs(best.change), chance)
         status = self._status(best, is_jump=sudden and self._is_significant(step))
+        if status == "shift" and self._shift and self._is_swing(best):
+            # The level between was too brief to measure from.
+            best, baseline = self.since(self._shift, window), self._shift.baseline
         return Move(status, best, sudden, baseline, window)
 
     def _return(self) -> Move | None:
@@ -154,11 +157,16 @@ class Level:
     def _is_settling(self, periods: int) -> bool:
         return periods < SETTLING * (self.pool or self._settings.max_pooled_periods)
 
+    def _is_swing(self, contrast: Contrast) -> bool:
+        """Whether it goes against a shift that has only just happened."""
+        against = self._shift and contrast.change * self._shift.contrast.change < 0
+        return bool(against) and self._is_settling(len(self._later) - contrast.window)
+
     def _is_baseline(self, observations: list[Observation]) -> bool:
         # After a shift, the old baseline still tells how much periods vary, so one period will do.
         periods = 1 if self._shift else self._settings.min_baseline
-        voices = sum(each.voices for each in observations)
-        return len(observations) >= periods and voices >= periods * self._settings.min_voices
+        voices = periods * self._settings.min_voices
+        return len(observations) >= periods and _reach_back(observations, voices) > 0
 
     def _contrasts(self, observations: list[Observation], windows: list[int]) -> list[Contrast]:
         prior = LOG_PRIOR
@@ -178,12 +186,18 @@ class Level:
             rested = len(self.observations) - window
             anew = rested > _DRIFT_REST or (not self._is_settling(rested - 1) and is_jump)
             return "shift" if anew else "continuing"
-        if not self._is_settling(len(self._later) - window):
+        if not self._is_swing(contrast):
             return "shift"
         overall = self.since(self._shift, self.observations[-window:])
         if not self._is_significant(overall):
             return "returned" if abs(overall.change) < abs(contrast.change) else "continuing"
         return "continuing" if overall.change * direction > 0 else "shift"
+
+
+def _clearest(passed: list[Contrast]) -> Contrast:
+    """A wild period does not take in the one before it, if that went only half as far."""
+    best, shortest = min(passed, key=Contrast.p_value), passed[0]
+    return shortest if best.window == 2 and best.change / shortest.change < 0.75 else best
 
 
 def _reach_back(observations: Sequence[Observation], voices: int) -> int:

@@ -19,6 +19,8 @@ _SHARES = {1: 0.6, 2: 0.08, 4: 0.08, 8: 0.06, 13: 0.03}
 # In years: how often the yearly pattern is learnt afresh, and how far an anniversary may stray.
 _RELEARN = 0.24
 _STRAY = 0.045
+# The periods after a move bear it out if they differ from its baseline at this p-value.
+_BORNE_OUT = 0.01
 _Z80 = 0.8416
 
 
@@ -111,17 +113,16 @@ class MeanWatch:
         return abs(found.change) >= least and plain * found.change >= found.change**2 / 2
 
     def _settle(self, move: Move | None) -> None:
-        """A move of one period is a spike if the series is back as soon as that can be told."""
+        """A move of one period is a spike if it is over before later ones have borne it out."""
         if sole := self._sole:
             later = [each for each in self._past if each.position > sole.window[-1].position]
             if sum(each.voices for each in later) >= self._settings.min_voices:
-                held = self._level.since(sole, later).change / sole.contrast.change
-                if move and move.status == "returned":
-                    self.lasted[sole.window[-1].period], self._sole = False, None
-                elif held >= 0.5:
-                    self.lasted[sole.window[-1].period], self._sole = True, None
-                elif move or len(later) >= SETTLING * max(self._level.pool, 1):
-                    self._sole = None
+                found = self._level.since(sole, later)
+                held = found.change / sole.contrast.change >= 0.5
+                is_over = move is not None and move.status == "returned"
+                is_due = len(later) >= SETTLING * max(self._level.pool, 1)
+                if move or is_due or (held and found.p_value() < _BORNE_OUT):
+                    self.lasted[sole.window[-1].period], self._sole = held and not is_over, None
         if move and move.status == "shift" and len(move.window) == 1:
             self._sole = move
 

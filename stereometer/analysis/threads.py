@@ -89,6 +89,9 @@ def _effective(scores: Floats, cell: Numbers, unit: Numbers) -> Floats:
     apart = scores - (np.bincount(cell, scores) / n)[cell]
     tone = np.bincount(unit, apart) / size
     total, within = (np.bincount(cell, each**2) for each in (apart, apart - tone[unit]))
+    # Threads whose voices all say the same would lie beyond the grid.
+    shared = np.bincount(cell, 1 - 1 / size[unit])
+    within = np.maximum(within, total * shared / (n - 1) / (1 + _TONES[-1] ** 2))
     # Threads of one size weigh alike, so a cell needs only a row for each size.
     owner = np.empty(len(size), np.int64)
     owner[unit] = cell

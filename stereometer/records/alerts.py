@@ -8,6 +8,8 @@ from stereometer.records.live import GapReason
 
 # The kinds of alert that a test can raise. Each is also the `status` of that test.
 MOVES = ("shift", "spike", "thread", "mix", "season")
+# The statuses of a period that could not be tested.
+UNTESTED = ("few_voices", "short_baseline", "gap")
 # Fewer voices outside a thread cannot show whether it spoke like everyone else.
 LEAST_OTHERS = 5
 

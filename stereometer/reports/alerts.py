@@ -126,10 +126,8 @@ def _summary(shift: Shift, group: str) -> str:
     if isinstance(cause, Recurrence):
         return f"As at this time last year, posts described {group} as {how} {when}: {figures}"
     if shift.lasted is False:
-        return (
-            f"In a one-{noun} spike, posts described {group} as {how} {when}: {figures} What "
-            "followed was back near the old level."
-        )
+        spike = f"In a one-{noun} spike, posts described {group} as {how} {when}"
+        return f"{spike}: {figures} It did not last."
     pace = "gradually " if shift.shape == "drift" else ""
     said = f"Posts {pace}came to describe {group} as {how} {when}: {figures}"
     if shift.lasted:

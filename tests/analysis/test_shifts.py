@@ -5,6 +5,7 @@ from scipy import stats
 
 from stereometer.analysis.shifts import find_shifts, significance
 from stereometer.config.alerts import AlertSettings
+from stereometer.periods import Period
 
 SD = 0.3
 SETTINGS = AlertSettings()
@@ -55,8 +56,61 @@ def test_a_later_move_from_the_new_level_is_another_shift(then):
     assert alerted([0] * 20 + [1] * 10 + [then] * 5) == [(20, "jump"), (30, "jump")]
 
 
-def test_a_swing_to_the_other_side_is_another_shift():
-    assert alerted([0] * 20 + [1, -1, -1]) == [(20, "jump"), (21, "jump")]
+@pytest.mark.parametrize(("then", "kind"), [(-1, "shift"), (0, "spike")])
+def test_a_swing_to_the_other_side_is_measured_from_the_old_level(then, kind):
+    _, shifts = run([0] * 20 + [1, -1] + [then] * 5)
+    assert [(each.period, each.kind) for each in shifts] == [("020", "spike"), ("021", kind)]
+    assert shifts[1].effect == pytest.approx(-1, abs=0.25)
+
+
+@pytest.mark.parametrize(
+    ("event", "kind"), [([1], "spike"), ([0.25, 0.8], "spike"), ([1, 1], "shift")]
+)
+def test_a_move_is_a_spike_unless_another_period_bears_it_out(event, kind):
+    assert [each.kind for each in run([0] * 20 + event + [0] * 5)[1]] == [kind]
+
+
+def test_a_thin_series_is_pooled_and_its_jump_is_caught():
+    outcomes, [shift] = run([0] * 26 + [1] * 20, voices=8)
+    assert 26 <= int(shift.period) < 34
+    assert (shift.kind, shift.pooled) == ("shift", True)
+    assert {(each.status, each.pooled_periods) for each in outcomes[12:26]} == {("steady", 3)}
+
+
+def test_a_pool_reaches_back_only_so_far():
+    outcomes, _ = run([0] * 30, voices=[200] * 10 + [2] * 20)
+    assert [each.pooled_periods for each in outcomes[9:13]] == [1, 2, 3, 4]
+    table = series([0] * 30, voices=[200] * 10 + [2] * 20)
+    outcomes, _ = find_shifts(table, AlertSettings(max_pooled_periods=3), alpha=ALPHA)
+    assert [each.status for each in outcomes[11:13]] == ["steady", "few_voices"]
+
+
+def weekly(levels):
+    """The week, counted from 0, and the alert, for each alert of a series with real dates."""
+    ids = [Period.parse("2020-W01").shifted(step).id for step in range(len(levels))]
+    table = series(levels, voices=400).assign(period=ids)
+    shifts = find_shifts(table, SETTINGS, alpha=ALPHA, kind="week")[1]
+    return [(ids.index(shift.period), shift) for shift in shifts]
+
+
+def test_a_yearly_wave_alerts_only_until_it_is_learnt_and_hides_no_jump():
+    week = np.arange(140)
+    *early, (last, jump) = weekly(0.3 * np.sin(2 * np.pi * week / 52.18) - 0.8 * (week >= 117))
+    assert early
+    assert all(when < 53 and shift.season is None for when, shift in early)
+    assert (last, jump.kind) == (117, "shift")
+    assert jump.season > 0.2 * SD
+    assert jump.effect == pytest.approx(-0.8, abs=0.2)
+
+
+def test_a_shift_in_the_first_year_is_not_learnt_as_a_season():
+    found = weekly([0] * 26 + [0.6] * 100)
+    assert [when for when, shift in found if shift.kind == "shift"] == [26]
+
+
+def test_a_sharp_event_that_comes_again_a_year_later_is_a_season():
+    found = weekly(([0] * 20 + [1] + [0] * 31) * 2)
+    assert [(when, shift.kind) for when, shift in found] == [(20, "spike"), (72, "season")]
 
 
 @pytest.mark.parametrize("pace", [0.02, 0.05])
