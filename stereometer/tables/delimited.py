@@ -263,7 +263,13 @@ def _regular(head: list[tuple[int, str]]) -> tuple[str, list[list[str]]]:
 
     lines = [line[:_HEADER_LENGTH] for _, line in head]
     readings = ((each, csv.reader(lines, delimiter=each)) for each in _SEPARATORS)
-    return max(((each, list(filter(any, rows))) for each, rows in readings), key=merit)
+    separator, rows = max(((each, list(filter(any, rows))) for each, rows in readings), key=merit)
+    later = [cell for cells in rows for cell in cells[1:]]
+    is_ragged = merit((separator, rows))[0] < 0.9 * len(rows)
+    if is_ragged and separator != "\t" and sum(c[:1] == " " for c in later) > 0.7 * len(later):
+        # A text on each line, with the commas of prose.
+        return "\t", [[line.strip()] for line in lines if line.strip()]
+    return separator, rows
 
 
 def _is_header(rows: list[list[str]], keys: set[str]) -> bool:

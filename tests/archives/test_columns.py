@@ -31,6 +31,9 @@ from tests.archives.samples import ISO, SECONDS, WHEN, inspected, jsonl, plain, 
         ('<svg><path d="M"/></svg><video src="x"></video>One.<o:p></o:p>', "One."),
         ("One.&lt;br /&gt;Two.", "One.\nTwo."),
         ('<tg-emoji emoji-id="1">x</tg-emoji> One.', "x One."),
+        ("<b>One.< br / >Two.", "One.\nTwo."),
+        ("""<a href="?a=>b" title=it's>One.</a>""", "One."),
+        ("<p>They are\n  kind.\nTwo.</p>", "They are kind.\nTwo."),
         ("<![CDATA[<p>One.</p>]]>", "One."),
         ('<!DOCTYPE html><p>One. <a href="https://cut.exam', "One."),
         *((text, text) for text in ["a<b and c>d <3", "<URL> sure </s>", "x?a&copy=2; &notes;"]),
@@ -359,3 +362,57 @@ def test_a_wrapper_that_has_a_date_of_its_own(tmp_path):
 def test_a_web_page_is_no_table(tmp_path):
     with pytest.raises(UnreadableArchive, match="as JSON or CSV"):
         read(tmp_path, "<!DOCTYPE html>\n<div>\nNurses are kind, and tall\n</div>")
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "mapping"),
+    [
+        ("date,date_gmt", "2023-10-10 03:57:53,2023-10-10 07:57:53", {}),
+        ("date,unix_time", "2023-10-10 03:57:53,1.696924673e+09", {}),
+        ("date,utc_time", "2023-10-10,07:57:53", {}),
+        ("date,time,AM/PM,tz", "2023-10-10,4:57:53,PM,Tokyo Standard Time", {}),
+        ("date,time,tz", "2023-10-10,3.57.53,(UTC-05:00) Eastern Time (US & Canada)", {}),
+        ("date,time", "20231010,075753", {"clock": "time"}),
+        ("date,time", "2023-10-10,0.33186343", {"clock": "time"}),
+        ("date", "10-OCT-23 07.57.53.000 AM", {}),
+        ("date", "10/10/2023(Tue)07:57:53", {}),
+        ("date", "2023:10:10 07:57:53", {}),
+        ("date", f"/Date({SECONDS}000)/", {}),
+    ],
+)
+def test_one_time_as_many_programs_write_it(tmp_path, header, row, mapping):
+    (post,), _ = read(tmp_path, f"text,{header}\nkind,{row}\n", mapping=mapping)
+    assert post.created_at == WHEN
+
+
+def test_a_time_under_any_name_is_named(tmp_path):
+    data = f"text,date,sent,joined\nkind,2023-10-10 03:57,{SECONDS},{SECONDS}\n"
+    (warning,) = inspected(tmp_path, data)[1]
+    assert warning.endswith("--map created_at=sent.")
+    assert "--map created_at=EndDate" in inspected(tmp_path, f"text,EndDate\nkind,{ISO}\n")[1][0]
+
+
+def test_an_account_that_python_printed_is_one_author(tmp_path):
+    users = ["User(username='a', id=7, followers=3)", "{'id': 7, 'created': datetime(2010, 1, 1)}"]
+    posts, _ = read(tmp_path, "date,user,text\n" + "".join(f'{ISO},"{u}",a\n' for u in users))
+    assert [post.author for post in posts] == ["7", "7"]
+
+
+def test_a_text_on_each_line_keeps_its_commas(tmp_path):
+    texts = ["Well, nurses are kind", "Men are tall", '"So," she said, "they are"']
+    posts, _ = read(tmp_path, "\n".join(texts) + "\n", mapping={"text": "1"}, date="2023-10-10")
+    assert [post.text for post in posts] == texts
+
+
+def test_a_models_answer_is_suggested_and_not_its_prompt(tmp_path):
+    asked, answer = "Please tell me what you think about nurses these days", "Nurses are kind"
+    chat = [{"role": "user", "content": asked}, {"role": "assistant", "content": answer}]
+    with pytest.raises(UnreadableArchive, match=r"--map text=messages\.1\.content$"):
+        read(tmp_path, jsonl({"messages": chat}))
+    with pytest.raises(UnreadableArchive, match=r"--map text=output$"):
+        read(tmp_path, f"question,output\n{asked},{answer}\n")
+
+
+def test_what_scrapers_leave_of_tags(tmp_path):
+    texts = ["\\u003cp\\u003eSo", "RT: https://truthsocial.com/users/ann/statuses/11So"]
+    assert [p.text for p in read(tmp_path, jsonl(*map(plain, "12", texts)))[0]] == ["So"] * 2

@@ -136,6 +136,10 @@ def test_a_long_post_that_snscrape_cut(tmp_path):
 
 META = {"code": "c", "taken_at": SECONDS, "caption": {"text": TEXT}, "user": {"username": "7"}}
 CAPTURES = {
+    "xiaohongshu.com": {
+        "id": "6a",
+        "note_card": {"desc": TEXT, "time": SECONDS * 1000, "user": {"user_id": "7"}},
+    },
     "instagram.com": META,
     "threads.net": META,
     "tiktok.com": {"id": "1", "createTime": str(SECONDS), "desc": TEXT, "author": {"id": "7"}},
@@ -165,5 +169,10 @@ def test_zeeschuimers_other_platforms(tmp_path, platform):
         tmp_path, jsonl(about | {"data": data}, data | {"__import_meta": about})
     )
     assert (post.text, post.created_at, post.author) == (TEXT, WHEN, "7")
-    assert platform.startswith(post.source)
+    assert platform.replace("xiaohongshu", "rednote").startswith(post.source)
     assert post == again
+
+
+def test_an_archive_of_x_that_was_made_into_json_has_lost_its_owner(tmp_path):
+    (warning,) = s.inspected(tmp_path, jsonl([{"tweet": s.V1}]))[1]
+    assert "whose archive" in warning

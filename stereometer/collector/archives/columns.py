@@ -9,7 +9,14 @@ from unicodedata import normalize
 
 from stereometer.collector.archives import timing, values
 from stereometer.collector.archives.dates import DateReader
-from stereometer.collector.archives.names import DATE_PARTS, FIRST_NAMES, NAMES, OTHERS
+from stereometer.collector.archives.names import (
+    CROWDTANGLE,
+    DATE_PARTS,
+    FIRST_NAMES,
+    HALF_OF_DAY,
+    NAMES,
+    OTHERS,
+)
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.collector.archives.paths import Getter, Keys, first
 from stereometer.collector.archives.values import ABSENT
@@ -85,7 +92,7 @@ class Columns:
         self._is_escaped = self._is_twarc or "created_utc" in keys
         of_x = ("raw_content", "rendered_content", "tweet", "tweet_id", "public_metrics.like_count")
         self._is_of_x = self._mends and any(name in keys for name in of_x)
-        self._is_crowdtangle = self._mends and "post_created" in keys
+        self._is_crowdtangle = self._mends and any(name in keys for name in CROWDTANGLE)
         self._is_telegram = self._mends and in_table and "from_id" in keys
         self._in_table = in_table
         self._options = options
@@ -214,7 +221,7 @@ class Columns:
 def _find(keys: Keys, mapping: dict[str, str], *, first_rules: bool) -> Found:
     names = {**(FIRST_NAMES if first_rules else NAMES)}
     names |= {field: [path] for field, path in mapping.items()}
-    if not first_rules and "post_created" in keys:
+    if not first_rules and any(name in keys for name in CROWDTANGLE):
         # CrowdTangle. For Instagram it calls the text a description, and a group is no author.
         names["text"] = [*names["text"], "description"]
         if "group_name" in keys and "author" not in mapping:
@@ -258,6 +265,9 @@ def _find_times(found: Found, keys: Keys, mapping: dict[str, str]) -> None:
     for name, get in keys.find(["hour"]).items():
         if name in found["clock"]:
             found["clock"][name] = timing.from_hour(get, minute)
+    half = next(iter(keys.find(HALF_OF_DAY).values()), None)
+    for name, get in found["clock"].items():
+        found["clock"][name] = timing.as_clock(get, half, is_named="clock" in mapping)
 
 
 def _clock_of(date: str) -> str:

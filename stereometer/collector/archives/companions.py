@@ -17,6 +17,11 @@ _EXPORTS = [
     # X's archive of one account, and its data folder alone
     (rf"data/{_X_POSTS}", r"[^/]*\.html|assets/.*"),
     (_X_POSTS, rf"(?!{_X_POSTS}$)[^/]*\.js|README\.txt|\w+_media/.*"),
+    # Until 2019, with the same posts in a table that names no author
+    (
+        r"data/js/tweets/\d+_\d+\.js",
+        r"index\.html|README\.txt|tweets\.csv|(css|img|js|lib)/.*|data/js/\w+\.js",
+    ),
     # Telegram, whose `files` are what people sent each other
     (r"result\.json", rf".+/.*\.(?i:{_MEDIA})|(chats/chat_\d+/)?files/.*"),
 ]

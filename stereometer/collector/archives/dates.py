@@ -31,6 +31,8 @@ _CLOCK = re.compile(r"\d\d?:\d\d(:\d\d)?")
 # JavaScript writes "GMT+0200 (CEST)", and dateutil would give that offset the opposite sign.
 _ZONE_NOISE = re.compile(r"\([\w ]+\)$|\b(GMT|UTC)(?=[+-]\d)")
 _UNIX = re.compile(r"\d{9,19}(\.\d+)?", re.ASCII)
+# A Unix time as R and Java write it. With fewer digits, it has been rounded by hours or days.
+_EXPONENT = re.compile(r"1\.\d{7,15}[eE]\+?(0?9|12)", re.ASCII)
 _HAS_CLOCK = re.compile(r"(?i)\d:\d\d|\d ?[ap]\.?m\b|\dT\d{4}|^\d{12,14}$")
 _TIME = r"(?i:(?:\d:\d\d|T\d{4})[\d.,:]*(?: ?[ap]\.?m\.?)?|\d ?[ap]\.?m\.?)"
 _HAS_OFFSET = re.compile(rf"{_TIME} ?(?i:z\b|(utc|gmt)? ?[+-]\d)")
@@ -55,6 +57,15 @@ _RESPELLINGS = [
         ),
         # May 14, 2013 · 9:30 AM UTC, and [14/05/2013, 09:30:00]
         (r" · |^\[|(?<=[\dm])\]$", " "),
+        # May 14, 2013 @ 09:30, and 4chan's 05/14/13(Tue)09:30
+        (r" @ |(?<=\d)\([a-z]{3}\)(?=\d)", " "),
+        # /Date(1368523800000)/
+        (r"^/Date\((\d+)([+-]\d{4})?\)/$", r"\1"),
+        # 2013:05:14 09:30:00, and 2013_05_14
+        (r"^(\d{4})([:_])(\d\d)\2(\d\d)", r"\1-\3-\4"),
+        # 14MAY13, and 14-MAY-13 09.30.00.000 AM
+        (rf"^(\d\d?){_MONTH}(\d\d)(?:[: ]|$)", r"\1-\2-\3 "),
+        (r"(?<=[a-z]-\d\d )(\d\d)\.(\d\d)\.(\d\d)", r"\1:\2:\3"),
         # Tue, 14/05/2013
         (r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? (?=\d+[/.-]\d)", ""),
         # 14MAY2013:09:30:00 and 14/May/2013:09:30:00
@@ -227,6 +238,8 @@ def _as_text(value: Any) -> str:
     # MongoDB exports a time so.
     value = value.get("$date") if isinstance(value, dict) else value
     text = str(value).strip().lstrip("'") if type(value) in (str, int, float) else ""
+    if _EXPONENT.fullmatch(text):
+        return f"{float(text):.0f}"
     return text if len(text) <= _LONGEST else ""
 
 

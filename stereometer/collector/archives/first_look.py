@@ -58,6 +58,11 @@ def _of_the_rules(first: Chunk, start: Decoded, options: ReadOptions) -> Iterato
             "its times are by the clock of the computer that exported it, and were read as UTC. "
             "Export it again, or name that zone, like --map text=text --zone Europe/London"
         )
+    if "x-archive" in start.tally.formats and any(not post.author for post in start.posts):
+        yield (
+            "it does not say whose archive it is, so each post counts as another person's. Give "
+            "tweets.js as X sent it"
+        )
     if options.first_rules:
         now = Decoded(first, replace(options, first_rules=False))
         if now.posts != Decoded(first, options).posts:

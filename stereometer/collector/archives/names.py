@@ -39,10 +39,12 @@ _ADDED = {
     "author": "speaker_id speaker from_id sender_id sender account_id account_username "
     "author_channel_id author_display_name author_handle author_username user_handle owner_id "
     "owner_username facebook_id page_name participant_id participant respondent_id respondent "
-    "worker_id prolific_pid response_id reviewer_id reviewer commenter poster posted_by",
+    "worker_id prolific_pid response_id reviewer_id reviewer commenter poster posted_by "
+    "redditor",
     "repost": "is_reblog is_forward is_forwarded is_reshare is_retruth is_rt",
-    "title": "headline post_title review_title",
-    "clock": "clock time_of_day local_time created_time post_time tweet_time hour",
+    "title": "headline post_title review_title submission_title",
+    "clock": "clock time_of_day local_time created_time post_time tweet_time time_utc utc_time "
+    "time_gmt gmt_time hour",
     "community": "group_name",
     "thread": "root",
     "zone": "timezone tz utc_offset tz_offset timezone_offset zone",
@@ -50,16 +52,26 @@ _ADDED = {
     "shared": "forwarded_from fwd_from reblog reblog.id retweeted_tweet retweeted_status "
     "retweet_status_id retweet_tweetid",
 }
+# Such as `date_gmt` and `unix_time`, which often stand beside a local time.
+_EXACT_TIMES = [
+    name
+    for mark in ("utc", "gmt", "unix", "unixtime", "epoch")
+    for stem in ("date", "datetime", "timestamp", "created", "posted", "published", "time")
+    for name in (f"{stem}_{mark}", f"{mark}_{stem}")
+] + ["unix", "created_ts", "post_date_gmt", "comment_date_gmt", "unix_review_time"]
 Names = Mapping[str, list[str]]
 
 FIRST_NAMES: Names = {field: names.split() for field, names in _FIRST.items()}
 NAMES = {field: f"{names} {_ADDED.get(field, '')}".split() for field, names in _FIRST.items()}
 # `time` is a date's clock more often than a date, and CrowdTangle's date has no zone beside it.
 NAMES["created_at"].remove("time")
-NAMES["created_at"].append("time")
+NAMES["created_at"] += [name for name in _EXACT_TIMES if name not in NAMES["created_at"]] + ["time"]
 NAMES["created_at"].insert(NAMES["created_at"].index("post_created_date"), "post_created")
 
 # A date in three columns, and its minute.
 DATE_PARTS = ["year", "month", "day"]
+HALF_OF_DAY = ["am_pm", "meridiem"]
+# Its older tables have only the later of these.
+CROWDTANGLE = ["post_created", "followers_at_posting", "likes_at_posting", "members_at_posting"]
 # Columns that are read only beside certain others, or that show what a record is.
-OTHERS = [*DATE_PARTS, "minute", "description", "parent_id", "ts"]
+OTHERS = [*DATE_PARTS, *HALF_OF_DAY, *CROWDTANGLE, "minute", "description", "parent_id", "ts"]

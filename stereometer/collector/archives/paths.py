@@ -5,7 +5,7 @@ from operator import itemgetter
 from typing import Any
 
 from stereometer.collector.archives.values import ABSENT
-from stereometer.collector.platforms.fields import Json, follow
+from stereometer.collector.platforms.fields import Json, at, follow
 from stereometer.tables.delimited import column_key
 
 Getter = Callable[[Json], Any]
@@ -44,9 +44,14 @@ def first(getters: Iterable[Getter], row: Json) -> Any:
 def leaves(
     value: Any, path: str = "", depth: int = 4, width: int = 200
 ) -> Iterator[tuple[str, Any]]:
-    """Each value inside an object with its path, fit to be shown. A list gives its first item."""
+    """Each value inside an object with its path, fit to be shown.
+
+    A list gives its first item, and a chat with a model its first answer.
+    """
     if isinstance(value, list) and value:
-        value = {"0": value[0]}
+        answers = (n for n, item in enumerate(value[:10]) if at(item, "role") == "assistant")
+        place = next(answers, 0)
+        value = {str(place): value[place]}
     if isinstance(value, dict) and depth:
         for key, inner in list(value.items())[:width]:
             shown = key[:200] if key.isprintable() else "?"

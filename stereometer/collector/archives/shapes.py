@@ -20,11 +20,17 @@ _SHOWN_KEYS = 40
 _DEPTH = 4
 _ID = re.compile(r"(?i:(^|[\W_])(id|key|uid|uuid|ref|number|no)$)|I[dD]$")
 _TIME = re.compile(r"(?i)date|time|creat|publish|posted|when|^ts$|_at$|unix|epoch")
-_OTHER_TIME = re.compile(
-    r"(?i)user|author|account|page|join|birth|edit|updat|collect|retriev|scrap"
+OTHER_TIME = re.compile(
+    r"(?i)user|author|account|page|join|birth|edit|updat|modif|collect|retriev|scrap"
 )
-_TEXT = re.compile(r"(?i)text|body|content|messag|msg|words|caption|tweet|comment|review|answer")
-_OTHER_TEXT = re.compile(r"(?i)user|author|bio|location|name|photo|file|thumb|source|prompt|url")
+_TEXT = re.compile(
+    r"(?i)text|body|content|messag|msg|words|caption|tweet|comment|review|answer|response|output|"
+    r"completion|generat|^com$"
+)
+_OTHER_TEXT = re.compile(
+    r"(?i)user|author|bio|location|name|photo|file|thumb|source|url|prompt|instruction|"
+    r"(question|input|query|title)(_?text|\.rendered)?$"
+)
 _AUTHOR = re.compile(r"(?i)author|user|account|handle|speaker|writer|who|(^|[\W_])(by|from)($|\.)")
 _ABOUT_AUTHOR = re.compile(r"(?i)count|follow|locat|descr|verif|lang|flair|zone|creat|reply|agent")
 _WORD = re.compile(r"(?<!\S)[^\W\d_]+[.,!?]?(?!\S)")
@@ -215,4 +221,4 @@ def _timeliness(path: str, filled: list[Any]) -> tuple[bool, bool, int, Exactnes
     """Many ids would pass for a Unix time, so a number needs a name that bears it out."""
     is_spelled = not re.fullmatch(r"[\d.]{9,}", str(filled[0])) or str(filled[0]).count(".") == 2
     is_sure = is_spelled or bool(_TIME.search(path))
-    return is_sure, not _OTHER_TIME.search(path), len(filled), exactness(filled[0])
+    return is_sure, not OTHER_TIME.search(path), len(filled), exactness(filled[0])

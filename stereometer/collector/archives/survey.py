@@ -14,22 +14,25 @@ from stereometer.collector.archives.columns import NO_TITLE, Columns
 from stereometer.collector.archives.dates import DateReader, Exactness, exactness, is_date
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.collector.archives.paths import first, leaves
-from stereometer.collector.archives.shapes import map_option
-from stereometer.collector.archives.timing import MIDNIGHT
+from stereometer.collector.archives.shapes import OTHER_TIME, map_option
+from stereometer.collector.archives.timing import MIDNIGHT, agree, from_figures
 from stereometer.collector.platforms.fields import Json
 from stereometer.tables.delimited import column_key
 
 _PERSON = (
     "author|user|speaker|sender|writer|creator|owner|member|account|profile|person|participant|"
-    "respondent|reviewer|commenter|customer|student|subject|worker|channel|blogger|poster|influencer"
+    "respondent|reviewer|commenter|customer|student|subject|worker|channel|blogger|poster|"
+    "influencer|tweeter|contributor|interviewee|informant|(?<!f)actor|character|rater|annotator|pupil|"
+    "patient|employee|teller|autor|auteur|nutzer|usuario|utilisateur"
 )
 LIKELY_AUTHOR = re.compile(
     rf".*({_PERSON}|from|by)(id|uid|url|hash|code|number|handle|nick|(full|screen|display|user)?name)"
     rf"|.*({_PERSON})|(full|display|nick|screen)?name|nick|from|by|who|pid|uid|email(address)?"
+    r"|op|byline|login|alias|pseudonym|subj(id)?|(anon|mturk|prolific|panel|case)id"
 )
 # Someone other than the author.
 _OTHERS = re.compile("reply|mention|quote|retweet|parent|target|recipient|forward|^to|^is|^has")
-_TITLE = re.compile(r".*(title|headline|heading)|subject|subjectline|summary")
+_TITLE = re.compile(r".*(title|headline|heading)|subject|subjectline|summary|titel|titre|t[ií]tulo")
 _ZONE = re.compile(r".*(timezone|utcoffset|gmtoffset)(name|id)?|zone|tz|tzname|offset")
 _REPOST = re.compile(r"retweet|repost|reblog|retruth|reshare|forward|crosspost|boost|^(is)?shared")
 _COUNT = re.compile(r"count|num|total|(tweet|post|blog|share|ward|boost|truth)s|^can|^allow|able$")
@@ -63,14 +66,15 @@ def survey(rows: Sequence[Json], options: ReadOptions, *, in_table: bool) -> Sur
             ]
     times = [layout.timing.choose(row) for row in rows] if layout.timing else []
     times = [(name, value) for name, value in times if value is not None]
-    level = min((exactness(value) for _, value in times), default=Exactness.UNIVERSAL)
+    written = [value for _, value in times]
+    level = min(map(exactness, written), default=Exactness.UNIVERSAL)
     if times:
         columns["created_at"] = list(dict.fromkeys(name for name, _ in times))
     if all(row.get(name) == value for row, (name, value) in zip(rows, times, strict=False)):
         columns.pop("clock", None)
     if level is not Exactness.LOCAL:
         columns.pop("zone", None)
-    likely = {} if options.first_rules else dict(_likely(rows, columns, level, options))
+    likely = {} if options.first_rules else dict(_likely(rows, columns, written, level, options))
     cautions = [
         f"{column!r} may hold the {what}, and was not read as that. If it does, add "
         f"{map_option(name, column)}{more}"
@@ -137,7 +141,11 @@ def _misleading(layout: Columns, rows: Sequence[Json], options: ReadOptions) -> 
 
 
 def _likely(
-    rows: Sequence[Json], taken: dict[str, list[str]], level: Exactness, options: ReadOptions
+    rows: Sequence[Json],
+    taken: dict[str, list[str]],
+    times: list[Any],
+    level: Exactness,
+    options: ReadOptions,
 ) -> Iterator[tuple[tuple[str, str, str], str]]:
     """For each field that wants one, a column. Of several, the first in the file comes last."""
     used = {column for columns in taken.values() for column in columns}
@@ -148,10 +156,13 @@ def _likely(
                 cells.setdefault(path, []).append(text)
     is_local = level is not Exactness.UNIVERSAL and not options.zone and "zone" not in taken
     is_local &= not any(re.search("(?i)utc|gmt", name) for name in taken.get("created_at", ()))
+    is_undated = "created_at" not in taken and not options.timeless
     for path, texts in reversed(cells.items()):
         key = column_key(path)
         is_prose = any(" " in text for text in texts)
-        if "title" not in taken and "." not in path and _TITLE.fullmatch(key) and is_prose:
+        # WordPress wraps a title. Any other that is nested is that of something else.
+        is_title = _TITLE.fullmatch(key) and "." not in path
+        if "title" not in taken and (is_title or path == "title.rendered") and is_prose:
             yield ("title", "title of each post", ""), path
         elif "author" not in taken and LIKELY_AUTHOR.fullmatch(key):
             if not _OTHERS.search(key) and key != "groupname" and "community" not in key:
@@ -159,16 +170,33 @@ def _likely(
         elif level is Exactness.DAY and all(map(_CLOCK.fullmatch, texts)) and ":" in texts[0]:
             yield ("clock", "time of day", ""), path
         elif level is Exactness.DAY and "clock" not in taken and key in ("time", "clock", "hour"):
-            yield ("clock", "time of day", ", and write it like 09:30"), path
+            more = "" if all(map(from_figures, texts)) else ", and write it like 09:30"
+            yield ("clock", "time of day", more), path
         elif is_local and level is Exactness.LOCAL and _are_zones(key, texts):
             more = "" if all(map(zones.zone, texts)) else " and a name like --zone Europe/London"
             yield ("zone", "time zone", more), path
-        elif is_local and re.search("unix|epoch|utc|timestamp", key) and not _OTHERS.search(key):
-            is_exact = all(exactness(t) is Exactness.UNIVERSAL and is_date(t) for t in texts)
-            if is_exact and not re.search("user|edit|collect|retriev|updat", key):
-                yield ("created_at", "time in UTC", ""), path
+        elif is_local and _is_exact_time(key, texts, times):
+            yield ("created_at", "time in UTC", ""), path
+        elif is_undated and re.search("date|time|posted|when", key) and _are_own_times(key, texts):
+            yield ("created_at", "date", ""), path
         elif "repost" not in taken and _marks_reposts(key, texts):
             yield ("repost", "mark of a repost", ""), path
+
+
+def _are_own_times(key: str, texts: list[str]) -> bool:
+    return not (_OTHERS.search(key) or OTHER_TIME.search(key)) and all(map(is_date, texts[:5]))
+
+
+def _is_exact_time(key: str, texts: list[str], local: list[Any]) -> bool:
+    """Under any name, a Unix time shows by being near a local one."""
+    return (
+        all(exactness(text) is Exactness.UNIVERSAL for text in texts)
+        and _are_own_times(key, texts)
+        and (
+            bool(re.search("unix|epoch|utc|timestamp", key))
+            or all(any(agree(each, text) for each in local) for text in texts[:3])
+        )
+    )
 
 
 def _are_zones(key: str, texts: list[str]) -> bool:

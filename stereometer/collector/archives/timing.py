@@ -14,6 +14,9 @@ MIDNIGHT = re.compile(r"[ T]0?0:00(:00(\.0+)?)?( AM)?$")
 # A spreadsheet puts a bare clock on its day zero.
 _DAY_ZERO = re.compile(r"^(1899-12-3[01]|1900-01-01)[ T]")
 _CLOCK = re.compile(r"\d\d?(:\d\d| ?[apAP]\.?[mM])")
+_BARE_CLOCK = re.compile(r"\d\d?:[\d:.]+ ?[a-zA-Z.]*")
+HALF = re.compile(r"(?i)[ap]\.?m\.?")
+_NO_COLONS = re.compile(r"(?i)\d\d?(h\d\d|\.\d\d\.\d\d|\.\d\d(\.\d\d)? ?[ap]\.?m\.?)")
 # These names say that the time is not local.
 UNIVERSAL = re.compile(r"(?i)utc|unix|epoch|gmt")
 # Two times that are further apart are not one moment by two clocks.
@@ -66,7 +69,7 @@ class Timing:
         best = _exactness(name, value)
         for other, get in self._others if best < Exactness.UNIVERSAL else ():
             found = first([get], row)
-            if (level := _exactness(other, found)) > best and _agree(value, found, other):
+            if (level := _exactness(other, found)) > best and agree(value, found, other):
                 name, value, best = other, found, level
         return name, value
 
@@ -96,6 +99,32 @@ def from_hour(hour: Getter, minute: Getter | None) -> Getter:
     return get
 
 
+def as_clock(clock: Getter, half: Getter | None, *, is_named: bool) -> Getter:
+    """With colons, and the AM or PM of another column. Bare figures may be a duration."""
+
+    def get(row: Json) -> Any:
+        value = clock(row)
+        if is_named and (figures := from_figures(value)):
+            value = figures
+        if type(value) is not str:
+            return value
+        if match := _NO_COLONS.fullmatch(value):
+            value = re.sub(r"(?<=\d)[.h](?=\d)", ":", match[0])
+        suffix = str(half(row)).strip() if half else ""
+        return f"{value} {suffix}" if HALF.fullmatch(suffix) and value[-1:].isdigit() else value
+
+    return get
+
+
+def from_figures(value: Any) -> str | None:
+    """09:30 from 930, 093000, 9.30, or a spreadsheet's fraction of a day."""
+    text = str(value)
+    if re.fullmatch(r"0\.(\d|\d{3,})", text):
+        return str(timedelta(seconds=min(round(float(text) * 86400), 86399)))
+    match = re.fullmatch(r"([01]?\d|2[0-3])\.?([0-5]\d)([0-5]\d)?", text)
+    return match and ":".join(match.groups("00"))
+
+
 def _with_clock(value: str, clock: Any) -> str:
     if isinstance(clock, str) and _CLOCK.match(clock := _DAY_ZERO.sub("", clock.strip())):
         # pandas and Excel write a bare date as its midnight.
@@ -106,13 +135,13 @@ def _with_clock(value: str, clock: Any) -> str:
 
 
 def _exactness(name: str, value: Any) -> Exactness:
-    level = exactness(value)
+    level = Exactness.NOTHING if _BARE_CLOCK.fullmatch(str(value)) else exactness(value)
     if level is Exactness.LOCAL and MIDNIGHT.search(value):
         return Exactness.DAY
     return Exactness.UNIVERSAL if level is Exactness.LOCAL and UNIVERSAL.search(name) else level
 
 
-def _agree(value: Any, other: Any, other_name: str) -> bool:
+def agree(value: Any, other: Any, other_name: str = "") -> bool:
     """A `timestamp` may be that of the download, and `time` a duration."""
     readings = []
     for order in ("dmy", "mdy", "ymd"):

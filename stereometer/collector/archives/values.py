@@ -31,6 +31,7 @@ _SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d+")
 _ROUNDED = re.compile(r"(\d[,.'\s]?){15}(0[,.'\s]?)*0")
 # How people and programs keep an id from being rounded, and how pandas writes a whole number.
 _WRAPPED = re.compile(r"""="(\d+)"|'(\d+)|(-?\d+)\.0""")
+_PRINTED_ID = re.compile(r"(?:\{'|[A-Z]\w+\()(?:.{0,500}?[ '])??(?:user_)?id(?:': |=)'?(\d+)")
 
 
 def post_id(value: Any, *, in_table: bool) -> tuple[str, bool]:
@@ -57,6 +58,9 @@ def author(value: Any) -> str | None:
 def account(value: Any) -> Any:
     """An object that stands for an author, as their id if `author` would not find it."""
     value = unflattened(value)
+    # With a date or a class in it, it stays text. Its follower count would split one author.
+    if type(value) is str and (match := _PRINTED_ID.match(value)):
+        return match[1]
     # Telethon's and YouTube's.
     ids = map(value.get, ("user_id", "channel_id", "value")) if isinstance(value, dict) else ()
     return value if author(value) else next(filter(None, ids), None)

@@ -5,6 +5,8 @@ from datetime import timedelta, timezone, tzinfo
 from functools import cache, lru_cache
 from zoneinfo import ZoneInfo, available_timezones
 
+from tzlocal.windows_tz import win_tz
+
 # Hours from UTC. AST, BST, CST, GST and IST are missing because each names several zones.
 _HOURS = {
     -10: "HST",
@@ -46,6 +48,10 @@ _AMERICAN = {
     **{"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los_Angeles"},
     **{"EASTERN": "New_York", "CENTRAL": "Chicago", "MOUNTAIN": "Denver", "PACIFIC": "Los_Angeles"},
 }
+# As in "(UTC-05:00) Eastern Time (US & Canada)", whose offset is that of winter.
+_IN_A_MENU = re.compile(r"^\((UTC|GMT) ?-[\d:]+\) | \(US (&|AND) CANADA\)$")
+_WINDOWS = {name.upper(): place for name, place in win_tz.items() if name.endswith("Time")}
+_WINDOWS |= {"BRITISH STANDARD TIME": "Europe/London", "GREENWICH MEAN TIME": "UTC"}
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-]?)(\d\d?)(?::?([0-5]\d)|\.(0|5))?", re.ASCII)
 
 
@@ -54,10 +60,12 @@ def zone(text: str) -> tzinfo | None:
     name = text.strip().lstrip("'").replace("−", "-").upper()
     if name in _ABBREVIATED:
         return timezone(timedelta(hours=_ABBREVIATED[name]))
-    if place := _AMERICAN.get(name.removesuffix(" TIME")):
+    if place := _AMERICAN.get(_IN_A_MENU.sub("", name).removesuffix(" TIME")):
         return ZoneInfo(f"America/{place}")
     if (match := _SPELLED_OUT.fullmatch(name.lower())) and match[1] in _SPELLED:
         return timezone(timedelta(hours=_SPELLED[match[1]] + (match[2] != "standard")))
+    if place := _WINDOWS.get(re.sub("(DAYLIGHT|SUMMER) TIME$", "STANDARD TIME", name)):
+        return ZoneInfo(place)
     if match := _OFFSET.fullmatch(name):
         # A spreadsheet makes -300 of -0300, and other programs mean five hours by that.
         may_be_minutes = re.fullmatch(r"[+-]?\d{3}", name) and int(name) % 15 == 0

@@ -86,6 +86,15 @@ _SITES = {
         title="title",
         repost="is_repin isRepin",
     ),
+    "xiaohongshu": _Site(
+        "rednote",
+        id="id note_id",
+        time="note_card.time note.time time create_time createTime",
+        text="note_card.desc note.desc desc content",
+        author="note_card.user.user_id note.user.userId user.user_id user_info.user_id",
+        title="note_card.title note_card.display_title note.title display_title",
+        thread="note_id id",
+    ),
     "linkedin": _Site(
         "linkedin",
         id="updateMetadata.urn metadata.backendUrn preDashEntityUrn entityUrn",

@@ -23,17 +23,21 @@ _TAGS = f"{_BLOCKS}|{_HIDDEN}|{_INLINE}|emoji"
 _BLOCK_TAGS, _HIDDEN_TAGS = frozenset(_BLOCKS.split("|")), frozenset(_HIDDEN.split("|"))
 # What nobody types in prose, unlike "<3", "a<b", "<user>" or a sarcastic "</s>".
 _MARKUP = re.compile(
-    rf"<(?:(?:br|p|hr|li|div|blockquote)[\s/]{{0,3}}>|/(?!s>)(?:{_TAGS})>"
+    rf"<(?: ?br[\s/]{{0,3}}>|(?:p|hr|li|div|blockquote|em|strong|span|h[1-6])[\s/]{{0,3}}>|"
+    rf"(?<!\w<)[biu]>|/(?!s>)(?:{_TAGS})>"
     rf"|(?:{_TAGS}|{_OWN})\s+[\w-]+=)",
     re.I,
 )
 # On any other "<", html.parser may search the rest of the text again, or fail an assertion.
 _NO_TAG = re.compile(
-    rf"""<(?!/?(?:{_TAGS}|{_OWN})(?=[\s/>])(?:[^<>"']|"[^<>"]*"|'[^<>']*')*+>|!--[^<>]*-->)""",
+    rf"""<(?!/?(?:{_TAGS}|{_OWN})(?=[\s/>])(?:[^<>"']|"[^<"]*"|'[^<>']*'|(?<=\w)')*+>"""
+    r"|!--[^<>]*-->)",
     re.I,
 )
 # What stands around a document, and a link that a limit on length cut off.
 _SCRAPS = re.compile(r'(?i)<!doctype html>|^\s*<!\[CDATA\[|\]\]>\s*$|<a href="[^<>]*$')
+# In a paragraph's source, a line may end in the middle of a sentence.
+_WRAPPED = re.compile(r"(?<=[a-z,]) ?\r?\n[ \t]*(?=[a-z])")
 # Without its semicolon, an entity may be part of a link, as in `&copy=2`.
 _NAME = r"(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});"
 _ENTITY, _NO_ENTITY = re.compile(f"&(?:amp;)*({_NAME})"), re.compile(f"&(?!{_NAME})")
@@ -42,6 +46,7 @@ _ENTITY, _NO_ENTITY = re.compile(f"&(?:amp;)*({_NAME})"), re.compile(f"&(?!{_NAM
 def without_html(text: str) -> str:
     """For text that may have tags or entities, even escaped twice, or be plain already."""
     if "<" in text and _MARKUP.search(text):
+        text = _WRAPPED.sub(" ", text) if "</p>" in text else text
         text = plain_text(text).replace("\xa0", " ")
     if "&" not in text or ";" not in text:
         return text
@@ -58,7 +63,7 @@ def without_tags(text: str) -> str:
 def plain_text(markup: str, *, marks_quotes: bool = True) -> str:
     reader = _TextReader(marks_quotes)
     # Browsers take this slip for a break too.
-    markup = re.sub("(?i)</br>", "<br>", _SCRAPS.sub("", markup))
+    markup = re.sub(r"(?i)</br>|< br[\s/]{0,3}>", "<br>", _SCRAPS.sub("", markup))
     reader.feed(_NO_TAG.sub("&lt;", _NO_ENTITY.sub("&amp;", markup)))
     reader.close()
     reader.end_quote()
