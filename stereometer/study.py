@@ -319,13 +319,15 @@ class Study:
         by: str | None = None,
         where: arguments.Where | None = None,
         private: bool = False,
+        brief: bool = False,
         output: Place | None = None,
         progress: OnProgress | None = None,
     ) -> list[Path]:
         """Write the latest period's page, or those named, and the index. Returns their paths.
 
         `start` and `end` are `--from` and `--to`: days or periods, both included. `compare` names
-        two sides, like `("women", "men")` or `("women@2012", "women@2013")`.
+        two sides, like `("women", "men")` or `("women@2012", "women@2013")`. `brief` writes one
+        printable page for a newcomer instead.
         """
         from stereometer.jobs.publish.reports import report
 
@@ -339,6 +341,7 @@ class Study:
             by=optional(arguments.text, "by", by),
             where=arguments.where(where),
             private=private,
+            brief=brief,
             output=optional(arguments.path, "output", output),
             now=_now(),
             progress=arguments.progress(progress),

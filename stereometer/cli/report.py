@@ -39,6 +39,9 @@ def report(
     private: Annotated[
         bool, typer.Option("--private", help="Quote posts, on a page that is not for publishing.")
     ] = False,
+    brief: Annotated[
+        bool, typer.Option("--brief", help="One A4 page in plain words, to hand to a newcomer.")
+    ] = False,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Write the page to this .html file."),
@@ -59,6 +62,7 @@ def report(
             by=by,
             where=where,
             private=private,
+            brief=brief,
             output=output,
             progress=progress,
         )

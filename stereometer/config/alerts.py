@@ -23,6 +23,9 @@ class AlertSettings(Section):
     """This many accounts pasting one text are a campaign."""
     gap_minutes: float = Field(default=10, ge=0, le=525_600)
     """An outage or a silent stream is listed at once, and notified when it has lost this long."""
+    # Not in the repr, which is part of the alerts' stamp.
+    attach_brief: bool = Field(default=False, repr=False)
+    """Attach the period's one-page brief to a message about a group, if its service takes files."""
     max_gap_share: float = Field(default=0.1, ge=0, le=1)
     """A period that loses a greater share of its time to gaps is not tested, and is left out of
     baselines."""

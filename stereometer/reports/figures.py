@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
+from typing import TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ import pandas as pd
 from stereometer.periods import Period
 from stereometer.records import AXES
 from stereometer.reports.charts import Caption, Chart, bars, maps, trends
+from stereometer.reports.charts.style import NARROW
 from stereometer.reports.results import PLACE, GroupResult, Row, SourceResults
 from stereometer.reports.spans import TimeSpan
 from stereometer.wording import label
@@ -25,6 +27,8 @@ MAX_MAPPED = 60
 _TREND_PERIODS = 52
 # Over all of a source's trends, which take about 300 bytes for each group and period.
 _TREND_POINTS = 3_000
+# Fewer periods say nothing of how fast a level moves.
+_LEAST_SMOOTHED = 6
 
 
 def slug(*names: str) -> str:
@@ -92,30 +96,43 @@ def _origin(results: SourceResults, group: GroupResult, before: dict[str, Row]) 
     return {axis: moved[axis] if axis in moved else group.tests[axis]["baseline"] for axis in AXES}
 
 
-def trend_plan(results: SourceResults, *, whole: bool = False) -> Plan:
-    """A period's trends look back a fixed way; those of a range or the `whole` study, all of it."""
-    config, span = results.config, results.span
+def trend_plan(
+    results: SourceResults, *, whole: bool = False, only: str = "", width: int = NARROW
+) -> Plan:
+    """A period's trends look back a fixed way; those of a range or the `whole` study, all of it.
+
+    `only` names one group, which then has the scale to itself.
+    """
+    config, span, series = results.config, results.span, results.series
     if span.is_timeless:
         return
-    last = span.last_period(config.period)
-    most = max(12, _TREND_POINTS // max(results.series["group"].nunique(), 1))
+    series = series[series["group"] == only] if only else series
+    most = max(12, _TREND_POINTS // max(series["group"].nunique(), 1))
     if span.period and not whole:
         most = min(most, _TREND_PERIODS)
-    recent = sorted(set(_enough(results)["period"]))
     if span.period is None:
-        recent = [id for id in recent if span.overlaps(Period.parse(id))]
-    if not recent:
-        return
-    if span.period is None or whole:
-        last = Period.parse(recent[-1])
-    periods = [last]
-    while len(periods) < most and periods[0].id > recent[0]:
-        periods.insert(0, periods[0].shifted(-1))
-    series = _enough(results, results.series["period"] >= periods[0].id).sort_values("period")
-    series = series[series.duplicated("group", keep=False)]
+        series = series[series["period"] >= span.first_period(config.period).id]
     if series.empty:
         return
-    values = series[PLACE].to_numpy()
+    last = span.period if span.period and not whole else Period.parse(series["period"].max())
+    periods, first = [last], series["period"].min()
+    while len(periods) < most and periods[0].id > first:
+        periods.insert(0, periods[0].shifted(-1))
+    series = series[series["period"] >= periods[0].id].sort_values("period")
+    lines = {}
+    for name, rows in series.groupby("group"):
+        own, level = rows[rows["voices"] >= config.analysis.min_voices], _level(results, rows)
+        if len(own) > 1 or level is not None:
+            lines[name] = own, level
+    if not lines:
+        return
+    drawn = [own if level is None else level for own, level in lines.values()]
+    first = min(each["period"].min() for pair in lines.values() for each in pair if _has_rows(each))
+    periods = [period for period in periods if period.id >= first]
+    values = np.concatenate(
+        [each[PLACE].to_numpy().ravel() for each in drawn]
+        + [own[list(AXES)].to_numpy().ravel() for own, _ in lines.values()]
+    )
     timeline = trends.Timeline(
         periods,
         open=frozenset(
@@ -124,12 +141,33 @@ def trend_plan(results: SourceResults, *, whole: bool = False) -> Plan:
         gaps=results.gaps,
         limits=(min(values.min(), -0.2) - 0.03, max(values.max(), 0.2) + 0.03),
     )
-    by_name, covered = dict(iter(series.groupby("group"))), TimeSpan(periods[0].start, last.end)
+    covered = TimeSpan(periods[0].start, last.end)
     for group in results.by_importance:
-        if (rows := by_name.get(group.name)) is not None:
+        if group.name in lines:
+            own, level = lines[group.name]
             alerts = [alert for alert in results.alerts if alert["group"] == group.name]
-            make = partial(trends.trend, rows, alerts, timeline)
-            yield ("trend", group.name), make, group.label, covered
+            make = partial(trends.trend, own, alerts, timeline, smoothed=level, width=width)
+            title = group.label + " (smoothed)" * (level is not None)
+            yield ("trend", group.name), make, title, covered
+
+
+def _has_rows(frame: pd.DataFrame | None) -> TypeGuard[pd.DataFrame]:
+    return frame is not None and not frame.empty
+
+
+def _level(results: SourceResults, rows: pd.DataFrame) -> pd.DataFrame | None:
+    """The smoothed level of a thin group, if it has the voices for one."""
+    config = results.config
+    enough = rows["voices"] >= max(config.analysis.min_voices, config.alerts.min_voices)
+    if results.smooth is None or 2 * enough.sum() > len(rows):
+        return None
+    parts = [
+        results.smooth(each).assign(instrument=instrument)
+        for instrument, each in rows.groupby("instrument")
+        if len(each) >= _LEAST_SMOOTHED and each["voices"].sum() >= 3 * config.analysis.min_voices
+    ]
+    level = pd.concat(parts).sort_values("period") if parts else None
+    return level if _has_rows(level) else None
 
 
 def _funnel_plan(results: SourceResults) -> Plan:
@@ -184,6 +222,6 @@ def _theme_plan(group: GroupResult, span: TimeSpan, *, terms: bool) -> Plan:
             yield key, partial(maps.theme_map, each.themes, each.cells), title, since
 
 
-def _enough(results: SourceResults, chosen: "pd.Series[bool] | bool" = True) -> pd.DataFrame:
+def _enough(results: SourceResults, chosen: "pd.Series[bool]") -> pd.DataFrame:
     series = results.series
     return series[(series["voices"] >= results.config.analysis.min_voices) & chosen]

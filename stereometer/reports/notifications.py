@@ -27,6 +27,8 @@ _FOOTNOTE = "This describes posts on {source}, not the group and not public opin
 class Message:
     title: str
     body: str
+    # A page to attach: its file's name, and its HTML.
+    page: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,16 +36,23 @@ class Target:
     # Its place in the variable and its service, such as "target 2 (Slack)".
     name: str
     url: str = field(repr=False)
+    takes_files: bool = False
 
     def id(self, key: bytes) -> str:
         return hmac.digest(key, self.url.encode(errors="replace"), "sha256")[:16].hex()
 
     def send(self, message: Message) -> bool:
         import apprise
+        from apprise.attachment.memory import AttachMemory
 
+        attach = None
+        if message.page:
+            name, content = message.page[0], message.page[1].encode(errors="replace")
+            attach = AttachMemory(content, name, "text/html")  # type: ignore[no-untyped-call]
         # Declared as text, so that Apprise escapes it for a service that takes HTML or Markdown.
         text = apprise.NotifyFormat.TEXT
-        return bool(apprise.Apprise(self.url).notify(message.body, message.title, body_format=text))
+        service = apprise.Apprise(self.url)
+        return bool(service.notify(message.body, message.title, body_format=text, attach=attach))
 
 
 def targets() -> list[Target]:
@@ -85,4 +94,5 @@ def _target(url: str, place: int) -> Target:
             "mailtos://user:password@example.org or jsons://example.org/hook, with spaces between "
             "them and any space inside one as %20."
         )
-    return Target(f"target {place} ({services[0].service_name})", url)
+    service = services[0]
+    return Target(f"target {place} ({service.service_name})", url, service.attachment_support)

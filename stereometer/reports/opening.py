@@ -1,19 +1,26 @@
 """The first thirty seconds of a report: a headline, a few plain sentences, and any warnings."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from stereometer.periods import Period
 from stereometer.records import AXES
 from stereometer.records.axes import PRIMARY, PRIMARY_ADVERB
 from stereometer.reports.corrections import corrected
 from stereometer.reports.methods import shortfall
 from stereometer.reports.results import GroupResult, Row, SourceResults
+from stereometer.reports.spans import in_words
 from stereometer.wording import count, counted, duration, label, listed, percent, scores, signed
 
 _MOST_NAMES = 5
 _MOST_LINES = 3
 _MOST_WORDS = 3
+# For so many periods, a shift that has lasted is still the headline.
+_STILL_NEWS = 13
+# Hedges' g from which a difference is called small, medium and large, after Cohen.
+_SIZES = {0.8: "large", 0.5: "medium", 0.2: "small"}
+# Where voices agree closely, even a gap that nobody would notice has a large g.
+_LEAST_GAP = 0.05
 
 
 class Point(NamedTuple):
@@ -23,20 +30,25 @@ class Point(NamedTuple):
 
 def headline(sources: Sequence[SourceResults]) -> str:
     """The most notable thing that can be said of any one source."""
-    found = [(*_headline(each), each.source) for each in sources]
-    _, text, source = min(found, key=lambda candidate: candidate[0])
-    return f"{text} ({source})" if len(sources) > 1 else text
+    first = by_news(sources)[0]
+    text = _headline(first)[1]
+    return f"{text} ({first.source})" if len(sources) > 1 else text
+
+
+def by_news(sources: Sequence[SourceResults]) -> list[SourceResults]:
+    return sorted(sources, key=lambda each: _headline(each)[0])
 
 
 def points(results: SourceResults) -> list[Point]:
     found = [
         Point("What changed", _changed(results)),
-        Point("What did not", _unchanged(results)),
-        Point("Where groups stand", _standing(results)),
+        Point("What has lasted", _lasted(results)),
+        Point("What did not change", _unchanged(results)),
+        Point("Where groups stand", standing(results)),
         Point("Too little data", _thin(results)),
     ]
     # Only the whole of a source is tested for shifts.
-    return [point for point in found[2 if results.having else 0 :] if point.lines]
+    return [point for point in found[3 if results.having else 0 :] if point.lines]
 
 
 def warnings(results: SourceResults) -> list[str]:
@@ -44,6 +56,8 @@ def warnings(results: SourceResults) -> list[str]:
     if results.having:
         untested = "" if span.is_timeless else " They are not tested for shifts."
         found.append(f"Only posts with {results.scope}.{untested}")
+    if results.asked:
+        found.append(f"Of {results.asked.dates}, there are posts only for {span.dates}.")
     if results.is_open:
         untested = ", and it has not been tested for shifts" if span.period else ""
         found.append(f"This {span.noun} is still open. Its figures will change{untested}.")
@@ -76,30 +90,85 @@ def warnings(results: SourceResults) -> list[str]:
     return found
 
 
+def comparison_warnings(results: SourceResults, at_one_mix: Sequence[Row]) -> list[str]:
+    found = [
+        f"The two sides have a different mix of {results.by}, and that changes the gap in "
+        f"{row['axis']}. With the mix held constant, it is {signed(row['difference'])} (95% "
+        f"interval {signed(row['low'])} to {signed(row['high'])})."
+        for row in at_one_mix
+        if row["differs"]
+    ]
+    if len({each.parts.get("pattern") for each in results.instruments}) > 1:
+        found.append(
+            "The two sides were filtered with different patterns, which can make a difference by "
+            "itself."
+        )
+    return found
+
+
 def comparison_headline(results: SourceResults, differences: Sequence[Row]) -> str:
     first, second = results.groups
     if not differences:
         return f"Too little data to compare {first.label} with {second.label}"
-    clear = [row for row in differences if row["low"] > 0 or row["high"] < 0]
+    clear = [row for row in differences if is_clear(row)]
     if not clear:
         return f"No clear difference between {first.label} and {second.label}"
-    how = listed(AXES[row["axis"]].comparative(row["difference"]) for row in clear)
+    if not (notable := [row for row in clear if size_of(row["difference"], row["effect"])]):
+        return f"Little difference between {first.label} and {second.label}"
+    how = listed(
+        "slightly " * (size_of(row["difference"], row["effect"]) == "small")
+        + AXES[row["axis"]].comparative(row["difference"])
+        for row in notable
+    )
     return f"{first.label} were described as {how} than {second.label}"
+
+
+def is_clear(row: Row) -> bool:
+    return bool(row["low"] > 0 or row["high"] < 0)
+
+
+def size_of(difference: float, effect: float) -> str:
+    """Large, medium or small, or empty if it is too small to matter."""
+    if abs(difference) < _LEAST_GAP:
+        return ""
+    # There is no effect size if all the voices of each side agree.
+    return next((word for least, word in _SIZES.items() if not abs(effect) < least), "")
+
+
+def comparatives(event: Sequence[Row]) -> str:
+    """Colder and less competent. Empty for a split."""
+    moved = {shift["axis"]: shift["change"] for shift in event if shift["shape"] != "split"}
+    return listed(AXES[axis].comparative(moved[axis]) for axis in AXES if axis in moved)
+
+
+def fate(results: SourceResults, event: Sequence[Row]) -> str:
+    """What became of a shift by the span's end, if that is known."""
+    found = {row["fate"] for row in results.fates if row["event"] == event[0]["event"]}
+    if "lasting" in found:
+        return " It has lasted."
+    if found == {"return"}:
+        return " That undid an earlier shift."
+    return " It did not last." if found == {"ended"} else ""
 
 
 def _headline(results: SourceResults) -> tuple[int, str]:
     """The text, after its rank: the lower, the more notable."""
-    if results.span.period:
-        if shifts := results.alerts_in_span("shift"):
-            return 0, _shift_headline(shifts)
-        if campaigns := results.alerts_in_span("campaign"):
-            return 1, f"{_names_in(campaigns, 2)} were the subject of a copy campaign"
-        if moving := _having(results, "continuing"):
-            return 2, f"{_names(moving, 2)}: an earlier shift went further"
-        if tested := _having(results, "steady", "returned"):
-            if 2 * len(tested) > len(results.groups):
-                return 3, f"No new shift was found this {results.span.noun}"
-            return 3, f"No new shift for {_names(tested, 2)}, and no test for the rest"
+    period = results.span.period
+    if shifts := results.shifts:
+        return 0, _shift_headline(shifts) if period else _range_headline(shifts)
+    if campaigns := results.alerts_in_span("campaign"):
+        return 1, f"{_names_in(campaigns, 2)} were the subject of a copy campaign"
+    if moving := _having(results, "continuing"):
+        return 2, f"{_names(moving, 2)}: an earlier shift went further"
+    if lasting := results.lasting:
+        event, first = lasting[0], results.span.first_period(results.config.period)
+        if Period.parse(event[0]["period"]) >= first.shifted(-_STILL_NEWS):
+            who, since = label(event[0]["group"]), in_words(event[0]["since"])
+            return 2, f"{who} were still described as {comparatives(event)} than before {since}"
+    if tested := _having(results, "steady", "returned"):
+        if 2 * len(tested) > len(results.groups):
+            return 3, f"No new shift was found this {results.span.noun}"
+        return 3, f"No new shift for {_names(tested, 2)}, and no test for the rest"
     if ends := results.extremes.get(PRIMARY):
         low, high = (label(end.group) for end in ends)
         if all(end.alone for end in ends) and len(results.measured) > 2:
@@ -110,24 +179,26 @@ def _headline(results: SourceResults) -> tuple[int, str]:
     return 6, "Too little data to measure any group"
 
 
-def _shift_headline(shifts: list[Row]) -> str:
-    who = _names_in(shifts, 2)
-    if len({shift["group"] for shift in shifts}) > 1:
+def _shift_headline(events: list[list[Row]]) -> str:
+    who = _names_in([event[0] for event in events], 2)
+    if len(events) > 1:
         return f"{who} were described differently than before"
-    moved = {shift["axis"]: shift["change"] for shift in shifts if shift["shape"] != "split"}
-    if not moved:
-        return f"{who} divided opinion more than before"
-    how = listed(AXES[axis].comparative(moved[axis]) for axis in AXES if axis in moved)
-    return f"{who} were described as {how} than before"
+    if how := comparatives(events[0]):
+        return f"{who} were described as {how} than before"
+    return f"{who} divided opinion more than before"
+
+
+def _range_headline(events: list[list[Row]]) -> str:
+    first, how = events[0][0], comparatives(events[0])
+    what = f"were described as {how}" if how else "divided opinion more"
+    others = f", the largest of {len(events)} shifts" * (len(events) > 1)
+    return f"{label(first['group'])} {what} from {in_words(first['since'])}{others}"
 
 
 def _changed(results: SourceResults) -> list[str]:
-    # A shift on several axes is one event.
-    events = defaultdict(list)
-    for alert in sorted(results.alerts_in_span("shift"), key=lambda alert: -abs(alert["effect"])):
-        events[alert["event"]].append(alert)
-    ranked = [*events.values(), *([alert] for alert in results.alerts_in_span("campaign"))]
-    said = [_event(alerts, dated=not results.span.period) for alerts in ranked[:_MOST_LINES]]
+    ranked = [*results.shifts, *([alert] for alert in results.alerts_in_span("campaign"))]
+    dated = not results.span.period
+    said = [_event(each, dated=dated) + fate(results, each) for each in ranked[:_MOST_LINES]]
     if rest := [alerts[0] for alerts in ranked[_MOST_LINES:]]:
         said.append(f"There are more alerts below, on {_names_in(rest, _MOST_NAMES)}.")
     if moving := _having(results, "continuing"):
@@ -136,8 +207,30 @@ def _changed(results: SourceResults) -> list[str]:
         said.append(f"{_names(back)} went back to the earlier level, after a brief shift.")
     if not said and (steady := _having(results, "steady")):
         where = "" if len(steady) == len(results.groups) else ", where a test was possible"
-        return [f"Nothing beyond ordinary variation{where}."]
+        return [f"Nothing {'new ' * bool(results.lasting)}beyond ordinary variation{where}."]
     return said
+
+
+def _lasted(results: SourceResults) -> list[str]:
+    events = results.lasting
+    said = [still(event, results) for event in events[:_MOST_LINES]]
+    if rest := [event[0] for event in events[_MOST_LINES:]]:
+        said.append(f"Earlier shifts have also lasted for {_names_in(rest, _MOST_NAMES)}.")
+    return said
+
+
+def still(event: Sequence[Row], results: SourceResults) -> str:
+    """A shift that has lasted."""
+    first, last = event[0], results.span.last_period(results.config.period).id
+    levels = "; ".join(
+        f"{row['axis']} was {signed(row['before'])}, and is {signed(row['level'])}"
+        + f" (its mean since {in_words(row['level_since'])})" * (row["level_since"] != last)
+        for row in event
+    )
+    return (
+        f"{label(first['group'])} are still described as {comparatives(event)} than before "
+        f"{in_words(first['since'])}: {levels}."
+    )
 
 
 def _event(alerts: Sequence[Row], *, dated: bool) -> str:
@@ -164,16 +257,17 @@ def _move(shift: Row) -> str:
 
 
 def _unchanged(results: SourceResults) -> list[str]:
-    steady = _having(results, "steady")
+    shifted = {event[0]["group"] for event in results.lasting}
+    steady = [group for group in _having(results, "steady") if group.name not in shifted]
     if not steady:
         return []
     said = f"No new shift for {_names(steady)}."
-    if sizes := _smallest(steady):
+    if sizes := smallest(steady):
         said += f" A jump of {sizes} would probably have been seen."
     return [said]
 
 
-def _standing(results: SourceResults) -> list[str]:
+def standing(results: SourceResults) -> list[str]:
     said = []
     for axis, ends in results.extremes.items():
         low, high = (f"{label(end.group)} ({signed(end.mean)})" for end in ends)
@@ -232,7 +326,7 @@ def _under_general(thin: Sequence[GroupResult]) -> str:
     )
 
 
-def _smallest(groups: Sequence[GroupResult]) -> str:
+def smallest(groups: Sequence[GroupResult]) -> str:
     sizes = sorted(size for group in groups if (size := group.smallest))
     if not sizes:
         return ""

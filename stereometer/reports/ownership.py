@@ -17,6 +17,8 @@ INDEX_NAME = "index.html"
 HISTORY_NAME = "history.html"
 SUPPLEMENT_NAME = "supplement.zip"
 PRIVATE_NAME = "private"
+# Before the name of the page that it stands for.
+BRIEF_PREFIX = "brief-"
 # The stamp of a page that is written afresh whenever it is asked for, as with -o.
 ALWAYS = "always"
 # That of a period's own page, which the study keeps up to date. Earlier releases put a digest.
@@ -56,6 +58,7 @@ def is_reserved(name: str, kind: str | None) -> bool:
     """Whether a study by this `kind` of period, or by any if None, may write such a file."""
     name = name.lower()
     fixed = name in (*_TITLES, SUPPLEMENT_NAME)
+    name = name.removeprefix(BRIEF_PREFIX)
     return fixed or bool(_ON_REQUEST.fullmatch(name)) or _is_period(name, kind)
 
 

@@ -1,7 +1,7 @@
 """What a page is made from: the tables of one source and span, arranged by group."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
@@ -24,6 +24,9 @@ Tables = Mapping[str, pd.DataFrame]
 PLACE = [axis + part for axis in AXES for part in ("", "_low", "_high")]
 # Of a group's tests, the one that comes first here speaks for it.
 _STATUSES = (*MOVES, "continuing", "returned", "gap", "few_voices", "short_baseline", "steady")
+UNTESTED = ("gap", "few_voices", "short_baseline")
+# After so many periods, the level that a shift reached is the group's usual one.
+_REMEMBERED = 52
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,10 @@ class GroupResult:
         return next((status for status in _STATUSES if status in found), "")
 
     @property
+    def tested(self) -> bool:
+        return self.status not in ("", *UNTESTED)
+
+    @property
     def alerted(self) -> bool:
         return self.status == "shift"
 
@@ -108,6 +115,8 @@ class Split:
     thin: int
     # Counted statements that have no value.
     without: int
+    # The lowest value and the highest, on each axis where they are clearly apart.
+    extremes: Mapping[str, tuple[Extreme, Extreme]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -143,6 +152,14 @@ class SourceResults:
     splits: Sequence[Split] = ()
     # Those before the span, on which its trends and tests rest.
     earlier_corrections: int = 0
+    # The alerts of shifts of the mean, each with its `fate` at the span's end.
+    fates: Sequence[Row] = ()
+    # The periods of the span in which some group was tested for a shift.
+    periods_tested: int = 0
+    # Gives the smoothed level of some rows of `series`. Without it, no trend is smoothed.
+    smooth: Callable[[pd.DataFrame], pd.DataFrame] | None = None
+    # The dates that were asked for, if the span is only the part of them that has posts.
+    asked: TimeSpan | None = None
 
     @property
     def scope(self) -> str:
@@ -194,19 +211,50 @@ class SourceResults:
         inside = [alert for alert in self.alerts if alert["period"] >= first]
         return [alert for kind in kinds for alert in inside if alert["kind"] == kind]
 
+    @property
+    def shifts(self) -> list[list[Row]]:
+        """Those of the span, the largest first."""
+        return _events(self.alerts_in_span("shift"))
+
+    @property
+    def lasting(self) -> list[list[Row]]:
+        """Shifts from before the span that still hold at its end, the latest first."""
+        if not self.fates:
+            return []
+        first = self.span.first_period(self.config.period)
+        heard = {group.name for group in self.groups if group.place}
+        held = [
+            row
+            for row in self.fates
+            if row["fate"] == "lasting"
+            and row["group"] in heard
+            and first.shifted(-_REMEMBERED).id <= row["period"] < first.id
+        ]
+        return sorted(_events(held), key=lambda event: event[0]["period"], reverse=True)
+
+
+def _events(shifts: Iterable[Row]) -> list[list[Row]]:
+    """A shift on several axes is one event. The largest comes first, and so does its axis."""
+    events = defaultdict(list)
+    for shift in sorted(shifts, key=lambda shift: -abs(shift["effect"])):
+        events[shift["event"]].append(shift)
+    return list(events.values())
+
 
 def places(means: pd.DataFrame) -> pd.DataFrame:
     """From a row for each axis, as in the `estimates` table, to one row with all."""
     keys = [key for key in ("period", *SERIES, "term", "facet", "value") if key in means]
     first, *others = (
         means[means["axis"] == axis].rename(
-            columns={"mean": axis, "low": f"{axis}_low", "high": f"{axis}_high"}
+            columns={"mean": axis} | {part: f"{axis}_{part}" for part in ("low", "high", "sd")}
         )
         for axis in AXES
     )
     found = first.drop(columns="axis")
     for other in others:
-        found = found.merge(other.filter([*keys, *PLACE]), on=keys)
+        found = found.merge(
+            other.filter([*keys, *PLACE, *(f"{axis}_sd" for axis in AXES)]), on=keys
+        )
     return found
 
 

@@ -1,5 +1,6 @@
 """The stretch of time that a page covers: one period, or any range of days."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -84,6 +85,11 @@ class TimeSpan:
             return self.dates
         return f"{self.period.id}, {self.dates}"
 
+    def within(self, other: "TimeSpan") -> "TimeSpan":
+        """The part that lies in `other`, or the whole if none does."""
+        start, end = max(self.start, other.start), min(self.end, other.end)
+        return TimeSpan(start, end) if start < end else self
+
     def overlaps(self, period: Period) -> bool:
         return period.start < self.end and self.start < period.end
 
@@ -92,3 +98,31 @@ class TimeSpan:
 
     def last_period(self, kind: PeriodKind) -> Period:
         return Period.containing(self.last_day, kind)
+
+
+def hull(spans: Sequence[TimeSpan]) -> TimeSpan:
+    """The shortest span that covers them all."""
+    if len(set(spans)) == 1:
+        return spans[0]
+    return TimeSpan(min(span.start for span in spans), max(span.end for span in spans))
+
+
+def in_words(id: str) -> str:
+    """A period without its code: the week of 13 May 2013, May 2013, or April – June 2013."""
+    period = Period.parse(id)
+    start = period.start
+    month = f"{MONTHS[start.month - 1]} {start.year}"
+    return {
+        "day": f"{start.day} {month}",
+        "week": f"the week of {start.day} {month}",
+        "month": month,
+        "quarter": f"{MONTHS[start.month - 1]} – {MONTHS[(start.month + 1) % 12]} {start.year}",
+    }.get(period.kind, id)
+
+
+def during(first: str, last: str) -> str:
+    """In the week of 13 May 2013, on 13 May 2013, or over 13 May – 2 June 2013."""
+    period = Period.parse(first)
+    if first != last:
+        return f"over {TimeSpan(period.start, Period.parse(last).end).dates}"
+    return f"{'on' if period.kind == 'day' else 'in'} {in_words(first)}"

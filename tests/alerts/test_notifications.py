@@ -19,6 +19,7 @@ from stereometer.records.live import Gap
 from stereometer.reports.notifications import VARIABLE, targets
 from stereometer.storage import gaps, posts
 from tests.alerts.planting import HOSTILE, PASTED, after_week, new_study, plant, said, weeks
+from tests.studies import edit_settings
 
 
 class Hook(BaseHTTPRequestHandler):
@@ -99,6 +100,23 @@ def test_each_target_gets_an_alert_once_though_one_is_down_for_a_while(
     for secret in ("hunter2", "sesame"):
         assert secret not in caplog.text
         assert secret.encode() not in study.store.path.read_bytes()
+
+
+def test_a_message_carries_the_brief_if_asked_and_arrives_even_if_that_is_refused(
+    tmp_path, hook, mailbox
+):
+    study, hook.status = watched(tmp_path), 415
+    edit_settings(study, "attach_brief = false", "attach_brief = true")
+    for minutes in (0, 1):
+        tick(study, after_week(6, minutes=minutes))
+    [brief] = mailbox[0].iter_attachments()
+    assert brief.get_filename() == "brief-2024-W07.html"
+    page = brief.get_payload(decode=True).decode()
+    assert "Nurses were described as colder" in page
+    assert "nurses are" not in page.lower()
+    hook.status = 200
+    tick(study, after_week(6, minutes=3))
+    assert [message["attachments"] for message in hook.messages] == [[]]
 
 
 def test_a_groups_name_stays_text_in_a_mail(tmp_path, mailbox):

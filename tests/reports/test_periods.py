@@ -25,7 +25,7 @@ def test_the_opening_says_what_changed_what_did_not_and_what_is_thin(last_week):
     assert "What changed Nurses: warmth fell from +0.4" in opening
     assert "“cruel”" in opening
     assert "15 accounts pasted" in opening
-    assert "What did not No new shift for Teachers. A jump of 0." in opening
+    assert "What did not change No new shift for Teachers. A jump of 0." in opening
     assert "Too little data Farmers had fewer than 10 voices" in opening
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from stereometer import StereometerError, Study
+from tests.reports.talk import text_of
 
 TRAITS = {"Nurses": ["kind", "caring", "smart"], "Lawyers": ["rude", "greedy", "cruel"]}
 GROUPS = {"nurses": ["nurses"], "lawyers": ["lawyers"], "chefs": ["chefs"]}
@@ -52,6 +53,13 @@ def test_no_page_speaks_of_time(study):
         text = re.sub(r"(?s)<(style|script).*?</\1>|<[^>]*>", " ", html)
         assert "Nurses were described" in text
         assert not TIME.findall(text), page.name
+
+
+def test_nor_does_a_brief(study):
+    for options in ({}, {"compare": ["nurses", "lawyers"]}):
+        text = text_of(study.report(brief=True, **options)[0])
+        assert "Nurses were described" in text
+        assert not TIME.findall(text) and not re.findall("shift|chang", text)
 
 
 def test_the_supplement_has_no_date(study):

@@ -129,7 +129,9 @@ def _chapter(
     # What was missed between two ranges bears on neither.
     gaps = [(max(a, span.start), min(b, span.end)) for a, b in shown.gaps for span in spans]
     expired, unread = study.expired(source, *spans), study.unread(source, *spans)
-    chapter = Chapter(replace(shown, expired=expired, alerts=[], gaps=gaps, unread=unread), quotes)
+    chapter = Chapter(
+        replace(shown, expired=expired, alerts=[], fates=[], gaps=gaps, unread=unread), quotes
+    )
     if all(group.measured for group in groups):
         first, second = counted
         chapter.differences = compare(first, second).to_dict("records")

@@ -6,7 +6,9 @@ from functools import partial
 import pandas as pd
 
 from stereometer.analysis.comparison import extremes
+from stereometer.analysis.lasting import fates
 from stereometer.analysis.prospects import prospects
+from stereometer.analysis.smoothing import smoothed_levels
 from stereometer.analysis.summary import summarise_range
 from stereometer.analysis.themes import follow_themes
 from stereometer.config.schema import AnalysisSettings
@@ -19,6 +21,7 @@ from stereometer.records import AXES
 from stereometer.records.attributes import SOURCE, Where
 from stereometer.reports.quotes import Quotes, choose_quotes
 from stereometer.reports.results import (
+    UNTESTED,
     GroupResult,
     SourceResults,
     Tables,
@@ -95,6 +98,12 @@ def of_groups(
     last = span.last_period(config.period).id
     rows = [row for group in groups for row in (group.place, *group.facets.values()) if row]
     used = {row["instrument"] for row in rows}
+    series = series[(series["source"] == source) & (series["period"] <= last)]
+    alerts = [row for row in study.alerts if row["source"] == source and row["period"] <= last]
+    tests = study.tables["shift_tests"]
+    tests = tests[(tests["source"] == source) & (tests["period"] <= last)]
+    ran = tests.loc[~tests["status"].isin(UNTESTED), "period"]
+    shifts = [alert for alert in alerts if alert["kind"] == "shift"]
     return SourceResults(
         source,
         span,
@@ -102,8 +111,8 @@ def of_groups(
         study.now,
         groups,
         extremes({group.name: group.place for group in groups if group.measured}),
-        series=series[(series["source"] == source) & (series["period"] <= last)],
-        alerts=[row for row in study.alerts if row["source"] == source and row["period"] <= last],
+        series=series,
+        alerts=alerts,
         gaps=study.gaps.get(source, []),
         posts=posts,
         funnel=funnel,
@@ -113,6 +122,9 @@ def of_groups(
         unread=study.unread(source, span),
         having=study.having,
         earlier_corrections=0 if funnel is None else _corrections_before(study, source, span),
+        fates=fates(shifts, series, tests),
+        periods_tested=ran[ran >= span.first_period(config.period).id].nunique(),
+        smooth=partial(smoothed_levels, min_voices=config.analysis.min_voices),
     )
 
 

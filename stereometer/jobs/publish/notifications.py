@@ -1,16 +1,23 @@
 """Queue the alerts that are news, and deliver them until each target has each once."""
 
 import logging
+from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import cache, partial
+
+import pandas as pd
 
 from stereometer.analysis.interruptions import serious_events
 from stereometer.config.schema import Config
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
+from stereometer.jobs.publish.periods import period_brief
 from stereometer.jobs.refresh import refresh, stamps
+from stereometer.jobs.refresh.results import refreshed_results
 from stereometer.periods import Period
 from stereometer.reports import notifications
 from stereometer.reports.notifications import Message, Target
+from stereometer.reports.ownership import BRIEF_PREFIX
 from stereometer.storage import cursors, gaps, meta, outbox, summaries
 from stereometer.storage.outbox import Delivery
 from stereometer.storage.store import Db
@@ -23,6 +30,8 @@ _WATCHED_SINCE = "watched_since"
 _NEWS = timedelta(days=30)
 _FIRST_RETRY = timedelta(minutes=1)
 _LONGEST_RETRY = timedelta(hours=1)
+# Every so many tries, a message goes without its attachment.
+_BARE_TRY = 3
 
 
 def queue_news(folder: StudyFolder, *, now: datetime) -> None:
@@ -71,14 +80,17 @@ def deliver(folder: StudyFolder, *, now: datetime) -> None:
         str(event): notifications.event_message(same, study=folder.path.name)
         for event, same in stored[stored["event"].isin(waiting)].groupby("event", sort=False)
     }
-    key, unfinished = folder.key(), set()
+    key, unfinished, brief = folder.key(), set(), cache(partial(_brief, folder, stored, now))
     for target in targets:
         is_down = False
         for event, message in messages.items():
             last = deliveries.get((event, target.id(key)), Delivery(0, now))
             # A target that is down costs one timeout a call, however many messages are waiting.
             if last.retry_at is not None and last.retry_at <= now and not is_down:
-                last = _attempt(target, message, failures=last.failures, now=now)
+                # Some services that take files refuse a page, and the alert must still arrive.
+                is_bare = not target.takes_files or (last.failures + 1) % _BARE_TRY == 0
+                sent = message if is_bare else replace(message, page=brief(event))
+                last = _attempt(target, sent, failures=last.failures, now=now)
                 is_down = last.retry_at is not None
                 with folder.store.write() as db:
                     outbox.record(db, event, target.id(key), last)
@@ -99,6 +111,22 @@ def send_test_message(folder: StudyFolder) -> dict[str, bool]:
         )
     message = notifications.trial_message(study=folder.path.name)
     return {target.name: target.send(message) for target in targets}
+
+
+def _brief(
+    folder: StudyFolder, alerts: pd.DataFrame, now: datetime, event: str
+) -> tuple[str, str] | None:
+    """The public brief that goes with an event, if one is wanted."""
+    alert = alerts[alerts["event"] == event].iloc[0]
+    if not folder.config.alerts.attach_brief or not alert["group"]:
+        return None
+    try:
+        study = refreshed_results(folder, now=now)
+        page = period_brief(study, alert["period"], source=alert["source"], group=alert["group"])
+    except StereometerError as error:
+        _log.warning("The alert goes without its brief. %s", error)
+        return None
+    return f"{BRIEF_PREFIX}{alert['period']}.html", page
 
 
 def _catching_up(db: Db, config: Config) -> dict[str, str]:

@@ -17,13 +17,15 @@ from stereometer.jobs.publish.index import write_index
 from stereometer.jobs.publish.outputs import is_free
 from stereometer.jobs.refresh.pages import note_pages, page_stamp, stale_pages
 from stereometer.jobs.refresh.results import StudyResults, refreshed_results
+from stereometer.periods import Period
 from stereometer.pipeline.filter.reasons import REASONS
 from stereometer.progress import OnProgress, Progress, unwatched
 from stereometer.reports import ownership
+from stereometer.reports.brief import brief_page
 from stereometer.reports.chapters import Chapter, report_page
 from stereometer.reports.page import write_page
+from stereometer.reports.spans import TimeSpan
 
-INDEX_LINK = ("All reports", "index")
 _PAGES_A_WORKER = 8
 # A run that is stopped writes no more than these again.
 _PAGES_A_NOTE = 16
@@ -89,6 +91,22 @@ def write_periods(
     return [paths[id] for id in due]
 
 
+def period_brief(
+    study: StudyResults, id: str, *, private: bool = False, source: str = "", group: str = ""
+) -> str:
+    """It links to nothing, so it can be sent. An alert's has its `source` and `group`."""
+    details = details_of(study, [id])
+    sources = [source] if source else [each for period, each in study.heard if period == id]
+    chapters = [Chapter(of_period(study, each, id, details)) for each in sources or study.sources]
+    title = TimeSpan.of(Period.parse(id)).title
+    frame = {"private": private, "stamp": ownership.ALWAYS, "links": []}
+    return brief_page(chapters, title=title, group=group, **frame)
+
+
+def index_link(*, private: bool) -> tuple[str, str]:
+    return "All reports", "../index" if private else "index"
+
+
 def _measured(study: StudyResults, source: str, period: str) -> pd.DataFrame:
     """The estimates of the whole groups with enough voices."""
     rows = study.tables["estimates"]
@@ -99,7 +117,7 @@ def _measured(study: StudyResults, source: str, period: str) -> pd.DataFrame:
 def _links(periods: Iterable[str]) -> dict[str, list[tuple[str, str]]]:
     """Each page's links to the index and to the pages before and after it."""
     order = sorted(set(periods))
-    links = {id: [INDEX_LINK] for id in order}
+    links = {id: [index_link(private=False)] for id in order}
     for earlier, later in pairwise(order):
         links[later].insert(0, (f"← {earlier}", earlier))
         links[earlier].append((f"{later} →", later))

@@ -1,8 +1,9 @@
 """Write the report that was asked for: on periods, a range or a comparison."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from stereometer.jobs.publish.outputs import (
     is_free,
     require_writable,
 )
-from stereometer.jobs.publish.periods import INDEX_LINK, write_periods
+from stereometer.jobs.publish.periods import index_link, period_brief, write_periods
 from stereometer.jobs.publish.splits import split_chapters
 from stereometer.jobs.refresh import refresh
 from stereometer.jobs.refresh.results import StudyResults, refreshed_results
@@ -30,6 +31,7 @@ from stereometer.pipeline.filter.reasons import REASONS
 from stereometer.progress import OnProgress, unwatched
 from stereometer.records.attributes import Where
 from stereometer.reports import figures, ownership
+from stereometer.reports.brief import brief_page
 from stereometer.reports.chapters import Chapter, comparison_page, report_page, split_page
 from stereometer.reports.charts import Chart
 from stereometer.reports.methods import methods
@@ -50,6 +52,7 @@ def report(
     by: str | None = None,
     where: Sequence[tuple[str, str]] = (),
     private: bool = False,
+    brief: bool = False,
     output: Path | None = None,
     now: datetime,
     progress: OnProgress = unwatched,
@@ -62,6 +65,8 @@ def report(
     _check_options(period, all, bool(start or end), compare, output)
     if all and (by is not None or where):
         raise UsageError("--all takes neither --by nor --where. Name one --period, or a range.")
+    if all and brief:
+        raise UsageError("--brief is one page, so it does not take --all. Use --from and --to.")
     by, having = None if by is None else checked_name(folder, by), checked_where(folder, where)
     from_statements = compare or by or having
     if output is None:
@@ -82,12 +87,12 @@ def report(
         refresh(folder, ["estimates", "clusters"], now=now, details=None if all else likely)
     study = refreshed_results(folder, now=now)
     if not study.periods:
-        if period or start or end or compare or output:
+        if period or start or end or compare or output or brief:
             raise StereometerError(
                 "No post in this study mentions a group yet. Start with: stereometer replay FILE"
             )
         return write_index(study)
-    request = _Request(replace(study, having=having), private, output)
+    request = _Request(replace(study, having=having), private, brief, output)
     span = TimeSpan.between(start, end, within=study.span)
     if compare:
         paths = [request.comparison(compare, span, by)]
@@ -115,12 +120,16 @@ def supplement(folder: StudyFolder, *, now: datetime) -> tuple[str, list[Chart]]
 class _Request:
     study: StudyResults
     private: bool
+    brief: bool
     output: Path | None
 
     def period(self, period: Period) -> Path:
         self._require_posts(TimeSpan.of(period))
         path = self._claim(period.id)
-        write_periods(self.study, {period.id: path}, private=self.private)
+        if self.brief:
+            write_page(path, period_brief(self.study, period.id, private=self.private))
+        else:
+            write_periods(self.study, {period.id: path}, private=self.private)
         return path
 
     def every_period(self, progress: OnProgress) -> list[Path]:
@@ -142,19 +151,18 @@ class _Request:
             study = replace(study, tables=study.tables | tables)
         path = self._claim(name)
         shown = [of_range(study, source, span) for source in sources]
-        chapters = [Chapter(each, quotes_of(study, each) if self.private else {}) for each in shown]
-        write_page(path, report_page(chapters, reasons=REASONS, **self._frame(path, name)))
-        return path
+        chapters = [Chapter(each, quotes_of(study, each) if self._quotes else {}) for each in shown]
+        title = ", ".join([*self._conditions, span.title])
+        return self._write(path, name, partial(report_page, reasons=REASONS), chapters, title)
 
     def split(self, by: str, span: TimeSpan) -> Path:
         self._require_posts(span)
         self._check_public(span)
         name = f"by-{figures.slug(by, *self._conditions)}-{span.id}"
         path = self._claim(name)
-        chapters = split_chapters(self.study, by, span, private=self.private)
+        chapters = split_chapters(self.study, by, span, private=self._quotes)
         title = ", ".join([f"By {by}", *self._conditions, span.dates])
-        write_page(path, split_page(chapters, title=title, **self._frame(path, name)))
-        return path
+        return self._write(path, name, split_page, chapters, title)
 
     def comparison(self, texts: Sequence[str], span: TimeSpan, by: str | None) -> Path:
         study = self.study
@@ -163,16 +171,18 @@ class _Request:
         )
         for side in (first, second):
             self._check_public(side.span, side.having)
-        chapters = comparison_chapters(study, first, second, private=self.private, by=by)
+        chapters = comparison_chapters(study, first, second, private=self._quotes, by=by)
         whole = chapters[0].results.span
         title = ", ".join(
             [f"{first.name} compared with {second.name}", *self._conditions, whole.dates]
         )
         name = f"compare-{figures.slug(*texts, *self._conditions, *filter(None, [by]))}-{whole.id}"
-        path = self._claim(name)
-        frame = self._frame(path, name) | {"title": title, "least_shared": LEAST_VOICES}
-        write_page(path, comparison_page(chapters, **frame))
-        return path
+        page = partial(comparison_page, least_shared=LEAST_VOICES)
+        return self._write(self._claim(name), name, page, chapters, title)
+
+    @property
+    def _quotes(self) -> bool:
+        return self.private and not self.brief
 
     @property
     def _conditions(self) -> list[str]:
@@ -182,14 +192,21 @@ class _Request:
         if not self.private:
             check_public(self.study.folder, self.study.having + having, span)
 
-    def _claim(self, name: str) -> Path:
-        folder = self.study.folder
-        return destination(folder, self.output, usual=folder.page(name, private=self.private))
+    def _usual(self, name: str) -> Path:
+        prefix = ownership.BRIEF_PREFIX if self.brief else ""
+        return self.study.folder.page(prefix + name, private=self.private)
 
-    def _frame(self, path: Path, name: str) -> dict[str, Any]:
-        """A private page, or one saved elsewhere, has no index to link to."""
-        links = [INDEX_LINK] if path == self.study.folder.page(name) else []
-        return {"private": self.private, "stamp": ownership.ALWAYS, "links": links}
+    def _claim(self, name: str) -> Path:
+        return destination(self.study.folder, self.output, usual=self._usual(name))
+
+    def _write(
+        self, path: Path, name: str, page: Callable[..., str], chapters: list[Chapter], title: str
+    ) -> Path:
+        """A page that is saved elsewhere has no index to link to."""
+        links = [index_link(private=self.private)] if path == self._usual(name) else []
+        frame: dict[str, Any] = {"private": self.private, "stamp": ownership.ALWAYS, "links": links}
+        write_page(path, (brief_page if self.brief else page)(chapters, title=title, **frame))
+        return path
 
     def _require_posts(self, span: TimeSpan) -> None:
         whole, periods = self.study.span, self.study.periods

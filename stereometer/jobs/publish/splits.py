@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from stereometer.analysis.comparison import extremes
 from stereometer.analysis.summary import voices_by_value
 from stereometer.jobs.publish.contents import (
     of_groups,
@@ -52,13 +53,15 @@ def _chapter(
             if private:
                 quotes[name] = choose_quotes(result, own)
         rest, thin = len(enough) - len(shown), len(sizes) - len(enough)
-        splits.append(Split(group, shown, rest, thin, int(counted["value"].isna().sum())))
+        ends = extremes({value: result.place for value, result in shown.items()})
+        splits.append(Split(group, shown, rest, thin, int(counted["value"].isna().sum()), ends))
     groups = [result for split in splits for result in split.values.values()]
     each = [of_groups(study, source, span, groups) for source in sources]
     results = replace(
         each[0],
         source=", ".join(sources),
         alerts=[],
+        fates=[],
         gaps=[gap for part in each for gap in part.gaps],
         expired=sorted({period for part in each for period in part.expired}),
         unread=list({unread.name: unread for part in each for unread in part.unread}.values()),

@@ -1,5 +1,7 @@
 """Charts with a row for each thing: intervals side by side, and the funnel."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -9,7 +11,7 @@ from stereometer.reports.charts.lettering import shorten
 from stereometer.reports.charts.sheet import Box, KeyEntry, Sheet, Spot
 from stereometer.reports.charts.style import AXIS_MARKERS, FAINT, NARROW, POINT, RULE, WASH
 from stereometer.reports.results import PLACE
-from stereometer.wording import count, counted, scores
+from stereometer.wording import count, counted, scores, signed
 
 _ROW = 36
 _LEFT = 128
@@ -44,6 +46,38 @@ def intervals(places: pd.DataFrame, caption: Caption) -> Chart:
     alt = " ".join(spot.description for spot in sheet.spots)
     data = places[["name", "voices", *PLACE]]
     return Chart(sheet, caption, note="Means, with 95% intervals.", alt=alt, data=data)
+
+
+def side_by_side(places: pd.DataFrame, caption: Caption, *, width: int) -> Chart:
+    """The same `places` for a newcomer: a panel for each axis, with its ends and values written."""
+    sheet = _panels(places, width, left=170, abreast=len(AXES))
+    alt = " ".join(f"{row['name']}: {scores(row)}." for row in places.to_dict("records"))
+    data, narrow = places[["name", "voices", *PLACE]], _panels(places, NARROW, left=120, abreast=1)
+    note = "Means, with 95% intervals."
+    return Chart(sheet, caption, note=note, alt=alt, data=data, narrow=narrow)
+
+
+def _panels(places: pd.DataFrame, width: int, *, left: int, abreast: int) -> Sheet:
+    row = 20 if len(places) > 5 else 30
+    tall, wide = row * len(places) + 48, (width - left) / abreast
+    sheet = Sheet(width, tall * -(-len(AXES) // abreast))
+    reach = np.ceil(5 * np.abs(places[PLACE].to_numpy(float)).max() + 0.01) / 5
+    y = np.arange(len(places)) + 0.5
+    for at, (name, axis) in enumerate(AXES.items()):
+        start, top = left + wide * (at % abreast), tall * (at // abreast) + 22
+        box = Box(start + 14, top, start + wide - 50, top + row * len(places))
+        plot = sheet.plot(box, (-reach, reach), (len(places), 0))
+        plot.x_axis(38, grid=True)
+        ends = f"← {axis.poles[0]} · {axis.poles[1]} →"
+        look: dict[str, Any] = {"colour": axis.colour, "size": 11}
+        sheet.text((box.left + box.right) / 2, top - 12, ends, align="center", bold=True, **look)
+        plot.strokes(places[f"{name}_low"], y, places[f"{name}_high"], y, axis.colour, 4, alpha=0.3)
+        plot.dots(places[name], y, axis.colour, 8, AXIS_MARKERS[name])
+        for line, each in zip(top + row * y, places.to_dict("records"), strict=True):
+            sheet.text(box.right + 40, line, signed(each[name]), align="right", **look)
+            if at % abreast == 0:
+                sheet.text(0, line, shorten(each["name"], left + 8, 12))
+    return sheet
 
 
 def funnel(steps: dict[str, int], caption: Caption) -> Chart:

@@ -1,8 +1,9 @@
 """A group's scores over time, with their bands, alerts and gaps."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -34,32 +35,75 @@ class Timeline:
 
 
 def trend(
-    series: pd.DataFrame, alerts: Sequence[Row], timeline: Timeline, caption: Caption
+    series: pd.DataFrame,
+    alerts: Sequence[Row],
+    timeline: Timeline,
+    caption: Caption,
+    *,
+    smoothed: pd.DataFrame | None = None,
+    width: int = NARROW,
 ) -> Chart:
-    """`series` has a row for each period with enough voices: its `instrument`, and each axis."""
-    periods, rows = timeline.periods, series.to_dict("records")
-    ids, times = {period.id: index for index, period in enumerate(periods)}, middles(periods)
-    gaps = [(max(a, periods[0].start), min(b, periods[-1].end)) for a, b in timeline.gaps]
-    gaps = [(start, end) for start, end in gaps if start < end]
-    alerted = {(alert["kind"], alert["period"]) for alert in alerts}
-    marked = {kind: [id for id in ids if (kind, id) in alerted] for kind in _MARKERS}
-    marked = {kind: found for kind, found in marked.items() if found}
+    """`series` has a row for each period with enough voices: its `instrument`, and each axis.
 
-    sheet = Sheet(NARROW, 208)
+    `smoothed` has the same for a thin group's level. That is then the line, and `series` only dots.
+    """
+    periods, lined = timeline.periods, series if smoothed is None else smoothed
+    gaps = [(max(a, periods[0].start), min(b, periods[-1].end)) for a, b in timeline.gaps]
+    timeline = replace(timeline, gaps=[(start, end) for start, end in gaps if start < end])
+    alerted = {(alert["kind"], alert["period"]) for alert in alerts}
+    marked = {kind: [p.id for p in periods if (kind, p.id) in alerted] for kind in _MARKERS}
+    marked = {kind: found for kind, found in marked.items() if found}
+    draw = partial(_draw, lined, None if smoothed is None else series, marked, timeline)
+    sheet, narrow = draw(width), draw(NARROW) if width > NARROW else None
+
+    changed = lined["instrument"].nunique() > 1
+    alt = [f"{counted(len(series), 'period')} with enough voices."]
+    alt += [sheet.spots[end].description for end in (0, -1)]
+    alt += [f"A {kind} alert in {listed(found)}." for kind, found in marked.items()]
+    alt += ["Collection had gaps."] * bool(timeline.gaps)
+    alt += ["The instrument changed on the way."] * changed
+    is_open = series["period"].isin(timeline.open)
+    key = [KeyEntry("still open", MUTED, hollow=True)] * bool(is_open.any())
+    key += [KeyEntry("the instrument changed", MUTED, dashes=_BORDER)] * changed
+    note = f"Each {periods[0].kind}’s mean and 95% interval, where it had enough voices."
+    data = series[["period", "instrument", "voices", *PLACE]]
+    if smoothed is not None:
+        note = (
+            f"Smoothed: the level in each {periods[0].kind} is estimated from those around it too, "
+            f"with a 95% band. A dot is a {periods[0].kind}’s own mean, where it had enough voices."
+        )
+        level = smoothed.rename(columns={column: f"smoothed_{column}" for column in PLACE})
+        data = data.astype({"voices": "Int64"})
+        data = data.merge(level, on=["period", "instrument"], how="outer")
+    kinds = [" ".join(kind for kind in marked if (kind, id) in alerted) for id in data["period"]]
+    data = data.assign(open=data["period"].isin(timeline.open), alerts=kinds)
+    return Chart(sheet, caption, note=note, key=key, alt=" ".join(alt), data=data, narrow=narrow)
+
+
+def _draw(
+    lined: pd.DataFrame,
+    dotted: pd.DataFrame | None,
+    marked: dict[str, list[str]],
+    timeline: Timeline,
+    width: int,
+) -> Sheet:
+    """`dotted` has the periods' own means, if the line is smoothed."""
+    periods, rows = timeline.periods, lined.to_dict("records")
+    ids, times = {period.id: index for index, period in enumerate(periods)}, middles(periods)
+    sheet = Sheet(width, 208 if width == NARROW else 250)
     key = [
         KeyEntry(name, axis.colour, dashes=AXIS_DASHES[name], text_colour=axis.colour)
         for name, axis in AXES.items()
     ]
     key += [KeyEntry(kind, ALERT, _MARKERS[kind], text_colour=ALERT) for kind in marked]
-    key += [KeyEntry("gap", _GAP, "s")] * bool(gaps)
-    box = Box(32, sheet.key(key) + 8, NARROW - 34, sheet.height - LABELS_HEIGHT)
+    key += [KeyEntry("gap", _GAP, "s")] * bool(timeline.gaps)
+    box = Box(32, sheet.key(key) + 8, width - 34, sheet.height - LABELS_HEIGHT)
     plot = time_plot(sheet, box, periods[0], periods[-1], timeline.limits)
-    _draw_gaps(plot, gaps)
+    _draw_gaps(plot, timeline.gaps)
     plot.y_axis(18, grid=True)
 
     at = np.array([ids[row["period"]] for row in rows])
-    is_open = np.array([row["period"] in timeline.open for row in rows])
-    instrument = series["instrument"].to_numpy()
+    instrument = lined["instrument"].to_numpy()
     changed = instrument[1:] != instrument[:-1]
     borders = [day(periods[index].start) for index in at[1:][changed]]
     plot.strokes(borders, plot.y[0], borders, plot.y[1], MUTED, dashes=_BORDER)
@@ -68,25 +112,21 @@ def trend(
         top = box.top + (0 if kind == "shift" else 9)
         sheet.strokes(x, box.bottom, x, top, ALERT, 0.8, alpha=0.45)
         sheet.dots(x, top, ALERT, 8, _MARKERS[kind])
+    is_open = lined["period"].isin(timeline.open if dotted is None else ()).to_numpy()
     # A line never crosses a thin period or a change of instrument, nor reaches an open period.
     breaks = np.flatnonzero((np.diff(at) > 1) | changed | is_open[1:]) + 1
-    _draw_series(plot, series, times[at], np.split(np.arange(len(at)), breaks), is_open)
+    _draw_series(plot, lined, times[at], np.split(np.arange(len(at)), breaks), is_open)
+    if dotted is not None:
+        for hollow, own in dotted.groupby(dotted["period"].isin(timeline.open)):
+            x = times[[ids[id] for id in own["period"]]]
+            for name, axis in AXES.items():
+                plot.dots(x, own[name], axis.colour, 4, AXIS_MARKERS[name], bool(hollow))
 
     half = (box.right - box.left) / len(periods) / 2
     for row, (x, _) in zip(rows, plot.pixels(times[at], 0), strict=True):
-        said = f"In {row['period']}: {scores(row)}."
+        said = f"In {row['period']}{'' if dotted is None else ', smoothed'}: {scores(row)}."
         sheet.spots.append(Spot(row, said, box._replace(left=x - half, right=x + half)))
-    alt = [f"{counted(len(rows), 'period')} with enough voices."]
-    alt += [sheet.spots[end].description for end in (0, -1)]
-    alt += [f"A {kind} alert in {listed(found)}." for kind, found in marked.items()]
-    alt += ["Collection had gaps."] * bool(gaps)
-    alt += ["The instrument changed on the way."] * bool(borders)
-    key = [KeyEntry("still open", MUTED, hollow=True)] * bool(is_open.any())
-    key += [KeyEntry("the instrument changed", MUTED, dashes=_BORDER)] * bool(borders)
-    note = f"Each {periods[0].kind}’s mean and 95% interval, where it had enough voices."
-    kinds = [" ".join(kind for kind in marked if (kind, row["period"]) in alerted) for row in rows]
-    data = series[["period", "instrument", "voices", *PLACE]].assign(open=is_open, alerts=kinds)
-    return Chart(sheet, caption, note=note, key=key, alt=" ".join(alt), data=data)
+    return sheet
 
 
 def _draw_gaps(plot: Plot, gaps: Sequence[tuple[datetime, datetime]]) -> None:
