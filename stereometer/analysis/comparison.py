@@ -53,6 +53,16 @@ def compare(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def less(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, float]:
+    """One place less another, with 95% intervals that take their authors to be different."""
+    found: dict[str, float] = {}
+    for axis in AXES:
+        a, b = ([place[axis + end] for end in ("", "_low", "_high")] for place in (first, second))
+        gap, (below, above) = a[0] - b[0], difference_margins(a, b)
+        found |= {axis: gap, f"{axis}_low": gap - below, f"{axis}_high": gap + above}
+    return found
+
+
 def extremes(places: Mapping[str, Mapping[str, Any]]) -> dict[str, tuple[Extreme, Extreme]]:
     """The lowest group and the highest, on each axis where their intervals are apart.
 

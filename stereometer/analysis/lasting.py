@@ -14,14 +14,15 @@ Row = dict[Any, Any]
 # In parts of the shift: the standard error that the latest periods are pooled to reach, and the
 # largest at which anything is said.
 _WANTED_ERROR, _LARGEST_ERROR = 1 / 6, 1 / 3
+_TURNS = ("returned", "spike", "mix", "season")
 
 
 def fates(shifts: Sequence[Row], series: pd.DataFrame, tests: pd.DataFrame) -> list[Row]:
     """Each alert of one source for a shift of the mean, with its `fate` at the end of `series`.
 
     A shift is `lasting` while at least half of it remains, and then has the present `level`, which
-    rests on the `level_voices` since `level_since`. Otherwise it has `ended`, is the `return` from
-    the one before, or is `unknown`: too few voices were heard since, or a further shift followed.
+    is its mean over the periods from `level_since`. Otherwise it has `ended`, is the `return` from
+    the one before, was `overtaken` by a further shift, or is `unknown`: too few were heard since.
     """
     chains = defaultdict(list)
     for shift in sorted(shifts, key=lambda shift: shift["period"]):
@@ -30,26 +31,29 @@ def fates(shifts: Sequence[Row], series: pd.DataFrame, tests: pd.DataFrame) -> l
     found = []
     for (instrument, group, axis), chain in chains.items():
         own = series[(series["instrument"] == instrument) & (series["group"] == group)]
-        back = tests.loc[
-            (tests["instrument"] == instrument)
-            & (tests["axis"] == axis)
-            & (tests["status"] == "returned"),
-            "period",
-        ]
+        ran = tests[(tests["instrument"] == instrument) & (tests["axis"] == axis)]
+        # One thread, or one wild period, says nothing of the level.
+        own = own[~own["period"].isin(ran.loc[ran["status"].isin(["thread", "spike"]), "period"])]
         fate: Row = {}
         for at, shift in enumerate(chain):
             earlier, later = chain[at - 1], chain[at + 1 : at + 2]
             until = later[0]["period"] if later else own["period"].max()
             if at and fate["fate"] != "return" and _undoes(shift, earlier):
                 fate = {"fate": "return"}
-            elif ((back > shift["period"]) & (back <= until)).any():
+            elif _came_back(shift, ran[ran["period"] <= until]):
                 fate = {"fate": "ended"}
             elif later:
-                fate = {"fate": "ended" if _undoes(later[0], shift) else "unknown"}
+                fate = {"fate": "ended" if _undoes(later[0], shift) else "overtaken"}
             else:
                 fate = _present(shift, own[own["period"] > shift["period"]])
             found.append(shift | fate)
     return found
+
+
+def _came_back(shift: Row, tests: pd.DataFrame) -> bool:
+    """A return is from the latest move, which may be a later spike or a new mix."""
+    moves = tests[(tests["period"] > shift["period"]) & tests["status"].isin(_TURNS)]
+    return bool(len(moves) and moves.sort_values("period")["status"].iloc[0] == "returned")
 
 
 def _undoes(later: Row, earlier: Row) -> bool:
@@ -67,9 +71,9 @@ def _present(shift: Row, since: pd.DataFrame) -> Row:
     axis, size = shift["axis"], abs(shift["change"])
     latest = since.sort_values("period", ascending=False)
     voices, means = latest["voices"].to_numpy(), latest[axis].to_numpy()
-    heard = voices.cumsum()
+    heard, worth = voices.cumsum(), latest["effective_voices"].to_numpy(float).cumsum()
     # An alert's effect is its change in standard deviations between voices.
-    errors = size / abs(shift["effect"]) / np.sqrt(heard)
+    errors = size / abs(shift["effect"]) / np.sqrt(worth)
     taken = min(int((errors > _WANTED_ERROR * size).sum()), len(heard) - 1)
     if errors[taken] > _LARGEST_ERROR * size:
         return {"fate": "unknown"}
@@ -77,9 +81,4 @@ def _present(shift: Row, since: pd.DataFrame) -> Row:
     # The latest period may show a return by itself, before it outweighs those pooled with it.
     if min(_remaining(shift, level), _remaining(shift, means[0]) + Z95 * errors[0] / size) < 0.5:
         return {"fate": "ended"}
-    return {
-        "fate": "lasting",
-        "level": level,
-        "level_since": latest["period"].iloc[taken],
-        "level_voices": int(heard[taken]),
-    }
+    return {"fate": "lasting", "level": level, "level_since": latest["period"].iloc[taken]}

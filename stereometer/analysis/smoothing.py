@@ -26,7 +26,7 @@ _LEAST_SD = 0.05
 
 
 def smoothed_levels(series: pd.DataFrame, *, min_voices: int) -> pd.DataFrame:
-    """From one series' `period`s, with their `voices`, and each axis with its `_sd`.
+    """From one series' `period`s: their `voices`, `effective_voices`, and each axis and `_sd`.
 
     A row for each period from its first to its last that has `min_voices` nearby: each axis, with
     the `_low` and `_high` ends of a 95% band. These are not the periods' own means.
@@ -39,7 +39,8 @@ def smoothed_levels(series: pd.DataFrame, *, min_voices: int) -> pd.DataFrame:
     voices = rows["voices"].fillna(0).to_numpy(float)
     means = rows[list(AXES)].fillna(0).to_numpy(float)
     spreads = rows[[f"{axis}_sd" for axis in AXES]].fillna(0).to_numpy(float)
-    level, margin = smooth(means, voices, spreads)
+    # Voices that share a thread tell less than as many others would.
+    level, margin = smooth(means, rows["effective_voices"].fillna(0).to_numpy(float), spreads)
     found = pd.DataFrame({"period": rows.index})
     for at, axis in enumerate(AXES):
         for part, side in {"": 0, "_low": -1, "_high": 1}.items():

@@ -13,6 +13,8 @@ from stereometer.records import AXES
 from stereometer.records.series import SERIES
 
 _KEYS = [*SERIES, "term"]
+# A number is only ever given to a cluster this near to where the number was first given.
+_HOME = 0.2
 _MIN_REACH = 0.2
 # A change in share must be this large, and this many standard errors, to be named.
 _MIN_CHANGE = 0.05
@@ -25,14 +27,15 @@ Row = dict[Any, Any]
 
 
 def follow_themes(clusters: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
-    """Add a lasting `theme` number and a `status` to each cluster, and a row for each one gone.
+    """Add a lasting `theme` number and a `status` to each cluster.
 
     The status is first (nothing earlier to compare), new, growing, steady, shrinking or gone.
     HDBSCAN's borders move by chance, so a status rests on the share of all voices that lie near
-    the theme, now and in the last period with clusters. A theme is gone when most of the voices
-    of its last sighting are, not when it merges into a neighbour. Its row has cluster 0.
+    the theme, now and in the last period with clusters. A theme that was not among that period's
+    has `appeared`. One that was, and is no longer, gets a row with cluster 0: it is gone if most of
+    its voices are, or else has merged `into` another theme, or has scattered.
     """
-    places = cells[[*AXES, "voices"]].to_numpy(dtype=float)
+    places = cells[["cluster", *AXES, "voices"]].to_numpy(dtype=float)
     cell_rows = cells.groupby([*_KEYS, "period"]).indices
     rows: list[Row] = []
     for key, series in clusters.sort_values(["period", "cluster"]).groupby(_KEYS):
@@ -42,60 +45,65 @@ def follow_themes(clusters: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
         follower = _Follower()
         for period, found in by_period.items():
             rows += follower.step(found, places[cell_rows[(*key, period)]])
-    return pd.DataFrame(rows, columns=[*clusters.columns, "theme", "status"])
+    return pd.DataFrame(rows, columns=[*clusters.columns, "theme", "status", "appeared", "into"])
 
 
 class _Follower:
     def __init__(self) -> None:
-        # The last sighting of each theme that has not gone. One may have merged for a while.
-        self._themes: dict[int, Row] = {}
-        self._seen_among: dict[int, NDArray[np.float64]] = {}
-        self._count = 0
+        # In the order of their numbers: where each theme was first seen, and its latest share.
+        self._homes: list[NDArray[np.float64]] = []
+        self._shares: dict[int, float] = {}
+        # The last period's themes and cells.
+        self._shown: dict[int, Row] = {}
         self._before: NDArray[np.float64] | None = None
 
     def step(self, found: list[Row], cells: NDArray[np.float64]) -> list[Row]:
-        themes = list(self._themes.values())
-        lapsed = [self._seen_among[theme["theme"]] is not self._before for theme in themes]
-        matches = _match(found, themes, lapsed)
-        rows: list[dict[str, Any]] = []
+        matches, before, shown = self._match(found), self._before, {}
         for index, cluster in enumerate(found):
             if index not in matches:
-                self._count += 1
-            trends = {1: "growing" if index in matches else "new", 0: "steady", -1: "shrinking"}
-            before = self._before
+                self._homes.append(_centre(cluster))
+            theme = matches.get(index, len(self._homes))
+            appeared = before is not None and theme not in self._shown
+            trends = {1: "new" if appeared else "growing", 0: "steady", -1: "shrinking"}
             status = "first" if before is None else trends[_trend(cluster, before, cells)]
-            rows.append(cluster | {"theme": matches.get(index, self._count), "status": status})
-        self._themes |= {row["theme"]: row for row in rows}
-        self._seen_among |= {row["theme"]: cells for row in rows}
-        period = {"period": found[0]["period"], "since": found[0]["since"]}
-        absent = sorted(self._themes.keys() - {row["theme"] for row in rows})
-        gone = [
-            self._themes.pop(theme)
-            for theme in absent
-            if _is_gone(self._themes[theme], self._seen_among[theme], cells)
-        ]
-        rows += [
-            theme | period | {"cluster": 0, "size": 0, "share": 0.0, "status": "gone"}
-            for theme in gone
-            if not any(_had_merged(theme, into=other) for other in gone)
-        ]
-        self._before = cells
+            marks = {"theme": theme, "status": status, "appeared": appeared, "into": 0}
+            shown[theme], self._shares[theme] = cluster | marks, cluster["share"]
+        rows = list(shown.values())
+        blank = {name: found[0][name] for name in ("period", "since")}
+        blank |= {"cluster": 0, "size": 0, "share": 0.0, "appeared": False}
+        for theme, last in sorted(self._shown.items()):
+            if before is not None and theme not in shown:
+                rows.append(last | blank | _whereabouts(last, before, cells, shown))
+        self._shown, self._before = shown, cells
         return rows
 
+    def _match(self, found: list[Row]) -> dict[int, int]:
+        """The theme of each cluster that lies at the home of one, by the cluster's index.
 
-def _match(found: list[Row], themes: list[Row], lapsed: list[bool]) -> dict[int, int]:
-    """The theme of each cluster that has one within reach, by the cluster's index.
+        When themes split or merge by chance, the larger part keeps the number that was last in use.
+        """
+        if not self._homes:
+            return {}
+        distance = cdist([_centre(each) for each in found], self._homes)
+        common = np.minimum.outer([each["share"] for each in found], list(self._shares.values()))
+        in_use = [1 if theme in self._shown else _LAPSED_WEIGHT for theme in self._shares]
+        fit = common * in_use * (1.25 - distance / _HOME) * (distance <= _HOME)
+        pairs = zip(*linear_sum_assignment(fit, maximize=True), strict=True)
+        return {int(i): int(j) + 1 for i, j in pairs if distance[i, j] <= _HOME}
 
-    When themes split or merge by chance, the larger part keeps the number that was last in use.
-    """
-    if not themes:
-        return {}
-    distance = cdist([_centre(a) for a in found], [_centre(b) for b in themes])
-    reach = np.maximum.outer([_reach(a) for a in found], [_reach(b) for b in themes])
-    common = np.minimum.outer([a["share"] for a in found], [b["share"] for b in themes])
-    fit = common * (2 - distance / reach) * np.where(lapsed, _LAPSED_WEIGHT, 1)
-    pairs = zip(*linear_sum_assignment(fit * (distance <= reach), maximize=True), strict=True)
-    return {int(i): themes[j]["theme"] for i, j in pairs if distance[i, j] <= reach[i, j]}
+
+def _whereabouts(
+    last: Row, before: NDArray[np.float64], now: NDArray[np.float64], shown: dict[int, Row]
+) -> Row:
+    """What became of a theme that no cluster continues."""
+    earlier, later = np.divide(*_voices_near(last, before, now))
+    if later <= _REMNANT * earlier and _trend(last, before, now) < 0:
+        return {"status": "gone"}
+    near = _near(last, now)
+    for theme, row in shown.items():
+        if 2 * near[near[:, 0] == row["cluster"], -1].sum() > near[:, -1].sum():
+            return {"status": "merged", "into": theme}
+    return {"status": "scattered"}
 
 
 def _trend(cluster: Row, before: NDArray[np.float64], now: NDArray[np.float64]) -> int:
@@ -106,26 +114,17 @@ def _trend(cluster: Row, before: NDArray[np.float64], now: NDArray[np.float64]) 
     return int(np.sign(change)) if abs(change) >= max(_MIN_CHANGE, _MIN_Z * error) else 0
 
 
-def _is_gone(cluster: Row, then: NDArray[np.float64], now: NDArray[np.float64]) -> bool:
-    earlier, later = np.divide(*_voices_near(cluster, then, now))
-    return bool(later <= _REMNANT * earlier) and _trend(cluster, then, now) < 0
-
-
-def _had_merged(theme: Row, *, into: Row) -> bool:
-    apart = np.linalg.norm(_centre(theme) - _centre(into))
-    return bool(theme["period"] < into["period"] and apart <= _reach(into))
-
-
 def _voices_near(cluster: Row, *periods: NDArray[np.float64]) -> NDArray[np.float64]:
     """Two rows: the voices within the cluster's reach in each period's cells, and all voices."""
-    centre, reach = [_centre(cluster)], _reach(cluster)
-    near = [cells[cdist(centre, cells[:, :-1])[0] <= reach, -1].sum() for cells in periods]
+    near = [_near(cluster, cells)[:, -1].sum() for cells in periods]
     return np.array([near, [cells[:, -1].sum() for cells in periods]])
+
+
+def _near(cluster: Row, cells: NDArray[np.float64]) -> NDArray[np.float64]:
+    reach = max(_MIN_REACH, 1.5 * cluster["radius"])
+    found: NDArray[np.float64] = cells[cdist([_centre(cluster)], cells[:, 1:-1])[0] <= reach]
+    return found
 
 
 def _centre(cluster: Row) -> NDArray[np.float64]:
     return np.array([cluster[axis] for axis in AXES])
-
-
-def _reach(cluster: Row) -> float:
-    return float(max(_MIN_REACH, 1.5 * cluster["radius"]))

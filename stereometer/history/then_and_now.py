@@ -1,4 +1,4 @@
-"""Set a period's groups beside their past, for the "Then and now" section of its report."""
+"""Set groups beside their past, for the "Then and now" section of a report."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -19,6 +19,8 @@ from stereometer.jobs.refresh.batches import map_statements
 from stereometer.jobs.refresh.stamps import remembered
 from stereometer.pipeline.scoring.scorer import load_scorer, scorer_identity
 from stereometer.records import AXES, MASK
+from stereometer.records.attributes import Where
+from stereometer.reports.spans import TimeSpan
 from stereometer.storage import history
 from stereometer.storage.statements import Selection
 
@@ -29,25 +31,38 @@ class Books:
     def __init__(self, folder: StudyFolder) -> None:
         self._folder = folder
 
-    def section(self, *, source: str, period: str, estimates: pd.DataFrame) -> Markup | None:
-        """None if no group has a history."""
-        if not (groups := self.beside(source=source, period=period, estimates=estimates)):
+    def section(
+        self,
+        *,
+        source: str,
+        period: str,
+        estimates: pd.DataFrame,
+        span: TimeSpan | None = None,
+        having: Where = (),
+    ) -> Markup | None:
+        """None if no group has a history. For the `span` of a range, `period` is its last."""
+        within = Selection(start=span.start, end=span.end, having=having) if span else None
+        groups = self.beside(source=source, period=period, estimates=estimates, within=within)
+        if not groups:
             return None
         config = self._folder.config
         named = config.history.corpus
         missing = None if any(each.name == named for each in self._corpora) else named
+        when = span.dates if span else period
         return render_section(
-            groups, source=source, period=period, config=config, missing_corpus=missing
+            groups, source=source, period=when, config=config, missing_corpus=missing
         )
 
-    def beside(self, *, source: str, period: str, estimates: pd.DataFrame) -> list[ThenAndNow]:
-        """`estimates` has the whole groups with enough voices in the period."""
+    def beside(
+        self, *, source: str, period: str, estimates: pd.DataFrame, within: Selection | None = None
+    ) -> list[ThenAndNow]:
+        """`estimates` has the whole groups with enough voices in the period, or `within`."""
         # Texts without dates are not known to be from now.
         if self._folder.config.is_timeless or not (self._points or self._corpora):
             return []
         folder, config = self._folder, self._folder.config
         heard = dict(estimates[["group", "voices"]].to_numpy())
-        selection = Selection(source=source, groups=[*heard], periods=[period])
+        selection = replace(within or Selection(periods=[period]), source=source, groups=[*heard])
         batches = map_statements(talks_in, folder, selection)
         talks = {group: talk for batch in batches for group, talk in batch.items()}
         in_paper = beside_published(self._points, estimates, talks, config)

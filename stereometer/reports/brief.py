@@ -84,7 +84,15 @@ def _rows(text: str, size: float, *, bold: bool = False) -> int:
 def _figure(results: SourceResults, group: str, *, several: bool) -> tuple[Chart | None, str]:
     """The trend of the group that the news is about, or else the groups side by side."""
     source = f", in {results.source}" * several
-    if name := plainly.subject(results, group):
+    name = plainly.subject(results, group)
+    if (
+        not name
+        and results.funnel is not None
+        and len(results.measured) < 2
+        and len(results.series)
+    ):
+        name = str(results.series.groupby("group")["voices"].sum().idxmax())
+    if name:
         plan = figures.trend_plan(results, only=name, width=_WIDTH)
         for key, make, title, span in plan:
             title = shorten(f"{title}, {span.dates}{source}", _WIDTH, _FONT, True)

@@ -14,7 +14,8 @@ from stereometer.reports.charts.maps import FEW, theme_colours
 from stereometer.reports.methods import methods
 from stereometer.reports.page import render
 from stereometer.reports.quotes import Quotes
-from stereometer.reports.results import GroupResult, Row, SourceResults
+from stereometer.reports.results import KINDS, PASSING, GroupResult, Row, SourceResults
+from stereometer.reports.spans import hull
 
 MAX_PAGE_BYTES = 2_900_000
 
@@ -30,6 +31,8 @@ class Chapter:
     marks: Sequence[Sequence[str]] = ()
     at_one_mix: Sequence[Row] = ()
     charts: dict[figures.Key, Chart | None] = field(default_factory=dict)
+    # The page with the groups' sections: empty for this one, and None if it has not been written.
+    page: str | None = ""
 
     @cached_property
     def detailed(self) -> list[GroupResult]:
@@ -41,6 +44,12 @@ class Chapter:
     def anchor(self, *names: str) -> str:
         return figures.slug(self.results.source, *names)
 
+    def section(self, group: str) -> str:
+        """The address of a group's section, if it has one."""
+        if self.page is None or all(each.name != group for each in self.detailed):
+            return ""
+        return f"{self.page}#{self.anchor('group', group)}"
+
 
 def report_page(chapters: Sequence[Chapter], *, reasons: Mapping[str, str], **context: Any) -> str:
     """The page of a period or a range. `reasons` puts the filter's reasons into words."""
@@ -51,8 +60,12 @@ def comparison_page(chapters: Sequence[Chapter], **context: Any) -> str:
     def plans(results: SourceResults) -> list[figures.Plan]:
         return [figures.map_plan(results, "The two sides"), figures.detail_plan(results)]
 
-    def saved(rows: Sequence[Row]) -> str:
-        return csv_link(pd.DataFrame(rows))
+    def saved(chapter: Chapter) -> str:
+        results, table = chapter.results, pd.DataFrame(chapter.differences)
+        first, second = (side.label for side in results.groups)
+        table.insert(1, "first_side", first)
+        table.insert(2, "second_side", second)
+        return csv_link(table, figures.caption(results, (), f"{first} less {second}", results.span))
 
     return _page("comparison.html", chapters, plans, csv_link=saved, **context)
 
@@ -82,7 +95,10 @@ def _page(
     context |= {
         "chapters": chapters,
         "generated": any(chapter.results.is_generated for chapter in chapters),
+        "span": hull([each.results.span for each in chapters]) if chapters else None,
         "opening": opening,
+        "kinds": KINDS,
+        "passing": PASSING,
         "methods": methods,
         "totals": _totals,
         "theme_colours": theme_colours,

@@ -16,7 +16,7 @@ from stereometer.reports.charts import Caption, Chart, bars, maps, trends
 from stereometer.reports.charts.style import NARROW
 from stereometer.reports.results import PLACE, GroupResult, Row, SourceResults
 from stereometer.reports.spans import TimeSpan
-from stereometer.wording import label
+from stereometer.wording import label, listed
 
 # A kind of figure, then the group and the term that it shows, if it has them.
 Key = tuple[str, ...]
@@ -42,16 +42,19 @@ def slug(*names: str) -> str:
 def draw(results: SourceResults, *plans: Plan, room: float = np.inf) -> dict[Key, Chart | None]:
     """Each figure that there is data for. Once `room` bytes are used, the rest are None."""
     drawn: dict[Key, Chart | None] = {}
-    source = results.source
-    origin = "; ".join(filter(None, [f"Source: {source}", results.scope]))
     for key, make, title, span in chain(*plans):
         drawn[key] = None
         if room > 0:
-            name = f"{results.span.id}-{slug(source, *key)}"
-            chart = make(Caption(name, title, span.dates, origin, results.is_generated))
+            chart = make(caption(results, key, title, span))
             room -= chart.size
             drawn[key] = chart if room > 0 else None
     return drawn
+
+
+def caption(results: SourceResults, key: Key, title: str, span: TimeSpan) -> Caption:
+    name = f"{results.span.id}-{slug(results.source, *key)}"
+    origin = "; ".join(filter(None, [f"Source: {results.source}", results.scope]))
+    return Caption(name, title, span.dates, origin, results.is_generated)
 
 
 def report_plans(results: SourceResults) -> list[Plan]:
@@ -202,12 +205,13 @@ def detail_plan(results: SourceResults) -> Plan:
         rows = rows if len(group.terms) > 1 else []
         settings = results.config.groups.get(group.name)
         versus = [g for g in results.measured if settings and g.name == settings.versus]
-        rows += [other.place | {"name": f"vs {other.label}"} for other in versus]
+        rows += [other.place | {"name": other.label} for other in versus]
         if group.measured and rows:
             table = pd.DataFrame([group.place | {"name": "Whole group"}, *rows])
-            shows = "terms" if len(rows) > len(versus) else "comparison"
-            title, span = f"{group.label}: {shows}", group.span or results.span
-            yield ("terms", group.name), partial(bars.intervals, table), title, span
+            shows = ["its terms"] * (len(rows) > len(versus)) + [each.label for each in versus]
+            title, span = f"{group.label}, beside {listed(shows)}", group.span or results.span
+            make = partial(bars.intervals, table, others=len(versus))
+            yield ("terms", group.name), make, title, span
     for group in groups:
         yield from _theme_plan(group, group.span or results.span, terms=True)
 
@@ -216,7 +220,7 @@ def _theme_plan(group: GroupResult, span: TimeSpan, *, terms: bool) -> Plan:
     for each in group.theme_searches:
         if bool(each.term) == terms and each.cells is not None:
             key = ("themes", group.name, each.term) if terms else ("themes", group.name)
-            title = f"Themes of “{each.term}”" if terms else f"{group.label}: themes"
+            title = f"{group.label}: themes of “{each.term}”" if terms else f"{group.label}: themes"
             # A thin period's themes reach back to earlier ones.
             since = TimeSpan(Period.parse(each.since).start, span.end) if span.period else span
             yield key, partial(maps.theme_map, each.themes, each.cells), title, since

@@ -8,9 +8,20 @@ from stereometer.records import AXES
 from stereometer.records.axes import PRIMARY, PRIMARY_ADVERB
 from stereometer.reports.corrections import corrected
 from stereometer.reports.methods import shortfall
-from stereometer.reports.results import GroupResult, Row, SourceResults
-from stereometer.reports.spans import in_words
-from stereometer.wording import count, counted, duration, label, listed, percent, scores, signed
+from stereometer.reports.results import PASSING, GroupResult, Row, SourceResults
+from stereometer.reports.spans import during, in_words
+from stereometer.wording import (
+    count,
+    counted,
+    duration,
+    label,
+    listed,
+    percent,
+    scores,
+    sentences,
+    signed,
+    typeset,
+)
 
 _MOST_NAMES = 5
 _MOST_LINES = 3
@@ -21,6 +32,15 @@ _STILL_NEWS = 13
 _SIZES = {0.8: "large", 0.5: "medium", 0.2: "small"}
 # Where voices agree closely, even a gap that nobody would notice has a large g.
 _LEAST_GAP = 0.05
+_VERDICTS = {
+    "steady": "no new shift",
+    "continuing": "a move went further",
+    "returned": "back after a move",
+    "few_voices": "too few voices",
+    "short_baseline": "too little past",
+    "gap": "not tested: a gap",
+    "": "not tested",
+}
 
 
 class Point(NamedTuple):
@@ -42,7 +62,7 @@ def by_news(sources: Sequence[SourceResults]) -> list[SourceResults]:
 def points(results: SourceResults) -> list[Point]:
     found = [
         Point("What changed", _changed(results)),
-        Point("What has lasted", _lasted(results)),
+        Point("Earlier shifts", _lasted(results)),
         Point("What did not change", _unchanged(results)),
         Point("Where groups stand", standing(results)),
         Point("Too little data", _thin(results)),
@@ -56,7 +76,7 @@ def warnings(results: SourceResults) -> list[str]:
     if results.having:
         untested = "" if span.is_timeless else " They are not tested for shifts."
         found.append(f"Only posts with {results.scope}.{untested}")
-    if results.asked:
+    if results.asked and results.is_cut:
         found.append(f"Of {results.asked.dates}, there are posts only for {span.dates}.")
     if results.is_open:
         untested = ", and it has not been tested for shifts" if span.period else ""
@@ -69,7 +89,8 @@ def warnings(results: SourceResults) -> list[str]:
             f"whose text has expired. Only {others}those periods’ own reports cover them."
         )
     if results.lost:
-        share = f"{percent(results.lost / (span.end - span.start))} of this {span.noun}"
+        whole = results.asked or span
+        share = f"{percent(results.lost / (whole.end - whole.start))} of this {span.noun}"
         within = "in the dates compared" if results.funnel is None else share
         found.append(
             f"The source was not read for {duration(results.lost)} ({within}). That is a gap in "
@@ -123,6 +144,14 @@ def comparison_headline(results: SourceResults, differences: Sequence[Row]) -> s
     return f"{first.label} were described as {how} than {second.label}"
 
 
+def verdict(row: Row) -> str:
+    """On a difference between two sides."""
+    if not is_clear(row):
+        return "That could be chance."
+    size = size_of(row["difference"], row["effect"])
+    return f"That is a {size} difference." if size else "That is too small to matter."
+
+
 def is_clear(row: Row) -> bool:
     return bool(row["low"] > 0 or row["high"] < 0)
 
@@ -151,17 +180,73 @@ def fate(results: SourceResults, event: Sequence[Row]) -> str:
     return " It did not last." if found == {"ended"} else ""
 
 
+def passing(event: Sequence[Row], *, when: str = "") -> str:
+    """A move that is not called a shift."""
+    first, how = event[0], comparatives(event)
+    who, noun = label(first["group"]), Period.parse(first["period"]).kind
+    return {
+        "spike": f"{who} were described as {how} for one {noun} only",
+        "thread": f"One large thread made talk of {who} look {how}",
+        "mix": f"A new mix of communities made talk of {who} look {how}",
+        "season": f"As at this time last year, {who} were described as {how}",
+    }[first["kind"]] + f", {when}" * bool(when)
+
+
+def against_past(results: SourceResults, group: GroupResult) -> str:
+    """What came of a group's test that raised no alert, for its row in a table."""
+    held = [event for event in results.lasting if event[0]["group"] == group.name]
+    if held and group.status in ("steady", "few_voices", "short_baseline"):
+        return f"still {comparatives(held[0])}"
+    said = _VERDICTS[group.status]
+    if group.status == "steady" and group.pooled > 1:
+        said += f" over {counted(group.pooled, results.config.period)}"
+    return said
+
+
+def explanation(results: SourceResults, alert: Row) -> list[str]:
+    """An alert finds themes of its own. A page speaks only of those in its table of themes."""
+    said = [each for each in sentences(typeset(alert["explanation"])) if "Themes " not in each]
+    own = [each for each in results.groups if each.name == alert["group"] and alert["axis"]]
+    themes = [
+        f"theme {row['theme']}"
+        + f" ({', '.join(row['words'].split(', ')[:_MOST_WORDS])})" * bool(row["words"])
+        + f" is {row['status']}"
+        + f", at {percent(row['share'])} of voices" * bool(row["size"])
+        for group in own
+        for search in group.theme_searches
+        for row in search.themes
+        if row["status"] not in ("first", "steady")
+    ]
+    return said + [f"In the group’s table of themes, {'; '.join(themes)}."] * bool(themes)
+
+
+def pooling(results: SourceResults, groups: Sequence[GroupResult]) -> str:
+    """Which of these groups' tests took several periods together."""
+    kind, pooled = results.config.period, [each for each in groups if each.pooled > 1]
+    if not pooled:
+        return ""
+    windows = listed((f"{each.pooled} for {each.label}" for each in pooled), _MOST_LINES)
+    return (
+        f"To have enough voices, the last few {kind}s were tested together ({windows}), so a very "
+        "recent change may not show yet."
+    )
+
+
 def _headline(results: SourceResults) -> tuple[int, str]:
     """The text, after its rank: the lower, the more notable."""
     period = results.span.period
     if shifts := results.shifts:
         return 0, _shift_headline(shifts) if period else _range_headline(shifts)
+    first = results.span.first_period(results.config.period)
+    is_short = results.span.is_timeless or results.span.end <= first.shifted(_STILL_NEWS).end
+    if is_short and results.alerts_in_span(*PASSING):
+        return 1, passing(results.events[0])
     if campaigns := results.alerts_in_span("campaign"):
         return 1, f"{_names_in(campaigns, 2)} were the subject of a copy campaign"
     if moving := _having(results, "continuing"):
-        return 2, f"{_names(moving, 2)}: an earlier shift went further"
+        return 2, f"{_names(moving, 2)}: an earlier move went further"
     if lasting := results.lasting:
-        event, first = lasting[0], results.span.first_period(results.config.period)
+        event = lasting[0]
         if Period.parse(event[0]["period"]) >= first.shifted(-_STILL_NEWS):
             who, since = label(event[0]["group"]), in_words(event[0]["since"])
             return 2, f"{who} were still described as {comparatives(event)} than before {since}"
@@ -196,19 +281,36 @@ def _range_headline(events: list[list[Row]]) -> str:
 
 
 def _changed(results: SourceResults) -> list[str]:
-    ranked = [*results.shifts, *([alert] for alert in results.alerts_in_span("campaign"))]
-    dated = not results.span.period
+    ranked, dated = results.events, not results.span.period
     said = [_event(each, dated=dated) + fate(results, each) for each in ranked[:_MOST_LINES]]
+    if dated and not results.shifts and not results.span.is_timeless:
+        said.insert(0, calm_range(results))
     if rest := [alerts[0] for alerts in ranked[_MOST_LINES:]]:
         said.append(f"There are more alerts below, on {_names_in(rest, _MOST_NAMES)}.")
     if moving := _having(results, "continuing"):
-        said.append(f"An earlier shift went further for {_names(moving)}.")
+        said.append(f"An earlier move went further for {_names(moving)}.")
     if back := _having(results, "returned"):
-        said.append(f"{_names(back)} went back to the earlier level, after a brief shift.")
+        said.append(f"{_names(back)} went back to the earlier level, after a brief move.")
     if not said and (steady := _having(results, "steady")):
         where = "" if len(steady) == len(results.groups) else ", where a test was possible"
         return [f"Nothing {'new ' * bool(results.lasting)}beyond ordinary variation{where}."]
     return said
+
+
+def calm_range(results: SourceResults) -> str:
+    kind, tested = results.config.period, results.periods_tested
+    if not tested:
+        return f"No {kind} could be tested for a shift."
+    return f"No shift was found in the {counted(tested, kind)} that could be tested."
+
+
+def unsettled(event: Sequence[Row]) -> str:
+    first = event[0]
+    return (
+        f"{label(first['group'])} were described as {comparatives(event)} "
+        f"{during(first['since'], first['period'])}. Too few voices have been heard since to tell "
+        "whether that has lasted."
+    )
 
 
 def _lasted(results: SourceResults) -> list[str]:
@@ -216,7 +318,7 @@ def _lasted(results: SourceResults) -> list[str]:
     said = [still(event, results) for event in events[:_MOST_LINES]]
     if rest := [event[0] for event in events[_MOST_LINES:]]:
         said.append(f"Earlier shifts have also lasted for {_names_in(rest, _MOST_NAMES)}.")
-    return said
+    return said + [unsettled(event) for event in results.unsettled[:_MOST_LINES]]
 
 
 def still(event: Sequence[Row], results: SourceResults) -> str:
@@ -237,34 +339,39 @@ def _event(alerts: Sequence[Row], *, dated: bool) -> str:
     first = alerts[0]
     if first["kind"] == "campaign":
         return str(first["summary"]).replace("" if dated else f" in {first['period']}", "")
-    moves = listed(_move(alert) for axis in AXES for alert in alerts if alert["axis"] == axis)
-    said = f"{label(first['group'])}{', in ' + first['period'] if dated else ''}: {moves}."
+    moves = listed(
+        _move(alert, dated=dated) for axis in AXES for alert in alerts if alert["axis"] == axis
+    )
+    when = during(first["since"], first["period"]) * dated
+    if first["kind"] in PASSING:
+        return f"{passing(alerts, when=when)}: {moves}. That is not counted as a shift."
+    said = f"{label(first['group'])}{f', {when}' * dated}: {moves}."
     if words := [f"“{word}”" for word in first["words_up"].split(", ")[:_MOST_WORDS] if word]:
         said += f" A larger share of voices said {listed(words)}."
     return said
 
 
-def _move(shift: Row) -> str:
+def _move(shift: Row, *, dated: bool) -> str:
     if shift["shape"] == "split":
         return f"voices moved apart on {shift['axis']}"
     way = "rose" if shift["change"] > 0 else "fell"
     pace = " gradually" if shift["shape"] == "drift" else ""
     said = f"{shift['axis']} {way}{pace} from {signed(shift['before'])} to {signed(shift['after'])}"
     # Over several periods, the new level is not the figure that the map and the table give.
-    return (
-        said if shift["since"] == shift["period"] else f"{said} (its mean since {shift['since']})"
-    )
+    if dated or shift["since"] == shift["period"]:
+        return said
+    return f"{said} (its mean since {in_words(shift['since'])})"
 
 
 def _unchanged(results: SourceResults) -> list[str]:
-    shifted = {event[0]["group"] for event in results.lasting}
+    shifted = {event[0]["group"] for event in results.lasting + results.unsettled}
     steady = [group for group in _having(results, "steady") if group.name not in shifted]
     if not steady:
         return []
     said = f"No new shift for {_names(steady)}."
     if sizes := smallest(steady):
         said += f" A jump of {sizes} would probably have been seen."
-    return [said]
+    return [f"{said} {pooling(results, steady)}".strip()]
 
 
 def standing(results: SourceResults) -> list[str]:
@@ -294,13 +401,15 @@ def _thin(results: SourceResults) -> list[str]:
     few = _having(results, "few_voices")
     if untested := [group for group in few if group.measured]:
         said.append(
-            f"{_names(untested)} had fewer than the {config.alerts.min_voices} voices that a test "
-            "for a shift needs."
+            f"Even with earlier {config.period}s, {_names(untested)} had fewer than the "
+            f"{config.alerts.min_voices} voices that a test for a shift needs."
         )
     if sizes := [size for group in few if (size := group.smallest)]:
         said.append(f"Even a test could have missed a jump of less than {min(sizes):.2f}.")
     elif said and results.span.period and not config.is_timeless:
-        said.append("For them, no shift of any size could have been seen.")
+        blind = [group for group in (*thin, *untested) if not group.tested]
+        who = "them" if len(blind) == len(thin) + len(untested) else _names(blind)
+        said += [f"For {who}, no shift of any size could have been seen."] * bool(blind)
     if young := _having(results, "short_baseline"):
         said.append(f"There is too little past to test {_names(young)} against.")
     if interrupted := _having(results, "gap"):

@@ -87,7 +87,7 @@ def period_pages(folder: Path, kind: str) -> set[str]:
     """The ids of the periods that have a page of ours."""
     return {
         path.stem
-        for path, _ in _stamped(folder)
+        for path in folder.glob("*.html")
         if _is_period(path.name, kind) and Period.parse(path.stem).id == path.stem and is_ours(path)
     }
 

@@ -7,10 +7,11 @@ from typing import Literal, NamedTuple
 import pandas as pd
 
 from stereometer.records import AXES
+from stereometer.records.alerts import MOVES
 from stereometer.records.axes import PRIMARY
 from stereometer.reports import opening
 from stereometer.reports.chapters import Chapter
-from stereometer.reports.results import GroupResult, Row, SourceResults
+from stereometer.reports.results import PASSING, GroupResult, Row, SourceResults
 from stereometer.reports.spans import during
 from stereometer.wording import count, counted, label, listed, sentences, signed, typeset
 
@@ -19,6 +20,8 @@ Part = Literal["what", "sure", "why"]
 _MOST_EVENTS = 4
 _MOST_WORDS = 4
 _ASIDE = re.compile(r" \([^()]*\)")
+# The sentences of an alert's explanation that bear on how sure it is.
+_DOUBT = re.compile(r"season|pooled|may have begun|too narrow")
 
 
 class Line(NamedTuple):
@@ -39,7 +42,9 @@ def headings(results: SourceResults) -> dict[Part, str]:
     return {
         "what": "What changed" if followed else "What we found",
         "sure": "How sure we are",
-        "why": "Why" if results.shifts or results.lasting else "What lies behind the scores",
+        "why": "Why"
+        if results.alerts_in_span(*MOVES) or results.lasting
+        else "What lies behind the scores",
     }
 
 
@@ -63,6 +68,8 @@ def of_span(chapter: Chapter, *, group: str) -> Iterator[Line]:
     for at, event in enumerate(events[:_MOST_EVENTS]):
         if event in lasting:
             text = opening.still(event, results)
+        elif event in results.unsettled:
+            text = opening.unsettled(event)
         else:
             text = _event(event) + opening.fate(results, event)
         yield Line("what", 2 + at if at else 0, text, yields=1, missed=True)
@@ -76,6 +83,10 @@ def of_span(chapter: Chapter, *, group: str) -> Iterator[Line]:
     else:
         yield from (Line("what", 2, line) for line in opening.standing(results))
         yield from _of_calm(results)
+        if passing := [event[0] for event in events if event[0]["kind"] in PASSING]:
+            yield from _reasons(passing[0])
+        else:
+            yield from _commonest(results)
     if thin := [each.label for each in results.groups if not each.measured]:
         who, least = listed(thin, 3) if results.measured else "Every group", _least(results)
         yield Line("sure", 3, f"{who} had fewer than {least} voices, too few to measure.")
@@ -91,14 +102,11 @@ def of_comparison(chapter: Chapter) -> Iterator[Line]:
         yield Line("sure", 0, f"{heard}. Each side needs {_least(results)}.", yields=2)
         return
     for row in chapter.differences:
-        size = opening.size_of(row["difference"], row["effect"])
-        verdict = f"That is a {size} difference" if size else "That is too small to matter"
-        verdict = verdict if opening.is_clear(row) else "That could be chance"
         yield Line(
             "what",
             0,
             f"On {row['axis']}, {first.label} scored {signed(row['first'])} and {second.label} "
-            f"{signed(row['second'])}. {verdict}.",
+            f"{signed(row['second'])}. {opening.verdict(row)}",
             yields=2,
             missed=True,
         )
@@ -155,25 +163,23 @@ def trend_legend(results: SourceResults, data: pd.DataFrame) -> str:
 
 def _news(results: SourceResults, group: str) -> list[list[Row]]:
     """In the order of the headline, but for those on `group`."""
-    campaigns = [[alert] for alert in results.alerts_in_span("campaign")]
-    events = [*results.shifts, *campaigns, *results.lasting]
+    events = [*results.events, *results.lasting, *results.unsettled]
     return sorted(events, key=lambda event: event[0]["group"] != group)
 
 
 def _calm(results: SourceResults) -> str:
     if not results.span.period:
-        tested = results.periods_tested
-        if not tested:
-            return f"No {results.config.period} could be tested for a change."
-        return f"No group shifted in the {counted(tested, results.config.period)} that were tested."
+        return opening.calm_range(results)
     by_status = {
         status: listed((each.label for each in results.groups if each.status == status), 3)
         for status in ("continuing", "returned")
     }
     if moving := by_status["continuing"]:
-        return f"No new shift was found, but an earlier one went further for {moving}."
+        return f"No new shift was found, but an earlier move went further for {moving}."
     if back := by_status["returned"]:
-        return f"No new shift was found. {back} went back to the earlier level, after a brief one."
+        return f"No new shift was found. {back} went back to the earlier level, after a brief move."
+    if results.alerts_in_span(*PASSING) or results.lasting or results.unsettled:
+        return "No new shift was found."
     if any(each.tested for each in results.groups):
         return "No group that could be tested moved beyond its ordinary ups and downs."
     return f"No group could be tested for a change this {results.span.noun}."
@@ -195,6 +201,8 @@ def _event(event: Sequence[Row]) -> str:
         f"{signed(shift['before'])} to {signed(shift['after'])}"
         for shift in moves
     )
+    if first["kind"] in PASSING:
+        return f"{opening.passing(event, when=when)}: {told}. That is not counted as a shift."
     size = opening.size_of(moves[0]["change"], moves[0]["effect"]) or "very small"
     pace = "gradual, " * (moves[0]["shape"] == "drift")
     return f"{who} were described as {how} {when}: {told}. That is a {pace}{size} change."
@@ -212,16 +220,24 @@ def _of_shift(event: Sequence[Row], results: SourceResults) -> Iterator[Line]:
         f"raise at most {allowed:g} false {'alert' if allowed == 1 else 'alerts'} a year, over all "
         "groups.",
     )
+    # The rest of an alert's summary says whether the next periods bore it out.
+    if not opening.fate(results, event):
+        yield from (Line("sure", 1, each) for each in sentences(first["summary"])[1:])
+    yield from _reasons(first)
+
+
+def _reasons(first: Row) -> Iterator[Line]:
     words = [
         f"{share} share of voices said {_quoted(first[column].split(', '))}"
         for share, column in (("a larger", "words_up"), ("a smaller", "words_down"))
         if first[column]
     ]
     if words:
-        yield Line("why", 0, f"Of {who}, {', and '.join(words)}.")
+        yield Line("why", 0, f"Of {label(first['group'])}, {', and '.join(words)}.")
     for at, sentence in enumerate(sentences(typeset(first["explanation"]))):
-        # The lists of words and themes are told above.
-        if "by share of voices" not in sentence:
+        if _DOUBT.search(sentence):
+            yield Line("sure", 2, sentence)
+        elif "by share of voices" not in sentence:
             yield Line("why", 3 if words or at else 0, _ASIDE.sub("", sentence))
     yield Line("why", 3, "This shows how the talk changed. It cannot show what caused that.")
 
@@ -234,6 +250,8 @@ def _of_calm(results: SourceResults) -> Iterator[Line]:
                 f" A jump of {sizes} would probably have been seen. A smaller one may be missed."
             )
         yield Line("sure", 0, said)
+        if pooled := opening.pooling(results, tested):
+            yield Line("sure", 2, pooled)
     if measured := results.measured:
         fewest, most = (count(pick(each.voices for each in measured)) for pick in (min, max))
         margin = max(
@@ -247,7 +265,6 @@ def _of_calm(results: SourceResults) -> Iterator[Line]:
             f"A group’s scores rest on {fewest if fewest == most else f'{fewest} to {most}'} "
             f"voices. By the chance of who posted, a score may be off by up to {margin / 2:.2f}.",
         )
-    yield from _commonest(results)
 
 
 def _commonest(results: SourceResults) -> Iterator[Line]:

@@ -25,6 +25,18 @@ PLACE = [axis + part for axis in AXES for part in ("", "_low", "_high")]
 # Of a group's tests, the one that comes first here speaks for it.
 _STATUSES = (*MOVES, "continuing", "returned", "gap", "few_voices", "short_baseline", "steady")
 UNTESTED = ("gap", "few_voices", "short_baseline")
+# The kinds of move that are not called a shift.
+PASSING = MOVES[1:]
+# The one name by which a page calls each kind of alert.
+KINDS = {
+    "shift": "shift",
+    "spike": "spike",
+    "thread": "one thread",
+    "mix": "new mix",
+    "season": "yearly event",
+    "campaign": "campaign",
+    "source": "source",
+}
 # After so many periods, the level that a shift reached is the group's usual one.
 _REMEMBERED = 52
 
@@ -39,6 +51,8 @@ class ThemeSearch:
     unclustered: float
     themes: list[Row]
     cells: pd.DataFrame | None
+    # Themes of the period before that have merged into another, or scattered.
+    dissolved: list[Row]
 
 
 @dataclass
@@ -58,6 +72,8 @@ class GroupResult:
     prospect: Row = field(default_factory=dict)
     # If any statement was corrected: the place without that, and the number of `corrections`.
     uncorrected: Row = field(default_factory=dict)
+    # Each term less the commonest, and the group less its comparison group: places with a `name`.
+    differences: list[Row] = field(default_factory=list)
     # A side of a comparison has dates of its own.
     span: TimeSpan | None = None
     # For a name that holds an attribute's value, which is shown as it is spelled.
@@ -80,6 +96,11 @@ class GroupResult:
     @property
     def tested(self) -> bool:
         return self.status not in ("", *UNTESTED)
+
+    @property
+    def pooled(self) -> int:
+        """How many periods its test took together, to have enough voices."""
+        return max((int(test["pooled_periods"]) for test in self.tests.values()), default=1)
 
     @property
     def alerted(self) -> bool:
@@ -158,7 +179,7 @@ class SourceResults:
     periods_tested: int = 0
     # Gives the smoothed level of some rows of `series`. Without it, no trend is smoothed.
     smooth: Callable[[pd.DataFrame], pd.DataFrame] | None = None
-    # The dates that were asked for, if the span is only the part of them that has posts.
+    # The dates of a range as they were asked for. The span is the part of them that has posts.
     asked: TimeSpan | None = None
 
     @property
@@ -171,7 +192,16 @@ class SourceResults:
 
     @property
     def is_open(self) -> bool:
-        return not self.span.is_timeless and self.now < self.span.end + self.config.grace
+        if self.span.is_timeless:
+            return False
+        end = min((self.asked or self.span).end, self.span.last_period(self.config.period).end)
+        return self.now < end + self.config.grace
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether some period at either end of the dates that were asked for has no posts."""
+        kind, spans = self.config.period, (self.span, self.asked or self.span)
+        return len({(each.first_period(kind), each.last_period(kind)) for each in spans}) > 1
 
     @property
     def measured(self) -> list[GroupResult]:
@@ -198,9 +228,10 @@ class SourceResults:
     @property
     def lost(self) -> timedelta:
         """How much of the span lies in gaps."""
-        total, reached = timedelta(), self.span.start
+        span = self.asked or self.span
+        total, reached = timedelta(), span.start
         for start, end in sorted(self.gaps):
-            start, end = max(start, reached), min(end, self.span.end)
+            start, end = max(start, reached), min(end, span.end)
             if end > start:
                 total, reached = total + (end - start), end
         return total
@@ -217,8 +248,23 @@ class SourceResults:
         return _events(self.alerts_in_span("shift"))
 
     @property
+    def events(self) -> list[list[Row]]:
+        """All the span's alerts on groups: shifts, then other moves, then campaigns."""
+        campaigns = [[alert] for alert in self.alerts_in_span("campaign")]
+        return [*self.shifts, *_events(self.alerts_in_span(*PASSING)), *campaigns]
+
+    @property
     def lasting(self) -> list[list[Row]]:
         """Shifts from before the span that still hold at its end, the latest first."""
+        return self._earlier("lasting")
+
+    @property
+    def unsettled(self) -> list[list[Row]]:
+        """Those of which too few voices have been heard since to tell."""
+        known = {event[0]["event"] for event in self.lasting}
+        return [event for event in self._earlier("unknown") if event[0]["event"] not in known]
+
+    def _earlier(self, fate: str) -> list[list[Row]]:
         if not self.fates:
             return []
         first = self.span.first_period(self.config.period)
@@ -226,7 +272,7 @@ class SourceResults:
         held = [
             row
             for row in self.fates
-            if row["fate"] == "lasting"
+            if row["fate"] == fate
             and row["group"] in heard
             and first.shifted(-_REMEMBERED).id <= row["period"] < first.id
         ]
@@ -294,14 +340,18 @@ def by_group(tables: Tables, names: Iterable[str], *, min_voices: int) -> list[G
             group.uncorrected = row
     for group, row in rows("prospects"):
         group.prospect = row
-    themes = defaultdict(list)
+    themes: dict[tuple[str, str], list[Row]] = defaultdict(list)
+    dissolved: dict[tuple[str, str], list[Row]] = defaultdict(list)
     for group, row in rows("clusters"):
-        themes[group.name, row["term"]].append({"theme": row["cluster"], "status": "first"} | row)
+        row = {"theme": row["cluster"], "status": "first", "appeared": False} | row
+        kept = dissolved if row["status"] in ("merged", "scattered") else themes
+        kept[group.name, row["term"]].append(row)
     cells = dict(iter(tables["cells"].groupby(["group", "term"]))) if "cells" in tables else {}
     for group, row in rows("clusterings"):
         key = (group.name, row["term"])
         found = {column: row[column] for column in ("term", "since", "voices", "unclustered")}
-        group.theme_searches.append(ThemeSearch(**found, themes=themes[key], cells=cells.get(key)))
+        found |= {"themes": themes[key], "cells": cells.get(key), "dissolved": dissolved[key]}
+        group.theme_searches.append(ThemeSearch(**found))
     for group in results.values():
         _put_in_order(group)
     return list(results.values())

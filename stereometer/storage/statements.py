@@ -110,6 +110,16 @@ def count_by_group(db: Db, selection: Selection) -> Counter[str]:
     return Counter(dict(db.execute(query, values).fetchall()))
 
 
+def first_and_last(db: Db, selection: Selection) -> list[datetime]:
+    """The times of the first and last posts that mention a group, or none."""
+    where, values = selection.where(post_id="id")
+    query = f"""
+        SELECT unnest([min(created_at), max(created_at)]) AS moment FROM posts
+        WHERE {where} AND len(instruments) > 0
+    """
+    return [each.to_pydatetime() for each in frame(db, query, values)["moment"].dropna()]
+
+
 def funnel(db: Db, selection: Selection) -> tuple[int, pd.DataFrame]:
     """The posts of a source and time that mention a group, and rows like those of `funnel`."""
     where, values = selection.where(post_id="id")

@@ -113,7 +113,12 @@ def test_a_theme_keeps_its_number_through_a_split_and_a_merger():
     clusters = pd.DataFrame(rows, columns=["period", "cluster", "share", "competence"]).assign(
         source="s", instrument="i", group="g", term="", since="", warmth=0.7, radius=0.2, voices=50
     )
-    assert list(follow_themes(clusters, cells=clusters)["theme"]) == [1, 1, 2, 1]
+    assert list(follow_themes(clusters, cells=clusters).query("cluster > 0")["theme"]) == [
+        1,
+        1,
+        2,
+        1,
+    ]
 
 
 def test_one_author_in_many_weeks_labels_no_theme():
@@ -141,3 +146,48 @@ def test_two_themes_that_had_merged_go_as_one():
     )
     followed = follow_themes(clusters.assign(share=0.5), cells=clusters)
     assert list(followed.query("period == '3'")["status"]) == ["new", "gone"]
+
+
+def followed(*periods):
+    """Each period's clusters, as (warmth, competence, radius, share)."""
+    rows = [
+        (str(n), i, *each) for n, found in enumerate(periods) for i, each in enumerate(found, 1)
+    ]
+    columns = ["period", "cluster", "warmth", "competence", "radius", "share"]
+    clusters = pd.DataFrame(rows, columns=columns).assign(
+        source="s", instrument="i", group="g", term="", since="", voices=lambda c: 200 * c["share"]
+    )
+    return follow_themes(clusters, cells=clusters)
+
+
+def test_a_number_never_passes_to_another_place_through_a_merger():
+    caring, logical = (0.7, 0.1, 0.1), (0.1, 0.7, 0.1)
+    themes = followed(
+        [(*caring, 0.5), (*logical, 0.4)],
+        [(0.35, 0.45, 0.45, 0.9)],
+        [(*caring, 0.6)],
+        [(*logical, 0.5), (*caring, 0.4)],
+    ).query("cluster > 0")
+    assert list(themes["theme"]) == [1, 2, 3, 1, 2, 1]
+
+
+def test_a_number_stays_at_its_place_however_themes_wander():
+    steps = np.random.default_rng(0).normal(0, 0.08, (40, 3, 2)).cumsum(axis=0)
+    themes = followed(*([(*place, 0.3, 0.3) for place in places] for places in steps))
+    for _, own in themes.query("cluster > 0").groupby("theme"):
+        places = own[["warmth", "competence"]].to_numpy()
+        assert np.linalg.norm(places - places[0], axis=1).max() <= 0.2
+
+
+def test_every_theme_that_comes_or_goes_is_accounted_for_once():
+    whole, parts = [(0.7, 0.1, 0.1, 0.9)], [(0.7, 0.05, 0.1, 0.6), (0.7, 0.25, 0.1, 0.3)]
+    themes = followed(whole, parts, whole, [(-0.7, 0, 0.1, 0.9)])
+    assert themes[["period", "theme", "status", "appeared", "into"]].to_numpy().tolist() == [
+        ["0", 1, "first", False, 0],
+        ["1", 1, "steady", False, 0],
+        ["1", 2, "steady", True, 0],
+        ["2", 1, "steady", False, 0],
+        ["2", 2, "merged", False, 1],
+        ["3", 3, "new", True, 0],
+        ["3", 1, "gone", False, 0],
+    ]

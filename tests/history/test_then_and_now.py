@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from stereometer import Study
 from stereometer.history.analysis import changes, today
 from stereometer.history.importing import import_embeddings
 from stereometer.history.records import Difference, Rank, Survivor
@@ -111,6 +112,14 @@ def test_with_no_embeddings_a_report_has_five_points_and_the_traits_that_still_o
         assert words in html
     assert "Faded" not in html
     assert "Not like with like" not in html
+
+
+def test_a_range_has_the_section_too(tmp_path):
+    folder = new_study(tmp_path)
+    say(folder, women=["charming"] * 6 + ["rude"] * 6, men=["rude"] * 12)
+    page = Study(folder.path).report(start="2024-01", end="2024-03")[0].read_text("utf-8")
+    assert "Then and now</h2>" in page
+    assert "charming <small>(50% against 0%)" in page
 
 
 def test_what_cannot_be_compared_is_said(tmp_path):

@@ -75,14 +75,15 @@ def visit(browser):
     troubles = []
     context = browser.new_context(offline=True)
 
-    def open(path, width=1200):
+    def open(path, width=1200, leads_to=()):
         page, address = context.new_page(), path.as_uri()
+        allowed = {address, *(each.as_uri() for each in leads_to)}
         page.set_viewport_size({"width": width, "height": 800})
         page.on("pageerror", troubles.append)
         page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
         # This hears of anything that the page's own policy had to block.
         page.on("console", lambda message: troubles.append(message.text))
-        page.on("request", lambda asked: asked.url == address or troubles.append(asked.url))
+        page.on("request", lambda asked: asked.url in allowed or troubles.append(asked.url))
         page.goto(address)
         return page
 

@@ -58,7 +58,7 @@ def test_a_periods_brief_says_what_changed_how_sure_and_why(folder, visit):
         ({"period": "2024-W06"}, "No group that could be tested moved"),
         ({"period": "2024-W01"}, "No group could be tested for a change this week"),
         ({"start": "2024-W02"}, "Nurses were described as colder"),
-        ({"end": "2024-W06"}, "No group shifted in the 2 weeks that were tested"),
+        ({"end": "2024-W06"}, "No shift was found in the 2 weeks that could be tested"),
         ({"where": [("source", "archive")]}, "They are not tested for shifts"),
         ({"compare": ("nurses@2024-W07", "nurses@2024-W01")}, "That is a large difference"),
         ({"compare": ("nurses", "farmers")}, "Farmers had 3. Each side needs 10"),

@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import replace
 from urllib.parse import unquote
 
 import numpy as np
@@ -14,8 +15,9 @@ from stereometer.reports.charts.maps import theme_colours
 from stereometer.reports.charts.style import FAINT
 from stereometer.reports.quotes import choose_quotes
 from stereometer.reports.results import GroupResult
+from stereometer.reports.spans import in_words
 from tests.reports.talk import Said, study_of, text_of
-from tests.studies import NOW
+from tests.studies import NOW, edit_settings
 
 
 def voices(group, warmth, *, week=0, spread=0.3, number=100, competence=0.5, **fields):
@@ -63,7 +65,7 @@ def test_a_drift_is_drawn_from_its_baseline_and_says_since_when(tmp_path):
     [alert] = table(folder, "alerts", now=NOW).to_dict("records")
     assert alert["since"] < alert["period"]
     page = report(folder, period=alert["period"], now=NOW)[0]
-    assert f"(its mean since {alert['since']})" in text_of(page)
+    assert f"(its mean since {in_words(alert['since'])})" in text_of(page)
     assert map_data(page).loc["Nurses", "warmth_before"] == pytest.approx(0.3, abs=0.01)
 
 
@@ -94,3 +96,23 @@ def test_a_long_quotation_keeps_what_was_said_of_the_group():
     rows = pd.DataFrame([row | {"warmth": 0.5, "competence": 0.0}])
     [quote] = choose_quotes(GroupResult("nurses"), rows).counted
     assert re.fullmatch("….{100}nurses are kind.{185}…", quote["sentence"])
+
+
+def test_terms_and_a_comparison_group_come_with_their_differences(tmp_path):
+    said = voices("nurses", 0.5) + voices("doctors", -0.1)
+    said += [replace(each, term="midwives", author=f"m{each.author}") for each in said[:100:2]]
+    said[200:] = [replace(each, warmth=each.warmth - 0.3) for each in said[200:]]
+    folder = study_of(tmp_path, said, nurses=["nurses", "midwives"], doctors=["doctors"])
+    folder = edit_settings(folder, "[groups.nurses]", '[groups.nurses]\nversus = "doctors"')
+    text = text_of(report(folder, now=NOW)[0])
+    assert "“midwives” less “nurses” −0.30 −0.36 to −0.24" in text
+    assert "Nurses less Doctors +0.50 +0.45 to +0.55" in text
+    assert "The shaded row is another group’s own mean." in text
+    assert "vs Doctors" not in text
+
+
+def test_a_clear_but_tiny_gap_is_not_the_headline(tmp_path):
+    said = voices("a", 0.13, spread=0.05) + voices("b", 0.1, spread=0.05)
+    text = text_of(page_of(tmp_path, said, compare=("a", "b"))[1])
+    assert "Little difference between A and B" in text
+    assert "That is too small to matter." in text

@@ -42,14 +42,17 @@ def test_a_page_stands_alone_and_fits_a_phone(visit, reported, name):
     ids = page.evaluate("[...document.querySelectorAll('[id]')].map(each => each.id)")
     assert len(ids) == len(set(ids))
     for link in page.evaluate("[...document.links].map(each => each.getAttribute('href'))"):
-        assert link.startswith("data:") or link[1:] in ids or (reported.reports / link).exists()
+        name, _, anchor = link.partition("#")
+        if not link.startswith("data:"):
+            target = (reported.reports / name).read_text("utf-8") if name else page.content()
+            assert not anchor or f'id="{anchor}"' in target
     labels = page.locator("figure > svg").evaluate_all("all => all.map(svg => svg.ariaLabel)")
     assert len(labels) >= 4
     assert all(len(label) > 40 for label in labels)
 
 
 def test_the_table_of_groups_needs_no_scrolling_on_a_phone(visit, last_week):
-    frame = visit(last_week, width=360).locator(".scroll").first
+    frame = visit(last_week, width=320).locator(".scroll").first
     assert frame.evaluate("frame => frame.scrollWidth <= frame.clientWidth")
 
 
@@ -128,6 +131,34 @@ def test_a_link_or_printing_unfolds_a_section(visit, last_week):
     assert not teachers.is_visible()
     page.get_by_role("link", name="Teachers", exact=True).first.click()
     teachers.wait_for()
+    page.locator("summary", has_text="Teachers").click()
+    assert not teachers.is_visible()
+    page.get_by_role("link", name="Teachers", exact=True).first.click()
+    teachers.wait_for()
+    assert not teachers.inner_text().startswith("Teachers")
+    page.emulate_media(media="print")
+    assert teachers.inner_text().startswith("Teachers: ")
+
+
+def test_a_group_on_the_index_leads_to_its_section(visit, reported, last_week):
+    page = visit(reported.reports / "index.html", leads_to=[last_week])
+    assert "counted statements. stereometer report --all" in page.inner_text("main")
+    assert "not linked. Where weeks are thin" in page.inner_text("main")
+    page.get_by_role("link", name="Teachers", exact=True).first.click()
+    page.get_by_text("Voices in each quadrant").nth(1).wait_for()
+    assert "2024-W07.html#" in page.url
+
+
+def test_the_themes_are_saved_with_their_words_and_shares(visit, reported, last_week):
+    page = visit(last_week)
+    saved = pd.read_csv(save(page, page.locator("figure[data-name$='themes-nurses']"), "CSV"))
+    stored = table(reported, "clusters", now=NOW)
+    stored = stored.query("period == '2024-W07' and group == 'nurses' and term == ''")
+    themes = saved.query("row == 'theme'")
+    assert list(themes["words"]) == list(stored["words"])
+    assert list(themes["share"]) == pytest.approx(list(stored["share"]))
+    assert saved.query("row == 'dot'")["voices"].sum() == 81
+    assert saved["about"][0] == "Nurses: themes · 12–18 February 2024 · Source: archive"
 
 
 def test_hostile_text_stays_text(visit, tmp_path):

@@ -1,3 +1,4 @@
+import re
 import shutil
 from datetime import timedelta
 
@@ -54,6 +55,28 @@ def test_themes_and_trends_are_marked(last_week):
     page = last_week.read_text("utf-8")
     assert "A shift alert in 2024-W07. Collection had gaps." in page
     assert "A campaign alert in 2024-W07." in page
+
+
+def test_an_alert_has_one_name_and_speaks_of_the_themes_in_the_table(last_week):
+    alerts, _, rest = text_of(last_week).partition("Means over voices")
+    number, share = re.search(r"theme (\d) \(cruel\) is new, at (\d+%) of voices", alerts).groups()
+    assert f"{number} new cruel {share}" in rest
+    assert "Themes that" not in alerts
+    assert "No copy campaign was found." in alerts
+    assert "shift Posts came to describe nurses" in alerts
+    assert not re.search(r"\d% to \d", alerts)
+
+
+@pytest.mark.parametrize("private", [False, True])
+def test_pages_written_one_at_a_time_link_to_their_neighbours(tmp_path, private):
+    folder = study_of(tmp_path, [week_of("a", week, 1)[0] for week in range(3)], a=["a"])
+    pages = {
+        n: report(folder, period=f"2024-W0{n}", private=private, now=NOW)[0] for n in (1, 3, 2)
+    }
+    index = "../index" if private else "index"
+    for n, links in {1: [index, "2024-W02"], 2: ["2024-W01", index, "2024-W03"]}.items():
+        assert re.findall(r'<a href="([^"]*)\.html">', pages[n].read_text("utf-8")) == links
+    assert "← 2024-W02" in text_of(pages[3])
 
 
 def test_only_a_private_page_quotes_posts(folder):

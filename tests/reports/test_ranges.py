@@ -42,7 +42,33 @@ def test_a_range_includes_both_days_and_counts_an_author_once(folder, nurses):
 def test_a_period_of_another_kind_is_a_range_with_its_alerts(folder):
     path, _ = Study(folder.path).report(period="2024-02")
     assert path.name == "range-2024-02-01_2024-02-29.html"
-    assert "Nurses, in 2024-W07: warmth fell" in text_of(path)
+    assert "Nurses, in the week of 12 February 2024: warmth fell" in text_of(path)
+    assert "Nurses were described as colder" in re.search("<h1>.*", path.read_text("utf-8"))[0]
+
+
+def test_a_range_claims_only_the_dates_that_have_posts(folder):
+    study = Study(folder.path)
+    path, index = study.report(start="2023-11", end="2024-12")
+    text = text_of(path)
+    assert text.startswith("1 January – 18 February 2024 · Stereometer")
+    assert "dated 1 January – 18 February 2024 (UTC)" in text
+    assert "Of 1 November 2023 – 31 December 2024, there are posts only for 1 January – " in text
+    assert text.count("December") == 1
+    assert "December" not in text_of(index)
+    sides = ("nurses@2024-02..2024-12", "teachers@2024-01")
+    assert "Comparison · 1 January – 18 February 2024" in text_of(study.report(compare=sides)[0])
+
+
+def test_a_comparison_explains_itself_and_has_one_page_however_it_is_spelled(folder):
+    study = Study(folder.path)
+    path, _ = study.report(compare=("nurses", "teachers"), period="2024-W07")
+    assert path.name == "compare-nurses-teachers-2024-02-12_2024-02-18.html"
+    assert study.report(compare=("NURSES", "Teachers"), period="2024-W07")[0] == path
+    assert "are they friendly and honest?" in text_of(path)
+    assert "They were not tested, so some may differ by chance" in text_of(path)
+    saved = differences(path).loc["warmth"]
+    assert list(saved[["first_side", "second_side"]]) == ["Nurses", "Teachers"]
+    assert saved["about"] == "Nurses less Teachers · 12–18 February 2024 · Source: archive"
 
 
 def test_two_ranges_are_compared(folder, nurses):

@@ -30,8 +30,8 @@ class Talk:
 
     @classmethod
     def of(cls, statements: pd.DataFrame) -> "Talk":
-        """From the counted statements of one group, source and period."""
-        use = WordUse.of(statements["masked"]).by_voice(voices(statements))
+        """From the counted statements of one group and source. An author counts once."""
+        use = WordUse.of(statements["masked"]).by_voice(voices(statements.assign(period="")))
         return cls(pd.Series(use.matrix.sum(axis=0), index=use.words), use.matrix.shape[0])
 
 
@@ -40,7 +40,7 @@ Talks = dict[str | None, Talk]
 
 
 def talks_in(statements: pd.DataFrame) -> Talks:
-    """From the statements of one source and period."""
+    """From the statements of one source, in a period or a range."""
     counted = statements[statements["counted"]]
     return {str(group): Talk.of(rows) for group, rows in counted.groupby("group")}
 

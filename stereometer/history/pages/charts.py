@@ -115,7 +115,9 @@ def planes(
             sheet.text(NARROW - _SIDE / 2, top, line, colour=MUTED, align="center")
     else:
         x, y = posts
-        plot = _plane(sheet, NARROW - _SIDE - 2, f"Posts, {period}", posts_reach)
+        # A range's dates are too long to stand here.
+        title = "Posts" if " " in (period or "") else f"Posts, {period}"
+        plot = _plane(sheet, NARROW - _SIDE - 2, title, posts_reach)
         plot.strokes(
             [x.low, x.mean], [y.mean, y.low], [x.high, x.mean], [y.mean, y.high], PALETTE[0], 1.5
         )

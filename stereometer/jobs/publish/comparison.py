@@ -14,6 +14,7 @@ from stereometer.jobs.publish.contents import (
     statements_of,
     summarise_span,
     uncorrected_of,
+    with_posts,
 )
 from stereometer.jobs.publish.narrowing import checked_where
 from stereometer.jobs.refresh.results import StudyResults
@@ -22,7 +23,7 @@ from stereometer.records.attributes import SOURCE, Where
 from stereometer.reports.chapters import Chapter
 from stereometer.reports.quotes import choose_quotes
 from stereometer.reports.results import uncorrected_place
-from stereometer.reports.spans import TimeSpan
+from stereometer.reports.spans import TimeSpan, hull
 from stereometer.wording import label
 
 _TERM = "term:"
@@ -39,6 +40,8 @@ class Side:
     span: TimeSpan
     name: str
     having: Where
+    # The same however the side was spelled. It goes into the page's file name.
+    key: str
 
     @classmethod
     def parse(cls, text: str, folder: StudyFolder, *, span: TimeSpan, study: TimeSpan) -> "Side":
@@ -72,7 +75,10 @@ class Side:
         group, term = found
         name = f"“{term}”" if term else label(group)
         name += "".join(f" ({each})" for each in having)
-        if dates := dates.strip():
+        key = _TERM * (term in config.groups) + (term or group)
+        key += "".join(f"[{each}]" for each in having)
+        if dates := dates.strip().upper():
+            key += f"@{dates}"
             if config.is_timeless:
                 raise needs_time(f"--compare {text!r}")
             first, dots, last = dates.partition("..")
@@ -80,13 +86,13 @@ class Side:
             name += (
                 f" ({f'{first} to {last}' if first and last else span.dates if dots else first})"
             )
-        return cls(group, term, span, name, having)
+        return cls(group, term, span, name, having, key)
 
 
 def comparison_chapters(
     study: StudyResults, first: Side, second: Side, *, private: bool, by: str | None
 ) -> list[Chapter]:
-    if replace(first, name="") == replace(second, name=""):
+    if replace(first, name="", key="") == replace(second, name="", key=""):
         raise UsageError(
             f"--compare: Both sides are {first.name}. Name two groups or terms, or two ranges, "
             "like: --compare women@2012 women@2013"
@@ -114,9 +120,10 @@ def _chapter(
         rows = rows[rows["term"] == side.term] if side.term else rows
         named = rows.assign(group=side.name)
         [group] = summarise_span(named, side.name, span=side.span, settings=settings)
-        group.span, group.heading = side.span, side.name if side.having else ""
         without = uncorrected_of(study, source, side.group, side.span, having=side.having)
         group.uncorrected = uncorrected_place(without, term=side.term)
+        group.span = with_posts(study, side.span, source, side.having)
+        group.heading = side.name if side.having else ""
         # The sides are compared with each other, and with nothing else.
         group.theme_searches = [each for each in group.theme_searches if not each.term]
         groups.append(group)
@@ -124,8 +131,7 @@ def _chapter(
         if private:
             quotes[side.name] = choose_quotes(group, rows)
     spans = [side.span for side in sides]
-    whole = TimeSpan(min(span.start for span in spans), max(span.end for span in spans))
-    shown = of_groups(study, source, whole, groups)
+    shown = of_groups(study, source, hull(spans), groups)
     # What was missed between two ranges bears on neither.
     gaps = [(max(a, span.start), min(b, span.end)) for a, b in shown.gaps for span in spans]
     expired, unread = study.expired(source, *spans), study.unread(source, *spans)

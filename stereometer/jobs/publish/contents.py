@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from functools import partial
 
 import pandas as pd
+from markupsafe import Markup
 
-from stereometer.analysis.comparison import extremes
+from stereometer.analysis.comparison import extremes, less
 from stereometer.analysis.lasting import fates
 from stereometer.analysis.prospects import prospects
 from stereometer.analysis.smoothing import smoothed_levels
 from stereometer.analysis.summary import summarise_range
 from stereometer.analysis.themes import follow_themes
-from stereometer.config.schema import AnalysisSettings
+from stereometer.config.schema import AnalysisSettings, Config
+from stereometer.history.then_and_now import Books
 from stereometer.jobs.refresh import refresh
 from stereometer.jobs.refresh.batches import map_statements
 from stereometer.jobs.refresh.results import StudyResults
@@ -23,12 +25,13 @@ from stereometer.reports.quotes import Quotes, choose_quotes
 from stereometer.reports.results import (
     UNTESTED,
     GroupResult,
+    Row,
     SourceResults,
     Tables,
     by_group,
     uncorrected_place,
 )
-from stereometer.reports.spans import TimeSpan
+from stereometer.reports.spans import TimeSpan, hull
 from stereometer.storage import statements, summaries, trials
 from stereometer.storage.statements import Selection
 
@@ -47,6 +50,7 @@ def details_of(study: StudyResults, periods: Sequence[str]) -> Tables:
     # A term is clustered only for the periods that were asked for, so it has no past to follow.
     whole = clusters["term"] == ""
     of_terms = clusters[~whole].assign(theme=clusters["cluster"][~whole], status="first")
+    of_terms = of_terms.assign(appeared=False, into=0)
     followed = [follow_themes(clusters[whole], cells), of_terms]
     tables["clusters"] = pd.concat([each for each in followed if len(each)] or [of_terms])
     return tables | {"cells": cells[cells["period"].isin(periods)]}
@@ -104,9 +108,11 @@ def of_groups(
     tests = tests[(tests["source"] == source) & (tests["period"] <= last)]
     ran = tests.loc[~tests["status"].isin(UNTESTED), "period"]
     shifts = [alert for alert in alerts if alert["kind"] == "shift"]
+    for group in groups:
+        group.differences = _differences(group, groups, config)
     return SourceResults(
         source,
-        span,
+        span if span.period else with_posts(study, span, source),
         config,
         study.now,
         groups,
@@ -125,6 +131,7 @@ def of_groups(
         fates=fates(shifts, series, tests),
         periods_tested=ran[ran >= span.first_period(config.period).id].nunique(),
         smooth=partial(smoothed_levels, min_voices=config.analysis.min_voices),
+        asked=None if span.period else span,
     )
 
 
@@ -132,6 +139,49 @@ def _corrections_before(study: StudyResults, source: str, span: TimeSpan) -> int
     rows, first = study.tables["uncorrected"], span.first_period(study.folder.config.period).id
     rows = rows[(rows["source"] == source) & (rows["period"] < first) & (rows["term"] == "")]
     return int(rows["corrections"].sum()) // len(AXES)
+
+
+def with_posts(study: StudyResults, span: TimeSpan, source: str, having: Where = ()) -> TimeSpan:
+    """From the first day of a range that has posts, or had until they expired, to the last."""
+    if span.is_timeless:
+        return span
+    selection = Selection(
+        source=source, start=span.start, end=span.end, having=study.having + having
+    )
+    with study.folder.store.read() as db:
+        ends = [Period.containing(each, "day") for each in statements.first_and_last(db, selection)]
+    ends += map(Period.parse, study.expired(source, span))
+    return hull([TimeSpan.of(each) for each in ends]).within(span) if ends else span
+
+
+def history_of(study: StudyResults, books: Books, shown: SourceResults) -> Markup | None:
+    """The section "Then and now"."""
+    rows = [
+        (
+            group.name,
+            group.voices,
+            axis,
+            *(group.place[axis + end] for end in ("", "_low", "_high")),
+        )
+        for group in shown.measured
+        for axis in AXES
+    ]
+    return books.section(
+        source=shown.source,
+        period=shown.span.last_period(shown.config.period).id,
+        estimates=pd.DataFrame(rows, columns=["group", "voices", "axis", "mean", "low", "high"]),
+        span=None if shown.span.period else shown.span,
+        having=study.having,
+    )
+
+
+def _differences(group: GroupResult, groups: Sequence[GroupResult], config: Config) -> list[Row]:
+    terms = [row for row in group.terms if row["voices"] >= config.analysis.min_voices]
+    pairs = [(f"“{row['term']}” less “{terms[0]['term']}”", row, terms[0]) for row in terms[1:]]
+    if group.measured and (settings := config.groups.get(group.name)):
+        versus = [each for each in groups if each.measured and each.name == settings.versus]
+        pairs += [(f"{group.label} less {each.label}", group.place, each.place) for each in versus]
+    return [{"name": name} | less(first, second) for name, first, second in pairs]
 
 
 def quotes_of(study: StudyResults, shown: SourceResults) -> dict[str, Quotes]:

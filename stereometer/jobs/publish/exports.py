@@ -151,7 +151,8 @@ def _clusters(db: Db) -> pd.DataFrame:
     themes = follow_themes(summaries.read(db, "clusters"), summaries.read(db, "cells"))
     keys = ["period", *SERIES, "term"]
     attempts = summaries.read(db, "clusterings")[[*keys, "unclustered"]]
-    present = themes[themes["status"] != "gone"].merge(attempts, on=keys)
+    present = themes[themes["cluster"] > 0].drop(columns=["appeared", "into"])
+    present = present.merge(attempts, on=keys)
     return present.sort_values([*keys, "cluster"], ignore_index=True)
 
 

@@ -3,7 +3,7 @@
 import threading
 from pathlib import Path
 
-from stereometer.jobs.publish.contents import of_period
+from stereometer.jobs.publish.contents import of_period, with_posts
 from stereometer.jobs.publish.outputs import is_free
 from stereometer.jobs.refresh.results import StudyResults
 from stereometer.periods import Period
@@ -11,7 +11,7 @@ from stereometer.reports import ownership
 from stereometer.reports.chapters import Chapter, index_page
 from stereometer.reports.page import write_page
 from stereometer.reports.results import Row
-from stereometer.reports.spans import TimeSpan
+from stereometer.reports.spans import TimeSpan, hull
 from stereometer.storage import inputs
 from stereometer.storage.files import can_write
 
@@ -36,15 +36,20 @@ def write_index(study: StudyResults) -> list[Path]:
         chapters.append(Chapter(of_period(study, source, shown["period"], {})))
         alerts = [alert for alert in reversed(study.alerts) if alert["source"] == source]
         recent[source] = alerts[:_RECENT_ALERTS]
+    covered = [with_posts(study, study.span, source) for source in study.sources]
     with _LISTING:
+        pages = ownership.period_pages(folder.reports, kind)
+        for chapter in chapters:
+            id = chapter.results.span.id
+            chapter.page = f"{id}.html" if id in pages else None
         page = index_page(
             chapters,
-            study=study.span if periods else None,
+            study=hull(covered) if periods else None,
             kind=kind,
             periods=periods,
             read=read,
             recent_alerts=recent,
-            pages=ownership.period_pages(folder.reports, kind),
+            pages=pages,
             others=ownership.other_pages(folder.reports, kind),
             has_history=ownership.is_ours(folder.reports / ownership.HISTORY_NAME),
         )

@@ -1,18 +1,16 @@
 """Write the pages of periods."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from functools import partial
 from itertools import pairwise
 from operator import call
 from pathlib import Path
 
-import pandas as pd
-
 from stereometer.history.then_and_now import Books
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.processes import in_processes
-from stereometer.jobs.publish.contents import details_of, of_period, quotes_of
+from stereometer.jobs.publish.contents import details_of, history_of, of_period, quotes_of
 from stereometer.jobs.publish.index import write_index
 from stereometer.jobs.publish.outputs import is_free
 from stereometer.jobs.refresh.pages import note_pages, page_stamp, stale_pages
@@ -57,12 +55,19 @@ def write_periods(
 ) -> list[Path]:
     """Write these periods' pages, except public ones that are fresh. Returns those written."""
     folder = study.folder
-    # A private page, or one saved elsewhere, has no stamp, and no neighbours to link to.
-    public = [id for id, path in paths.items() if path == folder.page(id)]
-    linked = _links([*public, *ownership.period_pages(folder.reports, folder.config.period)])
-    links = {id: linked[id] for id in public}
-    stale = stale_pages(study, links)
-    if not (due := [id for id in paths if id in stale or id not in links]):
+    # A page that is saved elsewhere has no neighbours to link to.
+    usual = {id for id, path in paths.items() if path == folder.page(id, private=private)}
+    home = folder.private_reports if private else folder.reports
+    there = ownership.period_pages(home, folder.config.period)
+    order, added = sorted(usual | there), usual - there
+    # The neighbours of a new page have to link to it.
+    usual |= {id for pair in pairwise(order) if added.intersection(pair) for id in pair}
+    paths = {**paths} | {id: folder.page(id, private=private) for id in sorted(usual)}
+    links = {id: own for id, own in _links(order, private=private).items() if id in usual}
+    # Only public pages in their usual place have a stamp.
+    stamped = {} if private else links
+    stale = stale_pages(study, stamped)
+    if not (due := [id for id in paths if id in stale or id not in stamped]):
         return []
     details, books = details_of(study, due), Books(folder)
 
@@ -70,13 +75,11 @@ def write_periods(
         chapters = []
         for source in [each for period, each in study.heard if period == id] or study.sources:
             shown = of_period(study, source, id, details)
-            measured = _measured(study, source, id)
-            history = books.section(source=source, period=id, estimates=measured)
+            history = history_of(study, books, shown)
             chapters.append(Chapter(shown, quotes_of(study, shown) if private else {}, history))
         page = partial(report_page, chapters, reasons=REASONS, private=private)
-        if id in links:
-            return partial(page, stamp=ownership.PERIOD, links=links[id])
-        return partial(page, stamp=ownership.ALWAYS, links=[])
+        stamp = ownership.PERIOD if id in stamped else ownership.ALWAYS
+        return partial(page, stamp=stamp, links=links.get(id, []))
 
     pages = in_processes(call, map(prepare, due), workers=len(due) // _PAGES_A_WORKER)
     unnoted = {}
@@ -107,17 +110,9 @@ def index_link(*, private: bool) -> tuple[str, str]:
     return "All reports", "../index" if private else "index"
 
 
-def _measured(study: StudyResults, source: str, period: str) -> pd.DataFrame:
-    """The estimates of the whole groups with enough voices."""
-    rows = study.tables["estimates"]
-    rows = rows[(rows["source"] == source) & (rows["period"] == period) & (rows["term"] == "")]
-    return rows[rows["voices"] >= study.folder.config.analysis.min_voices]
-
-
-def _links(periods: Iterable[str]) -> dict[str, list[tuple[str, str]]]:
+def _links(order: list[str], *, private: bool) -> dict[str, list[tuple[str, str]]]:
     """Each page's links to the index and to the pages before and after it."""
-    order = sorted(set(periods))
-    links = {id: [index_link(private=False)] for id in order}
+    links = {id: [index_link(private=private)] for id in order}
     for earlier, later in pairwise(order):
         links[later].insert(0, (f"← {earlier}", earlier))
         links[earlier].append((f"{later} →", later))

@@ -9,9 +9,10 @@ from typing import Any
 
 from stereometer.analysis.mix import LEAST_VOICES
 from stereometer.errors import StereometerError, UsageError
+from stereometer.history.then_and_now import Books
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.publish.comparison import Side, comparison_chapters
-from stereometer.jobs.publish.contents import of_range, quotes_of
+from stereometer.jobs.publish.contents import history_of, of_range, quotes_of
 from stereometer.jobs.publish.exports import narrowed
 from stereometer.jobs.publish.index import write_index
 from stereometer.jobs.publish.narrowing import check_public, checked_name, checked_where
@@ -36,7 +37,7 @@ from stereometer.reports.chapters import Chapter, comparison_page, report_page, 
 from stereometer.reports.charts import Chart
 from stereometer.reports.methods import methods
 from stereometer.reports.page import write_page
-from stereometer.reports.spans import TimeSpan
+from stereometer.reports.spans import TimeSpan, hull
 from stereometer.storage import summaries
 from stereometer.storage.statements import Selection
 
@@ -152,7 +153,10 @@ class _Request:
         path = self._claim(name)
         shown = [of_range(study, source, span) for source in sources]
         chapters = [Chapter(each, quotes_of(study, each) if self._quotes else {}) for each in shown]
-        title = ", ".join([*self._conditions, span.title])
+        books = Books(study.folder)
+        for chapter in [] if self.brief else chapters:
+            chapter.history = history_of(study, books, chapter.results)
+        title = ", ".join([*self._conditions, _covered(chapters).title])
         return self._write(path, name, partial(report_page, reasons=REASONS), chapters, title)
 
     def split(self, by: str, span: TimeSpan) -> Path:
@@ -161,7 +165,7 @@ class _Request:
         name = f"by-{figures.slug(by, *self._conditions)}-{span.id}"
         path = self._claim(name)
         chapters = split_chapters(self.study, by, span, private=self._quotes)
-        title = ", ".join([f"By {by}", *self._conditions, span.dates])
+        title = ", ".join([f"By {by}", *self._conditions, _covered(chapters).dates])
         return self._write(path, name, split_page, chapters, title)
 
     def comparison(self, texts: Sequence[str], span: TimeSpan, by: str | None) -> Path:
@@ -172,11 +176,10 @@ class _Request:
         for side in (first, second):
             self._check_public(side.span, side.having)
         chapters = comparison_chapters(study, first, second, private=self._quotes, by=by)
-        whole = chapters[0].results.span
-        title = ", ".join(
-            [f"{first.name} compared with {second.name}", *self._conditions, whole.dates]
-        )
-        name = f"compare-{figures.slug(*texts, *self._conditions, *filter(None, [by]))}-{whole.id}"
+        sides = f"{first.name} compared with {second.name}"
+        title = ", ".join([sides, *self._conditions, _covered(chapters).dates])
+        slug = figures.slug(first.key, second.key, *self._conditions, *filter(None, [by]))
+        name = f"compare-{slug}-{hull([first.span, second.span]).id}"
         page = partial(comparison_page, least_shared=LEAST_VOICES)
         return self._write(self._claim(name), name, page, chapters, title)
 
@@ -214,6 +217,10 @@ class _Request:
             raise UsageError(
                 f"This study has no posts in {span.title}. It covers {periods[0]} to {periods[-1]}."
             )
+
+
+def _covered(chapters: Sequence[Chapter]) -> TimeSpan:
+    return hull([chapter.results.span for chapter in chapters])
 
 
 def _check_options(

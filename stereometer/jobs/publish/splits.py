@@ -17,7 +17,7 @@ from stereometer.records.attributes import SOURCE
 from stereometer.reports.chapters import Chapter
 from stereometer.reports.quotes import choose_quotes
 from stereometer.reports.results import Split, uncorrected_place
-from stereometer.reports.spans import TimeSpan
+from stereometer.reports.spans import TimeSpan, hull
 from stereometer.wording import label
 
 MOST_VALUES = 12
@@ -60,6 +60,7 @@ def _chapter(
     results = replace(
         each[0],
         source=", ".join(sources),
+        span=hull([part.span for part in each]),
         alerts=[],
         fates=[],
         gaps=[gap for part in each for gap in part.gaps],

@@ -19,6 +19,7 @@ from stereometer.reports.results import Row
 # The caption and the save links.
 _FRAME_BYTES = 800
 _MARGIN = 12
+_DEMO = "Demo: generated posts, about no real group"
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,10 @@ class Caption:
     dates: str
     source: str
     generated: bool = False
+
+    @property
+    def origin(self) -> str:
+        return self.source if self.dates in self.title else f"{self.dates} · {self.source}"
 
 
 class Chart:
@@ -52,6 +57,7 @@ class Chart:
         narrow: Sheet | None = None,
     ) -> None:
         self.name, self.title, self.alt, self.data = caption.name, caption.title, alt, data
+        self._about = caption
         self._sheet, self._marks = sheet, markup(sheet.figure.artists)
         drawn = len(sheet.figure.artists)
         self._saved_box = left, top, right, bottom = _add_caption(sheet, caption, note, key)
@@ -81,7 +87,7 @@ class Chart:
 
     @cached_property
     def csv_link(self) -> str:
-        return csv_link(self.data)
+        return csv_link(self.data, self._about)
 
     @property
     def size(self) -> int:
@@ -107,9 +113,11 @@ class Chart:
         return Markup(root)
 
 
-def csv_link(data: pd.DataFrame) -> str:
-    stream = io.StringIO()
-    write_csv(data, stream)
+def csv_link(data: pd.DataFrame, caption: Caption) -> str:
+    """The first row's `about` says what the file shows."""
+    stream, about = io.StringIO(), [caption.title, caption.origin, _DEMO * caption.generated]
+    column = [" · ".join(filter(None, about)), *[""] * len(data)]
+    write_csv(data.assign(about=column[: len(data)]), stream)
     return "data:text/csv;charset=utf-8," + quote(stream.getvalue(), safe=",:", errors="replace")
 
 
@@ -120,10 +128,7 @@ def _whole(sheet: Sheet) -> Box:
 def _add_caption(sheet: Sheet, caption: Caption, note: str, key: Sequence[KeyEntry]) -> Box:
     """Above and below the sheet, where a page does not show it. Returns the box of the whole."""
     heading = [(line, 14, INK, True) for line in wrap(caption.title, sheet.width, 14, True)]
-    about = (
-        caption.source if caption.dates in caption.title else f"{caption.dates} · {caption.source}"
-    )
-    heading += [(line, 11, MUTED, False) for line in wrap(about, sheet.width, 11)]
+    heading += [(line, 11, MUTED, False) for line in wrap(caption.origin, sheet.width, 11)]
     top = -17 * len(heading) - 4
     for row, (line, size, colour, bold) in enumerate(heading):
         sheet.text(0, top + 17 * row + 8, line, size=size, colour=colour, bold=bold)
@@ -133,7 +138,6 @@ def _add_caption(sheet: Sheet, caption: Caption, note: str, key: Sequence[KeyEnt
         bottom += 15
     if caption.generated:
         sheet.box(Box(0, bottom + 6, sheet.width, bottom + 26), BANNER)
-        warning = "Demo: generated posts, about no real group"
-        sheet.text(sheet.width / 2, bottom + 16, warning, size=11, align="center", bold=True)
+        sheet.text(sheet.width / 2, bottom + 16, _DEMO, size=11, align="center", bold=True)
         bottom += 26
     return Box(-_MARGIN, top - _MARGIN, sheet.width + _MARGIN, bottom + _MARGIN)

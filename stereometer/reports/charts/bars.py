@@ -17,8 +17,11 @@ _ROW = 36
 _LEFT = 128
 
 
-def intervals(places: pd.DataFrame, caption: Caption) -> Chart:
-    """`places` has a row each: `name`, `voices`, and each axis with its _low and _high."""
+def intervals(places: pd.DataFrame, caption: Caption, *, others: int = 0) -> Chart:
+    """`places` has a row each: `name`, `voices`, and each axis with its _low and _high.
+
+    The last `others` are other groups, and are shaded.
+    """
     sheet = Sheet(NARROW, _ROW * len(places) + 24)
     key = [
         KeyEntry(name, axis.colour, AXIS_MARKERS[name], text_colour=axis.colour)
@@ -28,16 +31,20 @@ def intervals(places: pd.DataFrame, caption: Caption) -> Chart:
     sheet.height += top
     # Real means often lie so near zero that, on the whole scale, a dot would hide its interval.
     reach = 0.4 if np.abs(places[PLACE].to_numpy(float)).max() <= 0.4 else 1
-    box = Box(_LEFT, top + 4, NARROW - 14, sheet.height - 20)
+    box = Box(_LEFT, top + 4, NARROW - 46, sheet.height - 20)
     plot = sheet.plot(box, (-reach, reach), (len(places), 0))
-    plot.x_axis(40, grid=True)
+    if others:
+        sheet.box(Box(0, box.bottom - _ROW * others, NARROW, box.bottom), WASH)
+    plot.x_axis(36, grid=True)
     rows = np.arange(len(places))
     ends = box.top + _ROW * (rows + 1)
-    sheet.strokes(0, ends, box.right, ends, RULE, 0.6)
-    for (name, axis), part in zip(AXES.items(), np.linspace(0.36, 0.64, len(AXES)), strict=True):
+    sheet.strokes(0, ends, NARROW, ends, RULE, 0.6)
+    for (name, axis), part in zip(AXES.items(), np.linspace(0.32, 0.68, len(AXES)), strict=True):
         low, high, y = places[f"{name}_low"], places[f"{name}_high"], rows + part
         plot.strokes(low, y, high, y, axis.colour, 3, alpha=0.35)
         plot.dots(places[name], y, axis.colour, 7.5, AXIS_MARKERS[name])
+        for line, mean in zip(box.top + _ROW * y, places[name], strict=True):
+            sheet.text(NARROW - 2, line, signed(mean), size=11, colour=axis.colour, align="right")
     for end, row in zip(ends, places.to_dict("records"), strict=True):
         sheet.text(0, end - 25, shorten(row["name"], _LEFT - 4, 12))
         sheet.note(0, end - 11, counted(row["voices"], "voice"))
@@ -45,7 +52,8 @@ def intervals(places: pd.DataFrame, caption: Caption) -> Chart:
         sheet.spots.append(Spot(row, said, Box(0, end - _ROW, NARROW, end)))
     alt = " ".join(spot.description for spot in sheet.spots)
     data = places[["name", "voices", *PLACE]]
-    return Chart(sheet, caption, note="Means, with 95% intervals.", alt=alt, data=data)
+    note = "Means, with 95% intervals." + " The shaded row is another group’s own." * bool(others)
+    return Chart(sheet, caption, note=note, alt=alt, data=data)
 
 
 def side_by_side(places: pd.DataFrame, caption: Caption, *, width: int) -> Chart:

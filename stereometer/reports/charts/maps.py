@@ -211,4 +211,8 @@ def theme_map(themes: list[Row], cells: pd.DataFrame, caption: Caption) -> Chart
     alt = " ".join(spot.description for spot in sheet.spots)
     alt = alt or "The voices gather nowhere in particular."
     note = "A larger dot is more voices. Grey is in no theme."
-    return Chart(sheet, caption, note=note, key=key, alt=alt, data=cells)
+    listing = pd.DataFrame(themes, columns=["theme", *PLANE, "size", "share", "status", "words"])
+    parts = {"theme": listing.rename(columns={"size": "voices"}), "dot": cells}
+    data = pd.concat([rows.assign(row=name) for name, rows in parts.items() if len(rows)])
+    data = data.reindex(columns=["row", *cells.columns, "share", "status", "words"])
+    return Chart(sheet, caption, note=note, key=key, alt=alt, data=data.reset_index(drop=True))

@@ -15,11 +15,12 @@ from stereometer.reports.charts import Caption, Chart
 from stereometer.reports.charts.sheet import Box, KeyEntry, Limits, Plot, Sheet, Spot
 from stereometer.reports.charts.style import ALERT, AXIS_DASHES, AXIS_MARKERS, MUTED, NARROW
 from stereometer.reports.charts.timeline import LABELS_HEIGHT, day, middles, time_plot
-from stereometer.reports.results import PLACE, Row
+from stereometer.reports.results import KINDS, PASSING, PLACE, Row
 from stereometer.wording import counted, listed, scores, signed
 
 _GAP = "#e9e7e2"
-_MARKERS = {"shift": "D", "campaign": "v"}
+_MARKERS = {"shift": "D", "campaign": "v", "spike": "^", "thread": "s", "mix": "o", "season": "p"}
+_COLOURS = {kind: MUTED if kind in PASSING else ALERT for kind in _MARKERS}
 _BORDER = (4, 3)
 
 
@@ -95,7 +96,7 @@ def _draw(
         KeyEntry(name, axis.colour, dashes=AXIS_DASHES[name], text_colour=axis.colour)
         for name, axis in AXES.items()
     ]
-    key += [KeyEntry(kind, ALERT, _MARKERS[kind], text_colour=ALERT) for kind in marked]
+    key += [KeyEntry(KINDS[k], _COLOURS[k], _MARKERS[k], text_colour=_COLOURS[k]) for k in marked]
     key += [KeyEntry("gap", _GAP, "s")] * bool(timeline.gaps)
     box = Box(32, sheet.key(key) + 8, width - 34, sheet.height - LABELS_HEIGHT)
     plot = time_plot(sheet, box, periods[0], periods[-1], timeline.limits)
@@ -110,8 +111,8 @@ def _draw(
     for kind, found in marked.items():
         x = plot.pixels(times[[ids[id] for id in found]], 0)[:, 0]
         top = box.top + (0 if kind == "shift" else 9)
-        sheet.strokes(x, box.bottom, x, top, ALERT, 0.8, alpha=0.45)
-        sheet.dots(x, top, ALERT, 8, _MARKERS[kind])
+        sheet.strokes(x, box.bottom, x, top, _COLOURS[kind], 0.8, alpha=0.45)
+        sheet.dots(x, top, _COLOURS[kind], 8, _MARKERS[kind])
     is_open = lined["period"].isin(timeline.open if dotted is None else ()).to_numpy()
     # A line never crosses a thin period or a change of instrument, nor reaches an open period.
     breaks = np.flatnonzero((np.diff(at) > 1) | changed | is_open[1:]) + 1

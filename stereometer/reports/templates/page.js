@@ -17,13 +17,14 @@ for (const button of document.querySelectorAll(".save button")) {
   });
 }
 
-// A link to a folded section unfolds it.
-function unfoldTarget() {
-  const section = document.getElementById(location.hash.slice(1))?.closest("details");
+// A link to a folded section unfolds it, even if the address already names it.
+function unfold(hash) {
+  const section = document.getElementById(hash.slice(1))?.closest("details");
   if (section) section.open = true;
 }
-addEventListener("hashchange", unfoldTarget);
-unfoldTarget();
+addEventListener("hashchange", () => unfold(location.hash));
+addEventListener("click", (event) => unfold(event.target.closest("a")?.hash ?? ""));
+unfold(location.hash);
 
 // Paper cannot be clicked.
 let folded = [];
