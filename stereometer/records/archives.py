@@ -54,7 +54,7 @@ class Tally:
 
 
 @dataclass(slots=True)
-class Reading:
+class InputReading:
     """How far one input has been read, with one set of options and terms."""
 
     # Of the checksum, the options and the terms. Empty for a pipe until its end gives the checksum.

@@ -9,20 +9,20 @@ from functools import cache
 import pandas as pd
 import pyarrow as pa
 
-from stereometer.records.archives import Reading, Tally, Unread
+from stereometer.records.archives import InputReading, Tally, Unread
 from stereometer.storage.store import Db
 
 
-def readings(db: Db) -> dict[str, Reading]:
+def readings(db: Db) -> dict[str, InputReading]:
     found = {}
     for row in db.sql("SELECT * EXCLUDE (serial) FROM readings").to_arrow_table().to_pylist():
         row |= {"formats": set(row["formats"]), "sources": set(row["sources"])}
         tally = Tally(**{column.name: row.pop(column.name) for column in fields(Tally)})
-        found[row["key"]] = Reading(**row, tally=tally)
+        found[row["key"]] = InputReading(**row, tally=tally)
     return found
 
 
-def save(db: Db, changed: Sequence[Reading]) -> None:
+def save(db: Db, changed: Sequence[InputReading]) -> None:
     rows = []
     for reading in changed:
         row = asdict(reading)

@@ -32,7 +32,7 @@ from stereometer.jobs.layout import own_files
 from stereometer.periods import NO_DATE, needs_time
 from stereometer.progress import OnProgress, Progress, unwatched
 from stereometer.records import Batch
-from stereometer.records.archives import Reading, Tally
+from stereometer.records.archives import InputReading, Tally
 from stereometer.storage import inputs, posts
 from stereometer.storage.posts import Added
 
@@ -131,7 +131,7 @@ class _Run:
         self._outcomes: list[InputResult] = []
         self._added = Added()
         self._batch = empty
-        self._changed: dict[str, Reading] = {}
+        self._changed: dict[str, InputReading] = {}
         self._committed_at = time.monotonic()
         self._positions: dict[Input, int] = {}
         self._bytes_done = self._posts_read = 0
@@ -156,9 +156,9 @@ class _Run:
                 self._pass_over(archive, "refused", Tally(faults=[str(error.strerror)]))
 
     def _start(
-        self, archive: Archive, readings: dict[str, Reading], seen: set[str]
+        self, archive: Archive, readings: dict[str, InputReading], seen: set[str]
     ) -> Iterator[Input]:
-        reading = Reading("", Path(archive.name).name, "", 0, self._terms)
+        reading = InputReading("", Path(archive.name).name, "", 0, self._terms)
         if archive.is_file:
             reading.sha256, reading.size = archive.sha256(), archive.size or 0
         # By its name too, since it may have grown. Its stored posts must keep their ids and texts.
@@ -233,17 +233,17 @@ class _Run:
         self._bytes_done += archive.size or 0
 
 
-def _give_keys(reading: Reading, options: ReadOptions) -> None:
+def _give_keys(reading: InputReading, options: ReadOptions) -> None:
     reading.posts_key = _key(reading, replace(options, keep=()))
     # The first release kept no attributes, so its reading of the input does not stand for this one.
     reading.key = _key(reading, options) + ("+" if options.first_rules else "")
 
 
-def _posts_key(reading: Reading) -> str:
+def _posts_key(reading: InputReading) -> str:
     return reading.posts_key or reading.key
 
 
-def _key(reading: Reading, options: ReadOptions) -> str:
+def _key(reading: InputReading, options: ReadOptions) -> str:
     parts = (reading.sha256, reading.terms, options.digest)
     return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:32]
 

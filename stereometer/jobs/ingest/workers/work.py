@@ -15,7 +15,7 @@ from stereometer.jobs.ingest.workers.sieve import Sieve
 from stereometer.pipeline.measuring import Recipe, measurer
 from stereometer.pipeline.pseudonyms import pseudonymise_post
 from stereometer.records import Batch
-from stereometer.records.archives import Reading, Tally
+from stereometer.records.archives import InputReading, Tally
 
 Label = TypeVar("Label")
 
@@ -26,7 +26,7 @@ class Input:
 
     archive: Archive
     options: ReadOptions
-    reading: Reading
+    reading: InputReading
     # All its chunks, those that `reading` has already got past included.
     chunks: Generator[Chunk]
 
