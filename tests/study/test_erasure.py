@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from stereometer.analysis import summary
 from stereometer.jobs.ingest import erasure
 from stereometer.jobs.ingest.erasure import expire
 from stereometer.jobs.ingest.forgetting import forget
@@ -50,6 +51,22 @@ def test_the_id_in_an_export_can_be_forgotten(folder):
     (id,) = table(folder, "statements", now=NOW)["post_id"]
     assert forget(folder, now=NOW, post_ids=[id], authors=[]) == 1
     assert voices(folder) == {}
+
+
+def test_a_reader_that_races_forget_stores_no_erased_word(folder, cli, monkeypatch):
+    ingest(folder, [post(n, SECRET, author=f"a{n}") for n in range(3)])
+    ingest(folder, [post(n, author=f"a{n}") for n in range(3, 6)])
+    compute, forgotten = summary.phrase_tables, []
+
+    def slowly(*arguments):
+        if not forgotten:
+            forgotten.append(cli("forget", *(f"--post={n}" for n in range(3)), cwd=folder.path))
+        return compute(*arguments)
+
+    monkeypatch.setattr(summary, "phrase_tables", slowly)
+    assert set(table(folder, "phrases", now=NOW)["phrase"]) == {"kind"}
+    assert forgotten
+    assert not in_files(folder, b"xylophonic")
 
 
 def test_words_that_forgotten_posts_shared_leave_the_aggregates_too(folder):

@@ -6,7 +6,15 @@ from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.refresh import DERIVED, refresh
 from stereometer.periods import Period
 from stereometer.reports.ownership import remove_private_pages
-from stereometer.storage import instruments, meta, posts, summaries, tombstones, watchlist
+from stereometer.storage import (
+    clearings,
+    instruments,
+    meta,
+    posts,
+    summaries,
+    tombstones,
+    watchlist,
+)
 from stereometer.storage.store import Db
 
 
@@ -49,6 +57,8 @@ def erase_leftovers(folder: StudyFolder, *, now: datetime) -> None:
         is_part_way = instruments.are_mixed(db)
     if mark is None:
         return
+    with folder.store.write() as db:
+        clearings.begin(db)
     # Stored phrases, cluster labels and explanations may hold the erased posts' words.
     if not is_part_way:
         refresh(folder, DERIVED, now=now, details=detailed)

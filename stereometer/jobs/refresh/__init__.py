@@ -2,13 +2,14 @@
 
 import threading
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.refresh import alerts, stamps
 from stereometer.jobs.refresh.summaries import summarise
-from stereometer.storage import instruments
+from stereometer.storage import clearings, instruments
 from stereometer.storage.summaries import PARTS
 
 DERIVED = {table for tables in PARTS.values() for table in tables}
@@ -37,12 +38,21 @@ def refresh(
     if stale:
         # Threads that find the same work wait for the first, and then find it done.
         with _LOCKS.setdefault(folder.path, threading.Lock()):
-            # Stamps are read before the statements, so a post that arrives between is not missed.
-            with folder.store.read() as db:
-                instruments.refuse_if_mixed(db)
-                stale = stamps.stale(db, folder.config, parts, now=now, details=details)
-                spoiled = stamps.spoiled(db, folder.config, now)
-            summarise(folder, stale)
-            alerts.find(folder, stale, spoiled)
+            _recompute(folder, parts, now, details)
     if troubles is not None:
         alerts.store_troubles(folder, troubles)
+
+
+def _recompute(
+    folder: StudyFolder, parts: list[str], now: datetime, details: Collection[str] | None
+) -> None:
+    while True:
+        # Stamps are read before the statements, so a post that arrives between is not missed.
+        with folder.store.read() as db:
+            instruments.refuse_if_mixed(db)
+            stale = stamps.stale(db, folder.config, parts, now=now, details=details)
+            spoiled, clearing = stamps.spoiled(db, folder.config, now), clearings.latest(db)
+        with suppress(clearings.Overtaken):
+            summarise(folder, stale, clearing=clearing)
+            alerts.find(folder, stale, spoiled, clearing=clearing)
+            return

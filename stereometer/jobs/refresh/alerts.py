@@ -30,7 +30,7 @@ from stereometer.reports.alerts import (
     interruption_alert,
     shift_alert,
 )
-from stereometer.storage import attributes, cursors, gaps, statements, summaries
+from stereometer.storage import attributes, clearings, cursors, gaps, statements, summaries
 from stereometer.storage.statements import Selection
 from stereometer.storage.store import Db
 
@@ -53,7 +53,9 @@ class _Tested(NamedTuple):
     settled: list[Alert]
 
 
-def find(folder: StudyFolder, stale: Stale, spoiled: SourcePeriods) -> None:
+def find(
+    folder: StudyFolder, stale: Stale, spoiled: SourcePeriods, *, clearing: str | None
+) -> None:
     """Search the stale slices for campaigns, and test them for shifts."""
     found, tested = {}, _Tested([], [], [])
     if "campaigns" in stale:
@@ -65,7 +67,7 @@ def find(folder: StudyFolder, stale: Stale, spoiled: SourcePeriods) -> None:
             "alerts": [_as_frame(tested.alerts)],
         }
     if found:
-        with folder.store.write() as db:
+        with clearings.write_after(folder.store, clearing) as db:
             for part, tables in found.items():
                 summaries.replace(db, part, stale[part], tables)
             summaries.settle(db, pd.DataFrame(tested.settled))

@@ -12,11 +12,11 @@ from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.refresh.batches import map_statements
 from stereometer.jobs.refresh.stamps import Stale, windows
 from stereometer.jobs.refresh.uncorrected import uncorrected
-from stereometer.storage import summaries
+from stereometer.storage import clearings, summaries
 from stereometer.storage.statements import Selection
 
 
-def summarise(folder: StudyFolder, stale: Stale) -> None:
+def summarise(folder: StudyFolder, stale: Stale, *, clearing: str | None) -> None:
     stale = {part: stale[part] for part in ("estimates", "themes", "details") if part in stale}
     if not stale:
         return
@@ -40,7 +40,7 @@ def summarise(folder: StudyFolder, stale: Stale) -> None:
         if "estimates" in due:
             selection = replace(selection, periods=due["estimates"])
             pieces["estimates"]["uncorrected"].append(uncorrected(folder, selection))
-    with folder.store.write() as db:
+    with clearings.write_after(folder.store, clearing) as db:
         for part, stamps in stale.items():
             summaries.replace(db, part, stamps, pieces[part])
 
