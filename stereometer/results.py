@@ -3,6 +3,7 @@
 from stereometer.history.corpora import Replication, StoredCorpus
 from stereometer.jobs.editing import Edit
 from stereometer.jobs.explore.reading import Reading
+from stereometer.jobs.explore.views import View
 from stereometer.jobs.ingest.monitor import MonitorRun
 from stereometer.jobs.inspecting import Inspection
 from stereometer.jobs.publish.alert_list import AlertList
@@ -22,4 +23,5 @@ __all__ = [
     "Selection",
     "StoredCorpus",
     "Validation",
+    "View",
 ]

@@ -34,7 +34,7 @@ class Clustering:
 
 def find_clusters(points: NDArray[np.float64], use: WordUse, *, min_word_voices: int) -> Clustering:
     """Cluster voices, each a row of `points` and of `use`."""
-    labels = _label(points)
+    labels = cluster_numbers(points)
     clusters = []
     for number in range(1, labels.max() + 1):
         inside = labels == number
@@ -51,7 +51,7 @@ def find_clusters(points: NDArray[np.float64], use: WordUse, *, min_word_voices:
     return Clustering(clusters, _cells(points, labels), float((labels == 0).mean()))
 
 
-def _label(points: NDArray[np.float64]) -> NDArray[np.intp]:
+def cluster_numbers(points: NDArray[np.float64]) -> NDArray[np.intp]:
     """Number clusters from 1, the largest first; 0 is unclustered."""
     from hdbscan import hdbscan
 

@@ -15,6 +15,8 @@ _ALIKE_WITH_CLOSE_STATEMENTS = 0.7
 _CLOSE = 0.3
 # A text must have this many copies before a short post is taken for another.
 _LEAST_TO_JOIN = 5
+# Comparing every pair among more posts than this would cost more than it saves.
+_MOST_PAIRED = 24
 
 
 def copy_sets(fingerprints: pd.Series, blocks: Numbers, scores: NDArray[np.float64]) -> Numbers:
@@ -48,6 +50,35 @@ def copy_sets(fingerprints: pd.Series, blocks: Numbers, scores: NDArray[np.float
     return numbers
 
 
+def bear_on_copies(prints: NDArray[np.uint8], fresh: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The fingerprints that `copy_sets` needs, in any subset. Without the rest it finds the same.
+
+    They share a band with two posts that are alike. Only the bands of `fresh` ones are looked at.
+    """
+    hashes, found = np.ascontiguousarray(prints[:, 1:]), np.zeros(len(prints), bool)
+    for band in np.ascontiguousarray(hashes.view("<i4").T) if fresh.any() else ():
+        at = np.flatnonzero(fresh if fresh.all() else pd.Index(band).isin(band[fresh]))
+        keys = np.sort(band[at].astype(np.int64) << 32 | at)
+        rows, run = keys & 0xFFFFFFFF, np.append(0, np.cumsum(np.diff(keys >> 32) != 0))
+        needed = np.bincount(run) > _MOST_PAIRED
+        padded, left = np.append(run, np.full(_MOST_PAIRED, -1)), np.arange(len(run))
+        for step in range(1, _MOST_PAIRED):
+            left = left[(padded[left + step] == run[left]) & ~needed[run[left]]]
+            if not len(left):
+                break
+            alike = _alike(hashes, rows[np.stack([left, left + step])])
+            needed[run[left[alike >= _ALIKE_WITH_SAME_STATEMENTS]]] = True
+        found[rows[needed[run]]] = True
+    return found
+
+
+def _alike(hashes: NDArray[np.uint8], pair: Numbers) -> NDArray[np.float64]:
+    equal = np.equal(*hashes.take(pair, axis=0))
+    # Many times faster than a mean along each row.
+    shares: NDArray[np.float64] = np.einsum("ij->i", equal.view(np.uint8)) / hashes.shape[1]
+    return shares
+
+
 def _with_short_copies(sets: Numbers, families: Numbers, short: NDArray[np.bool_]) -> Numbers:
     """Short posts join the largest set that they resemble, unless they outnumber it.
 
@@ -76,9 +107,7 @@ def _copies(
         keys = np.sort(band << 32 | positions)
         at = np.flatnonzero(np.diff(keys >> 32) == 0)
         pair = keys[np.stack([at, at + 1])] & 0xFFFFFFFF
-        equal = np.equal(*hashes.take(pair, axis=0))
-        # Many times faster than a mean along each row.
-        alike = np.einsum("ij->i", equal.view(np.uint8)) / hashes.shape[1]
+        alike = _alike(hashes, pair)
         likely = (alike >= _ALIKE_WITH_SAME_STATEMENTS) & np.equal(*blocks[pair])
         pair, alike = order[pair[:, likely]], alike[likely]
         apart = np.linalg.norm(np.subtract(*scores[pair]), axis=1)

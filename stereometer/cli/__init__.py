@@ -23,6 +23,7 @@ for _module in (
     "alerts",
     "status",
     "export",
+    "view",
     "score",
     "extract",
     "validate",

@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -27,5 +28,6 @@ def demo(
         study.report(all=True, progress=progress)
     for summary in study.table("alerts")["summary"]:
         console.print(f"Alert: {summary}")
-    console.print("Open this page in a browser:")
+    console.print(f"Explore it in the app: stereometer serve --study {shlex.quote(str(folder))}")
+    console.print("Or open its reports in a browser:")
     typer.echo(study.path / "reports" / "index.html")

@@ -8,11 +8,11 @@ from stereometer.errors import StereometerError
 from stereometer.storage import meta
 from stereometer.storage.store import Db
 
-_CHECK = "key_check"
+CHECK = "key_check"
 
 
 def has_key(db: Db) -> bool:
-    return meta.get(db, _CHECK) is not None
+    return meta.get(db, CHECK) is not None
 
 
 def adopt_key(db: Db, path: Path) -> None:
@@ -20,12 +20,12 @@ def adopt_key(db: Db, path: Path) -> None:
     if not _contents(path):
         path.touch(mode=0o600)
         path.write_text(secrets.token_hex(32) + "\n", encoding="ascii")
-    meta.put(db, _CHECK, _check(_contents(path)))
+    meta.put(db, CHECK, _check(_contents(path)))
 
 
 def read_key(db: Db, path: Path) -> bytes:
     key = _contents(path)
-    if _check(key) != meta.get(db, _CHECK):
+    if _check(key) != meta.get(db, CHECK):
         raise StereometerError(
             f"{path} is missing, or is not the key this study began with. Restore it from a "
             "backup: with another key, each author would count as two."

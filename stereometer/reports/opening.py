@@ -75,7 +75,7 @@ def warnings(results: SourceResults) -> list[str]:
     span, found = results.span, []
     if results.having:
         untested = "" if span.is_timeless else " They are not tested for shifts."
-        found.append(f"Only posts with {results.scope}.{untested}")
+        found += [f"Only posts with {results.scope}.{untested}", *uncounted(results)]
     if results.asked and results.is_cut:
         found.append(f"Of {results.asked.dates}, there are posts only for {span.dates}.")
     if results.is_open:
@@ -111,6 +111,19 @@ def warnings(results: SourceResults) -> list[str]:
     return found
 
 
+def uncounted(results: SourceResults) -> list[str]:
+    """If a selection counts stances or aspects that the study leaves out."""
+    usual = {"stance": results.config.filter.stances, "aspect": results.config.filter.aspects}
+    named = [(each.name, value) for each in results.having if each.own for value in each.values]
+    extra = [pair for pair in dict.fromkeys(named) if pair[1] not in usual.get(pair[0], pair)]
+    if not extra:
+        return []
+    said = f"This takes in what the study does not count: {listed(value for _, value in extra)}."
+    if any(name == "stance" for name, _ in extra):
+        said += " Those scores are of what was quoted, denied or asked, not of what writers hold."
+    return [said]
+
+
 def comparison_warnings(results: SourceResults, at_one_mix: Sequence[Row]) -> list[str]:
     found = [
         f"The two sides have a different mix of {results.by}, and that changes the gap in "
@@ -124,6 +137,8 @@ def comparison_warnings(results: SourceResults, at_one_mix: Sequence[Row]) -> li
             "The two sides were filtered with different patterns, which can make a difference by "
             "itself."
         )
+    if ", " in results.source:
+        found.append("The sides are from different sources, which differ in who posts and how.")
     return found
 
 

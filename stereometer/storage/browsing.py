@@ -1,19 +1,22 @@
 """What a study offers to choose from, and a page of its candidates with their posts."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
+from stereometer.records import AXES
 from stereometer.records.attributes import THREAD
 from stereometer.storage.queries import frame
 from stereometer.storage.statements import Selection
 from stereometer.storage.store import Db
 
-_CANDIDATES = "judged"
 # A number for a candidate, within its source.
 KEY = 'hash(post_id, "group", position)'
+_HOLDS = " AND contains(lower(replace({}, '’', '''')), lower(?))"
 
 
 @dataclass(frozen=True)
@@ -31,14 +34,14 @@ class Shelf:
     def query(self, db: Db) -> tuple[str, list[object]]:
         """Rows with their `why`, which is empty for those that are counted."""
         where, values = self.selection.where()
-        where += " AND contains(lower(replace(sentence, '’', '''')), lower(?))" * len(self.phrases)
+        where += _HOLDS.format("sentence") * len(self.phrases)
         if self.keys is not None:
             db.register("wanted", self.keys.to_frame("key"))
             where += f" AND {KEY} IN (FROM wanted)"
         query = f"""
             SELECT *, CASE WHEN NOT is_statement THEN reason WHEN {self.selection.counts} THEN ''
                            WHEN list_contains(?, stance) THEN aspect ELSE stance END AS why
-            FROM {_CANDIDATES} WHERE {where}
+            FROM judged WHERE {where}
         """
         return query, [list(self.stances), *values, *self.phrases]
 
@@ -69,6 +72,47 @@ def common_values(db: Db, most: int) -> dict[tuple[str, str], list[str]]:
     return dict(found)
 
 
+def attribute_digests(db: Db) -> dict[tuple[str, str], int]:
+    """By source and period. A replay can add attributes without changing a statement."""
+    query = "SELECT source, period, sum(hash(name, value)) FROM attributes GROUP BY ALL"
+    return {(source, period): digest for source, period, digest in db.execute(query).fetchall()}
+
+
+def without_text(db: Db, selection: Selection, attributes: Sequence[str]) -> pa.Table:
+    """Statements in the order of `statements.read`, group by group, with numbers for authors.
+
+    Each has its `key`, and a column `where NAME` for each of these attributes.
+    """
+    where, values = selection.where()
+    of_posts, post_values = selection.of_posts().where()
+    columns = [f"value_{at}" for at in range(len(attributes))]
+    joins = " ".join(
+        f"LEFT JOIN (SELECT post_id, value AS {column} FROM attributes "
+        f"WHERE {of_posts} AND name = ?) USING (post_id)"
+        for column in [*columns, "in_thread"]
+    )
+    query = f"""
+        SELECT {KEY} AS key, "group", period, created_at, post_id, term, stance, aspect, counted,
+               if(author IS NULL, NULL, hash(author)::DOUBLE) AS author,
+               if(in_thread IS NULL, NULL, hash(in_thread)::DOUBLE) AS thread,
+               {", ".join(["fingerprint", *AXES, *columns])}
+        FROM statements {joins} WHERE {where} ORDER BY "group", created_at, post_id, position
+    """
+    given = [each for name in [*attributes, THREAD] for each in (*post_values, name)]
+    found = db.sql(query, params=[*given, *values]).to_arrow_table()
+    names = {column: f"where {name}" for column, name in zip(columns, attributes, strict=True)}
+    return found.rename_columns(names)
+
+
+def clauses(db: Db, selection: Selection, *, holding: str = "") -> "pd.Series[str]":
+    """The masked clauses, by KEY."""
+    where, values = selection.where()
+    if holding:
+        where, values = where + _HOLDS.format("masked"), [*values, holding]
+    query = f"SELECT {KEY} AS key, masked FROM statements WHERE {where}"
+    return frame(db, query, values).set_index("key")["masked"]
+
+
 def tally(db: Db, shelf: Shelf) -> dict[str, int]:
     """The number of candidates for each `why`, the commonest first."""
     query, values = shelf.query(db)
@@ -97,11 +141,11 @@ def page(
     if not chosen:
         return []
     keys, ids, times = zip(*chosen, strict=True)
+    own_tests = tuple(each for each in shelf.selection.having if each.own)
     # A list of constants lets DuckDB pass over whole blocks.
     moments = ", ".join(f"make_timestamptz({time:d})" for time in times)
     near, own = f"created_at IN ({moments}) AND source = ?", [shelf.selection.source, list(ids)]
-    plain = Shelf(Selection(), shelf.stances)
-    query, values = plain.query(db)
+    query, values = Shelf(Selection(having=own_tests), shelf.stances).query(db)
     query = f"""
         SELECT {KEY} AS key, * EXCLUDE (author, fingerprint) FROM ({query})
         WHERE {near} AND list_contains(?, post_id)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 import pandas as pd
@@ -32,6 +32,11 @@ class Selection:
     def counts(self) -> str:
         """The SQL for whether a statement is counted."""
         return "true" if is_recounted(self.having) else "counted"
+
+    def of_posts(self) -> "Selection":
+        """Without the tests that only a statement can pass."""
+        having = tuple(each for each in self.having if not each.own)
+        return replace(self, groups=None, counted=None, fingerprinted=None, having=having)
 
     def where(self, post_id: str = "post_id") -> tuple[str, list[object]]:
         tests = {
@@ -81,7 +86,7 @@ def read(
     view = "statements" if corrected else "uncorrected_statements"
     unwanted = "position" + ", sentence" * (not sentences) + ", masked" * (not masked)
     query = f"""
-        SELECT * EXCLUDE ({unwanted}) FROM {view} {joins}
+        SELECT * EXCLUDE ({unwanted}) REPLACE ({selection.counts} AS counted) FROM {view} {joins}
         LEFT JOIN (
             SELECT source, post_id, hash(value)::DOUBLE AS thread FROM attributes
             WHERE name = '{THREAD}' AND {THREAD not in asked}
@@ -112,7 +117,7 @@ def count_by_group(db: Db, selection: Selection) -> Counter[str]:
 
 def first_and_last(db: Db, selection: Selection) -> list[datetime]:
     """The times of the first and last posts that mention a group, or none."""
-    where, values = selection.where(post_id="id")
+    where, values = selection.of_posts().where(post_id="id")
     query = f"""
         SELECT unnest([min(created_at), max(created_at)]) AS moment FROM posts
         WHERE {where} AND len(instruments) > 0
@@ -122,11 +127,12 @@ def first_and_last(db: Db, selection: Selection) -> list[datetime]:
 
 def funnel(db: Db, selection: Selection) -> tuple[int, pd.DataFrame]:
     """The posts of a source and time that mention a group, and rows like those of `funnel`."""
-    where, values = selection.where(post_id="id")
+    where, values = selection.of_posts().where(post_id="id")
     posts = number(db, f"SELECT count(*) FROM posts WHERE {where} AND len(instruments) > 0", values)
     where, values = selection.where()
     query = f"""
-        SELECT "group", stance, aspect, reason, is_statement, counted, count(*) AS candidates
+        SELECT "group", stance, aspect, reason, is_statement,
+               is_statement AND {selection.counts} AS counted, count(*) AS candidates
         FROM judged WHERE {where} GROUP BY ALL ORDER BY ALL
     """
     return posts, frame(db, query, values)

@@ -79,4 +79,4 @@ def pass_on_warnings() -> None:
 def go_back() -> Response:
     """After a form, return to the address in its `back` field. Browsers send us no referrer."""
     address = request.form.get("back", "")
-    return redirect(address if _OWN_ADDRESS.fullmatch(address) else url_for("home.home"), 303)
+    return redirect(address if _OWN_ADDRESS.fullmatch(address) else url_for("explore.home"), 303)

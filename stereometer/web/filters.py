@@ -1,5 +1,6 @@
 """The one set of filters, which lives in the address."""
 
+import shlex
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
@@ -14,6 +15,8 @@ Pairs = tuple[tuple[str, str], ...]
 
 # In the address, an attribute is "where.NAME". The rest are named as the command's options are.
 WHERE = "where."
+# It comes before each filter of a comparison's second side.
+VERSUS = "vs."
 _NAMES = ("from", "to", "source", "group", "term", "stance", "aspect")
 
 
@@ -57,6 +60,22 @@ class Filters:
         query = urlencode(self.but(extra).pairs)
         return url_for(endpoint, **parts) + (f"?{query}" if query else "")
 
+    def unnarrowed(self) -> "Filters":
+        """Only its dates, source and groups."""
+        return Filters(tuple(pair for pair in self.pairs if pair[0] in _NAMES[:4]))
+
+    def prefixed(self, prefix: str) -> dict[str, list[str]]:
+        return {prefix + name: self.all(name) for name, _ in self.pairs}
+
+    def options(self) -> list[str]:
+        """As `stereometer view` takes them."""
+        words = []
+        for name, value in self.pairs:
+            is_attribute = name.startswith(WHERE)
+            words += ["--where" if is_attribute else f"--{name}"]
+            words += [f"{name.removeprefix(WHERE)}={value}" if is_attribute else value]
+        return words
+
     def select(self) -> Selection:
         return current.study().select(
             start=self.one("from"),
@@ -68,6 +87,16 @@ class Filters:
             stances=self.all("stance"),
             aspects=self.all("aspect"),
         )
+
+
+def command(
+    view: str, filters: Filters, output: str, *, by: str | None, other: Filters | None
+) -> str:
+    words = ["stereometer", "view", view, *filters.options()]
+    words += ["--by", by] if by else []
+    words += ["--versus", shlex.join(other.options())] if other else []
+    words += ["--brief"] * output.endswith("brief.html")
+    return shlex.join([*words, "-o", output, "--study", str(current.folder())])
 
 
 def number(name: str, usual: int) -> int:

@@ -4,12 +4,11 @@ from hypothesis import strategies as st
 
 from stereometer import Study, UsageError
 from stereometer.jobs.explore.marking import marked
-from tests.reports.conftest import reported, said  # noqa: F401
 from tests.studies import ingest, new_folder, post
 
 
 @pytest.fixture(scope="module")
-def study(reported):  # noqa: F811
+def study(reported):
     return Study(reported.path)
 
 

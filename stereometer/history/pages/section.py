@@ -1,6 +1,6 @@
 """The "Then and now" section of a report: books and posts, side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from markupsafe import Markup
 
@@ -21,8 +21,10 @@ def render_section(
     source: str,
     period: str,
     config: Config,
-    missing_corpus: str | None,
+    missing_corpus: str | None = None,
+    app: Mapping[str, Callable[..., str]] | None = None,
 ) -> Markup:
+    """For the `app`, which gives the `address` of a group or its word, and links for `saving`."""
     anchor = slug(source, "history")
     html = render(
         "history_section.html",
@@ -31,7 +33,8 @@ def render_section(
         groups=groups,
         anchor=anchor,
         missing_corpus=missing_corpus,
-        charts=_charts(groups, source, period, anchor),
+        charts=section_charts(groups, source=source, period=period),
+        app=app,
         period=period,
         colours=DECADE_COLOURS,
         citation=CITATION,
@@ -43,9 +46,7 @@ def render_section(
     return Markup(html)
 
 
-def _charts(
-    groups: Sequence[ThenAndNow], source: str, period: str, anchor: str
-) -> dict[str, Chart]:
+def section_charts(groups: Sequence[ThenAndNow], *, source: str, period: str) -> dict[str, Chart]:
     """All the books' planes share a scale, and all the posts' planes another."""
     books: dict[str, tuple[Point, ...]] = {
         each.group: tuple(
@@ -56,7 +57,7 @@ def _charts(
     }
     books_reach = reach_of(x for points in books.values() for point in points for x in point[1:3])
     posts_reach = reach_of(x for each in groups for now in each.now.values() for x in now)
-    charts = {}
+    charts, anchor = {}, slug(source, "history")
     for number, each in enumerate(groups, 1):
         if each.group in books:
             posts = tuple(each.now[axis] for axis in PLANE if each.now)

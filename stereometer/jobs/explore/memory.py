@@ -17,16 +17,21 @@ class Memory(Generic[Value]):
         self._lock = threading.Lock()
 
     def get(self, key: Hashable, made_from: object, make: Callable[[], Value]) -> Value:
+        if (value := self.held(key, made_from)) is None:
+            self.keep(key, value := make(), made_from)
+        return value
+
+    def held(self, key: Hashable, made_from: object = None) -> Value | None:
         with self._lock:
-            held = self._held.pop(key, None)
-            if held and held[0] == made_from:
-                self._held[key] = held
-                return held[1]
-        del held
-        value = make()
+            if key not in self._held or self._held[key][0] != made_from:
+                return None
+            self._held.move_to_end(key)
+            return self._held[key][1]
+
+    def keep(self, key: Hashable, value: Value, made_from: object = None) -> None:
         with self._lock:
             self._held[key] = made_from, value
+            self._held.move_to_end(key)
             total = sum(self._size(each) for _, each in self._held.values())
             while total > self._room and len(self._held) > 1:
                 total -= self._size(self._held.popitem(last=False)[1][1])
-        return value

@@ -1,17 +1,21 @@
 """The filters of a selection, checked against what the study holds."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
 
 from stereometer.errors import UsageError
+from stereometer.jobs import keys
 from stereometer.jobs.explore.memory import Memory
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.publish.narrowing import checked_where
 from stereometer.periods import ALL, Period, needs_time
 from stereometer.records import ASPECTS, STANCES
+from stereometer.records.archives import Unread
 from stereometer.records.attributes import SOURCE, Condition, Where
+from stereometer.records.series import Slice
 from stereometer.reports.spans import TimeSpan
-from stereometer.storage import browsing, instruments
+from stereometer.storage import browsing, gaps, inputs, instruments, meta, summaries
 from stereometer.storage.statements import Selection
 
 _MOST_VALUES = 200
@@ -25,6 +29,14 @@ class Holdings:
     terms: dict[str, list[str]]
     # By source and attribute.
     values: dict[tuple[str, str], list[str]]
+    # Each differs once the statements of its slice, or their attributes, have changed.
+    versions: dict[Slice, object]
+    # Empty while a rescore is unfinished.
+    instruments: dict[str, str]
+    frozen: set[tuple[str, str]]
+    unread: list[Unread]
+    # By source. One that is still open ends with time.
+    gaps: dict[str, list[tuple[datetime, datetime]]]
 
 
 _HOLDINGS = Memory[Holdings](4)
@@ -59,10 +71,12 @@ class Scope:
         stances: Sequence[str],
         aspects: Sequence[str],
     ) -> "Scope":
-        held = _HOLDINGS.get(folder.path, changes(folder), lambda: _holdings(folder))
+        held = _HOLDINGS.get(
+            folder.path, (_changes(folder), folder.terms), lambda: _holdings(folder)
+        )
         known = {name: list(group.terms) for name, group in folder.config.groups.items()}
         known |= {name: [*{*known.get(name, ()), *its}] for name, its in held.terms.items()}
-        held = Holdings(held.sources, {name: sorted(known[name]) for name in known}, held.values)
+        held = replace(held, terms={name: sorted(known[name]) for name in known})
         if any(name == SOURCE for name, _ in where):
             raise UsageError("Sources are never pooled. Name one with --source, not with --where.")
         [source] = _among("source", [source], held.sources) if source else [*held.sources, ""][:1]
@@ -106,6 +120,26 @@ class Scope:
         return self.where + tuple(Condition(name, own[name], True) for name in own if own[name])
 
     @property
+    def key(self) -> Hashable:
+        return self.folder.path, self.source, self.span, self.having, *self.names
+
+    @property
+    def expired(self) -> list[str]:
+        """The periods of its span whose text is gone."""
+        own = (period for source, period in self.holdings.frozen if source == self.source)
+        return sorted(period for period in own if self.span.overlaps(Period.parse(period)))
+
+    def versions(self) -> dict[str, dict[str, object]]:
+        """Those of each of its groups, in the periods of its span."""
+        kind = self.folder.config.period
+        first, last = self.span.first_period(kind).id, self.span.last_period(kind).id
+        found: dict[str, dict[str, object]] = {name: {} for name in self.names}
+        for key, version in self.holdings.versions.items():
+            if key.source == self.source and first <= key.period <= last and key.group in found:
+                found[key.group][key.period] = version, key[:2] in self.holdings.frozen
+        return found
+
+    @property
     def selection(self) -> Selection:
         return Selection(
             source=self.source,
@@ -116,7 +150,7 @@ class Scope:
         )
 
 
-def changes(folder: StudyFolder) -> tuple[object, ...]:
+def _changes(folder: StudyFolder) -> tuple[object, ...]:
     """Differs after anything was written to the database."""
     files = folder.store.files
     stats = [path.stat() for path in (files.database, files.wal) if path.exists()]
@@ -125,8 +159,23 @@ def changes(folder: StudyFolder) -> tuple[object, ...]:
 
 def _holdings(folder: StudyFolder) -> Holdings:
     with folder.store.read() as db:
-        terms = {each.group: each.terms for each in instruments.read(db)}
-        return Holdings(browsing.sources(db), terms, browsing.common_values(db, _MOST_VALUES))
+        used, digests = instruments.read(db), browsing.attribute_digests(db)
+        ids = {each.group: each.id for each in used}
+        # Another study may have taken this one's place.
+        study = meta.get(db, keys.CHECK)
+        return Holdings(
+            browsing.sources(db),
+            {each.group: each.terms for each in used},
+            browsing.common_values(db, _MOST_VALUES),
+            {
+                key: (study, ids.get(key.group), revision, digests.get(key[:2]))
+                for key, revision in summaries.revisions(db).items()
+            },
+            ids if len(ids) == len(used) else {},
+            summaries.frozen(db),
+            inputs.unread(db, folder.terms),
+            gaps.unfilled(db, now=Period.parse(ALL).end),
+        )
 
 
 def _among(kind: str, given: Sequence[str], known: Collection[str]) -> tuple[str, ...]:

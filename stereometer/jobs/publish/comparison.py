@@ -42,6 +42,8 @@ class Side:
     having: Where
     # The same however the side was spelled. It goes into the page's file name.
     key: str
+    # Empty to compare within each source.
+    source: str = ""
 
     @classmethod
     def parse(cls, text: str, folder: StudyFolder, *, span: TimeSpan, study: TimeSpan) -> "Side":
@@ -99,15 +101,18 @@ def comparison_chapters(
         )
     if by == SOURCE:
         raise UsageError("--by source: A comparison never pools sources. Leave it out.")
-    sources = study.sources_in(first.span, second.span)
-    return [_chapter(study, source, (first, second), private, by) for source in sources]
+    if first.source:
+        return [_chapter(study, [first, second], private, by)]
+    return [
+        _chapter(study, [replace(side, source=source) for side in (first, second)], private, by)
+        for source in study.sources_in(first.span, second.span)
+    ]
 
 
-def _chapter(
-    study: StudyResults, source: str, sides: tuple[Side, Side], private: bool, by: str | None
-) -> Chapter:
+def _chapter(study: StudyResults, sides: list[Side], private: bool, by: str | None) -> Chapter:
     settings, groups, counted, quotes = study.folder.config.analysis, [], [], {}
     for side in sides:
+        source = side.source
         rows = statements_of(
             study,
             source,
@@ -123,18 +128,23 @@ def _chapter(
         without = uncorrected_of(study, source, side.group, side.span, having=side.having)
         group.uncorrected = uncorrected_place(without, term=side.term)
         group.span = with_posts(study, side.span, source, side.having)
-        group.heading = side.name if side.having else ""
+        group.heading = side.name if side.having or sides[0].source != sides[1].source else ""
         # The sides are compared with each other, and with nothing else.
         group.theme_searches = [each for each in group.theme_searches if not each.term]
         groups.append(group)
         counted.append(counted_voices(rows))
         if private:
             quotes[side.name] = choose_quotes(group, rows)
-    spans = [side.span for side in sides]
-    shown = of_groups(study, source, hull(spans), groups)
+    shown = of_groups(study, sides[0].source, hull([side.span for side in sides]), groups)
+    shown = replace(shown, source=", ".join(dict.fromkeys(side.source for side in sides)))
     # What was missed between two ranges bears on neither.
-    gaps = [(max(a, span.start), min(b, span.end)) for a, b in shown.gaps for span in spans]
-    expired, unread = study.expired(source, *spans), study.unread(source, *spans)
+    gaps = [
+        (max(start, side.span.start), min(end, side.span.end))
+        for side in sides
+        for start, end in study.gaps.get(side.source, [])
+    ]
+    expired = sorted({id for side in sides for id in study.expired(side.source, side.span)})
+    unread = [*{u.name: u for side in sides for u in study.unread(side.source, side.span)}.values()]
     chapter = Chapter(
         replace(shown, expired=expired, alerts=[], fates=[], gaps=gaps, unread=unread), quotes
     )

@@ -71,7 +71,9 @@ def of_period(study: StudyResults, source: str, period: str, details: Tables) ->
 def of_range(study: StudyResults, source: str, span: TimeSpan) -> SourceResults:
     """A range is computed from its statements, and is not stored."""
     folder = study.folder
-    selection = Selection(source=source, start=span.start, end=span.end, having=study.having)
+    selection = Selection(
+        source=source, groups=study.only, start=span.start, end=span.end, having=study.having
+    )
     with folder.store.read() as db:
         posts, funnel = statements.funnel(db, selection)
         # A trial speaks only for all of a source's posts.

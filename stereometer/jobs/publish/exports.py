@@ -63,7 +63,7 @@ def table(
     having = checked_where(folder, where)
     by = None if by in (None, SOURCE) else checked_name(folder, str(by))
     if name == "statements":
-        return shown(folder, _statements(folder, having, private=private))
+        return statements_table(folder, statements.Selection(having=having), private=private)
     if by is None and all(each.name == SOURCE for each in having):
         found = tables(folder, [name], now=now)[name]
         for each in having:
@@ -98,21 +98,26 @@ def _split(folder: StudyFolder, by: str, having: Where) -> pd.DataFrame:
     found = pd.concat(map_statements(summary.split_estimates, folder, selection, read=read))
     found = found.sort_values([*KEYS, "value"], ignore_index=True)
     found = beside(found, uncorrected(folder, statements.Selection(having=having), by=by))
-    return found.rename(columns={"value": _free_name(by, set(found.columns) - {"value"})})
+    return with_name(found, by)
 
 
-def _statements(folder: StudyFolder, having: Where, *, private: bool) -> pd.DataFrame:
+def with_name(split: pd.DataFrame, by: str) -> pd.DataFrame:
+    return split.rename(columns={"value": _free_name(by, set(split.columns) - {"value"})})
+
+
+def statements_table(
+    folder: StudyFolder, selection: statements.Selection, *, private: bool
+) -> pd.DataFrame:
     with folder.store.read() as db:
         instruments.refuse_if_mixed(db)
         kept = {f"kept {name}": name for name in attributes.names(db) if private}
-        selection = statements.Selection(having=having)
         rows = statements.read(db, selection, sentences=private, attributes=kept)
     found = _public(rows)
     if private:
         found = found.assign(voice=summary.voice_names(rows), sentence=rows["sentence"])
         for column, name in kept.items():
             found[_free_name(name, list(found.columns))] = rows[column]
-    return found
+    return shown(folder, found)
 
 
 def _public(rows: pd.DataFrame) -> pd.DataFrame:

@@ -46,7 +46,8 @@ def checked_where(
 def check_public(folder: StudyFolder, having: Where, span: TimeSpan) -> None:
     """A value that few people have could point to them, so a public page does not name it."""
     least = folder.config.analysis.min_voices
-    for name, value in ((c.name, v) for c in having if c.name != SOURCE for v in c.values):
+    kept = [each for each in having if not each.own and each.name != SOURCE]
+    for name, value in ((each.name, value) for each in kept for value in each.values):
         selection = statements.Selection(
             start=span.start, end=span.end, counted=True, having=(Condition(name, (value,)),)
         )

@@ -93,10 +93,11 @@ def report(
                 "No post in this study mentions a group yet. Start with: stereometer replay FILE"
             )
         return write_index(study)
-    request = _Request(replace(study, having=having), private, brief, output)
+    request = Request(replace(study, having=having), private, brief, output)
     span = TimeSpan.between(start, end, within=study.span)
     if compare:
-        paths = [request.comparison(compare, span, by)]
+        first, second = (Side.parse(each, folder, span=span, study=study.span) for each in compare)
+        paths = [request.comparison(first, second, by)]
     elif by:
         paths = [request.split(by, span)]
     elif start or end or having:
@@ -118,7 +119,7 @@ def supplement(folder: StudyFolder, *, now: datetime) -> tuple[str, list[Chart]]
 
 
 @dataclass(frozen=True)
-class _Request:
+class Request:
     study: StudyResults
     private: bool
     brief: bool
@@ -168,11 +169,8 @@ class _Request:
         title = ", ".join([f"By {by}", *self._conditions, _covered(chapters).dates])
         return self._write(path, name, split_page, chapters, title)
 
-    def comparison(self, texts: Sequence[str], span: TimeSpan, by: str | None) -> Path:
+    def comparison(self, first: Side, second: Side, by: str | None) -> Path:
         study = self.study
-        first, second = (
-            Side.parse(text, study.folder, span=span, study=study.span) for text in texts
-        )
         for side in (first, second):
             self._check_public(side.span, side.having)
         chapters = comparison_chapters(study, first, second, private=self._quotes, by=by)

@@ -36,6 +36,8 @@ class StudyResults:
     page_stamps: dict[Slice, str]
     # The posts that ranges, comparisons and splits are narrowed to.
     having: Where = ()
+    # The groups that a range is narrowed to.
+    only: list[str] | None = None
 
     @cached_property
     def heard(self) -> list[tuple[str, str]]:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 MODULES = [
-    "home",
+    "explore",
     "read",
     "files",
     "new",
@@ -21,10 +21,12 @@ class Tab(NamedTuple):
     # Whose pages it stands for.
     blueprints: tuple[str, ...]
     needs_study: bool = True
+    # The filters in the address go along to it.
+    is_filtered: bool = False
 
 
 TABS = [
-    Tab("Explore", "home.home", ("home",)),
-    Tab("Read", "read.read", ("read",)),
+    Tab("Explore", "explore.home", ("explore",), is_filtered=True),
+    Tab("Read", "read.read", ("read",), is_filtered=True),
     Tab("Set up", "files.choose", ("files", "jobs", "groups", "live")),
 ]

@@ -6,13 +6,13 @@ from flask import Blueprint, render_template, request
 from werkzeug import Response
 
 from stereometer.web import current
-from stereometer.web.filters import Filters, number
+from stereometer.web.filters import Filters, command, number
 from stereometer.wording import label
 
 blueprint = Blueprint("read", __name__, url_prefix="/read")
 
 # What this page takes beside the filters, less its number.
-_OWN = ("search", "dropped", "order", "seed")
+_OWN = ("search", "word", "theme", "copied", "dropped", "order", "seed")
 
 
 @blueprint.app_template_filter()
@@ -29,6 +29,9 @@ def read() -> str:
         dropped = own.get("dropped", "")
         reading = selection.read(
             search=own.get("search", ""),
+            word=own.get("word"),
+            theme=number("theme", 0) if "theme" in own else None,
+            copied="copied" in own,
             dropped=dropped == "all" or dropped,
             order=own.get("order", "random"),
             seed=number("seed", 0),
@@ -40,6 +43,7 @@ def read() -> str:
         selection=selection,
         choices=selection.choices(),
         own=own,
+        command=command,
         reading=reading,
     )
 

@@ -10,18 +10,26 @@ function failure(text) {
   return box;
 }
 
+// What to show for a response that is not OK, or for none.
+async function refusal(response) {
+  const page = document.createElement("template");
+  page.innerHTML = await response?.text().catch(() => "") ?? "";
+  const silence = "Stereometer did not answer. Check that it is still running, then reload this page.";
+  return page.content.querySelector(".is-failed") ?? failure(silence);
+}
+
 async function load(place) {
   const pause = 1000 * (place.dataset.after ?? 0);
   await new Promise((resolve) => setTimeout(resolve, pause));
-  let parts;
+  const fragment = document.createElement("template");
+  let parts, response;
   try {
-    const response = await fetch(place.dataset.load);
-    const fragment = document.createElement("template");
+    response = await fetch(place.dataset.load);
+    if (!response.ok) throw new Error(response.statusText);
     fragment.innerHTML = await response.text();
-    parts = response.ok ? [...fragment.content.children] : [fragment.content.querySelector(".is-failed")];
-    if (parts.includes(null)) throw new Error(response.statusText);
+    parts = [...fragment.content.children];
   } catch {
-    parts = [failure("Stereometer did not answer. Check that it is still running, then reload this page.")];
+    parts = [await refusal(response)];
   }
   const focused = place.contains(document.activeElement) && document.activeElement.id;
   place.replaceWith(...parts);
@@ -29,9 +37,11 @@ async function load(place) {
   for (const part of parts) loadWithin(part);
 }
 
-function loadWithin(root) {
-  if (root.matches("[data-load]")) load(root);
-  else root.querySelectorAll("[data-load]").forEach(load);
+// One at a time, so that slow parts never hold up the next page. Those that poll wait for none.
+async function loadWithin(root) {
+  const places = root.matches("[data-load]") ? [root] : [...root.querySelectorAll("[data-load]")];
+  places.filter((place) => place.dataset.after).forEach(load);
+  for (const place of places) if (!place.dataset.after) await load(place);
 }
 loadWithin(document.body);
 

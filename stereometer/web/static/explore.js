@@ -1,4 +1,4 @@
-// Comforts for the filters. They work without this.
+// Comforts for the filters, figures and saving. They work without this.
 
 const openPickers = () => document.querySelectorAll(".picker[open]");
 
@@ -36,4 +36,50 @@ addEventListener("formdata", ({ target, formData }) => {
     formData.delete(name);
     for (const value of values) formData.append(name, value);
   }
+});
+
+// A figure is one stop for Tab, and the arrows move between its points.
+addEventListener("focusin", ({ target }) => {
+  const figure = target.closest("svg[role=group]");
+  for (const link of figure?.querySelectorAll("a") ?? []) link.tabIndex = link === target ? 0 : -1;
+});
+
+addEventListener("keydown", (event) => {
+  const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
+  const figure = step && !event.altKey && event.target.closest("svg[role=group]");
+  if (!figure) return;
+  event.preventDefault();
+  const links = [...figure.querySelectorAll("a")];
+  links[links.indexOf(event.target) + step]?.focus();
+});
+
+// A list that stands by itself takes effect when it is chosen from with a pointer.
+addEventListener("change", ({ target }) => {
+  if (target.matches(".tools select:hover")) target.form.requestSubmit();
+});
+
+// A report can take a while, or be refused. Either is said where it was asked for.
+addEventListener("click", async (event) => {
+  const link = event.target.closest("a[data-saves]");
+  if (!link) return;
+  event.preventDefault();
+  if (link.ariaBusy) return;
+  const place = link.closest("p, figure");
+  if (place.nextElementSibling?.matches(".state")) place.nextElementSibling.remove();
+  const waiting = Object.assign(document.createElement("p"), { className: "state is-loading", role: "status", textContent: "Making the file…" });
+  place.after(waiting);
+  link.ariaBusy = "true";
+  let response;
+  try {
+    response = await fetch(link.href);
+    if (!response.ok) throw new Error(response.statusText);
+    const href = URL.createObjectURL(await response.blob());
+    const download = response.headers.get("Content-Disposition").match(/filename="?([^";]+)/)[1];
+    Object.assign(document.createElement("a"), { href, download }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    waiting.remove();
+  } catch {
+    waiting.replaceWith(await refusal(response));
+  }
+  link.ariaBusy = null;
 });

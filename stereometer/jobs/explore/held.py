@@ -1,0 +1,138 @@
+"""Statements' numbers, kept in memory so that a change of filter need not read them again.
+
+No text is kept. A period is read again once its version has changed.
+"""
+
+import threading
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from pandas.api.types import union_categoricals
+
+from stereometer.analysis.copies import bear_on_copies
+from stereometer.jobs.explore.memory import Memory
+from stereometer.jobs.explore.scope import Scope
+from stereometer.records.attributes import COMMUNITY, THREAD, is_recounted
+from stereometer.storage import browsing, instruments
+from stereometer.storage.statements import Selection
+
+# About 200 MB a million.
+_MOST_STATEMENTS = 2_000_000
+# Bounds the memory that reading takes, on top of that.
+_GROUPS_READ = 8
+_PRINT_BYTES = 65
+_WORDS = ("period", "term", "stance", "aspect")
+
+
+@dataclass(frozen=True)
+class _Held:
+    """One group's, from one source, in the order of time."""
+
+    attributes: frozenset[str]
+    versions: dict[str, object] = field(default_factory=dict)
+    # A row has its `fingerprint` only if that bears on copies, since finding those is slow.
+    rows: pd.DataFrame = field(default_factory=pd.DataFrame)
+    prints: NDArray[np.uint8] = field(default_factory=lambda: np.empty((0, _PRINT_BYTES), np.uint8))
+
+
+_HELD = Memory[_Held](_MOST_STATEMENTS, lambda held: len(held.rows))
+_READING = threading.Lock()
+
+
+def statements(scope: Scope, *, by: str = "", counted: bool = True) -> pd.DataFrame:
+    """The selection's, group by group, without their text. The attribute `by` is their `value`.
+
+    `post` numbers each group's posts in order.
+    """
+    named = {each.name for each in scope.where} | ({by} if by else set())
+    parts = {}
+    for group, held in _up_to_date(scope, named).items():
+        rows = held.rows
+        rows = rows.iloc[
+            slice(*rows["created_at"].searchsorted([scope.span.start, scope.span.end]))
+        ]
+        keep = rows["counted"].to_numpy() | (not counted or is_recounted(scope.having))
+        for each in scope.having:
+            column = rows[each.name if each.own else f"where {each.name}"]
+            keep = keep & column.isin(each.values).to_numpy()
+        rows = rows.assign(value=rows[f"where {by}"]) if by else rows
+        unwanted = [name for name in rows if str(name).startswith("where ")]
+        parts[group] = rows.drop(columns=[*unwanted, "known"])[keep]
+    found = _joined([*parts.values()])
+    codes = np.repeat(np.arange(len(parts)), [len(each) for each in parts.values()])
+    found["group"] = pd.Categorical.from_codes(codes, pd.Index(parts, dtype="str"))
+    # As in statements.read, threads that are asked about are no sample of others.
+    return found.assign(thread=np.nan) if THREAD in named else found
+
+
+def _up_to_date(scope: Scope, attributes: set[str]) -> dict[str, _Held]:
+    folder, wanted = scope.folder, scope.versions()
+    with _READING:
+        found = {name: _HELD.held((folder.path, scope.source, name)) for name in wanted}
+        kept = frozenset({COMMUNITY}).union(
+            attributes, *(each.attributes for each in found.values() if each)
+        )
+        held = {
+            name: each if each and attributes <= each.attributes else _Held(kept)
+            for name, each in found.items()
+        }
+        stale = {
+            name: periods
+            for name, its in wanted.items()
+            if (periods := {p for p in its if held[name].versions.get(p) != its[p]})
+            or not len(held[name].rows.columns)
+        }
+        for start in range(0, len(stale), _GROUPS_READ):
+            names = [*stale][start : start + _GROUPS_READ]
+            periods = set().union(*(stale[name] for name in names))
+            selection = Selection(source=scope.source, groups=names, periods=periods)
+            with folder.store.read() as db:
+                instruments.refuse_if_mixed(db)
+                table = browsing.without_text(db, selection, sorted(kept))
+            for name in names:
+                own = table.filter(pc.equal(table["group"], name)).drop_columns("group")
+                # A period with no version in this span is read only because another group's was.
+                versions = held[name].versions | {p: wanted[name].get(p) for p in periods}
+                held[name] = _renewed(held[name], own, periods, versions)
+                _HELD.keep((folder.path, scope.source, name), held[name])
+    return held
+
+
+def _renewed(held: _Held, table: pa.Table, periods: set[str], versions: dict[str, object]) -> _Held:
+    """With these periods' statements replaced."""
+    blank = pa.scalar(bytes(_PRINT_BYTES), table["fingerprint"].type)
+    packed = table["fingerprint"].fill_null(blank).cast(pa.binary(_PRINT_BYTES)).combine_chunks()
+    prints = np.frombuffer(packed.buffers()[1] or b"", np.uint8, len(table) * _PRINT_BYTES)
+    prints = prints.reshape(-1, _PRINT_BYTES)
+    words = [*_WORDS, *(f"where {name}" for name in held.attributes)]
+    others = [name for name in table.column_names if name.startswith("where ")]
+    table = table.append_column("known", table["fingerprint"].is_valid())
+    rows = table.drop_columns(["fingerprint", *set(others).difference(words)]).to_pandas()
+    rows = rows.astype(dict.fromkeys(words, "category")).assign(fingerprint=None)
+    fresh = np.ones(len(rows), bool)
+    if len(held.rows):
+        stays = ~held.rows["period"].isin(periods).to_numpy()
+        rows = _joined([held.rows[stays].drop(columns="post"), rows])
+        prints, fresh = np.vstack([held.prints[stays], prints]), rows.index >= stays.sum()
+        if not rows["created_at"].is_monotonic_increasing:
+            order = rows["created_at"].argsort(kind="stable").to_numpy()
+            rows, prints, fresh = rows.iloc[order], prints[order], fresh[order]
+    known, needed = np.flatnonzero(rows["known"]), rows["fingerprint"].to_numpy(object, copy=True)
+    at = known[bear_on_copies(prints[known], fresh[known])]
+    needed[at] = prints[at].view(f"V{_PRINT_BYTES}").ravel().tolist()
+    post = rows["post_id"].ne(rows["post_id"].shift()).cumsum()
+    rows = rows.assign(fingerprint=needed, post=post).reset_index(drop=True)
+    return _Held(held.attributes, versions, rows, prints)
+
+
+def _joined(parts: list[pd.DataFrame]) -> pd.DataFrame:
+    """pandas would turn categories that differ into text."""
+    words = parts[0].select_dtypes("category").columns
+    found = pd.concat([each.drop(columns=words) for each in parts], ignore_index=True)
+    for name in words:
+        found[name] = union_categoricals([each[name] for each in parts], sort_categories=True)
+    return found

@@ -1,0 +1,248 @@
+"""Each view of a selection: its table, its figures, and what qualifies them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import partial
+
+import pandas as pd
+
+from stereometer.analysis.smoothing import smoothed_levels
+from stereometer.errors import UsageError
+from stereometer.jobs.explore.means import means
+from stereometer.jobs.explore.scope import Scope
+from stereometer.jobs.explore.themes import with_themes
+from stereometer.jobs.publish import exports
+from stereometer.jobs.publish.narrowing import checked_name
+from stereometer.jobs.publish.splits import MOST_VALUES
+from stereometer.periods import needs_time
+from stereometer.records import AXES
+from stereometer.records.attributes import COMMUNITY, SOURCE
+from stereometer.reports import figures, opening
+from stereometer.reports.charts import Chart, bars, maps
+from stereometer.reports.charts.style import NARROW
+from stereometer.reports.results import UNTESTED, GroupResult, Row, SourceResults, by_group, places
+from stereometer.reports.spans import TimeSpan
+from stereometer.wording import label, listed
+
+_WIDE_TREND = 720
+_MOST_NAMED = 8
+_THEME_COLUMNS = ["source", "group", "theme", "size", "share", *AXES, "radius", "words"]
+
+
+@dataclass(frozen=True)
+class View:
+    table: pd.DataFrame
+    # By group. One that shows them all is under "".
+    figures: dict[str, Chart]
+    notes: list[str]
+    # The rest is for the app's pages, and may change.
+    results: SourceResults
+    details: Row = field(default_factory=dict)
+
+
+def of_map(scope: Scope, now: datetime) -> View:
+    table = _table(scope, now)
+    shown = results_of(scope, now, groups_of(scope, table))
+    return view_of(table, shown, figures.map_plan(shown))
+
+
+def of_terms(scope: Scope, now: datetime) -> View:
+    table = _table(scope, now, terms=True)
+    shown = results_of(scope, now, groups_of(scope, table))
+    rows = {
+        group.name: [row | {"name": f"“{row['term']}”"} for row in group.terms]
+        for group in shown.groups
+        if len(group.terms) > 1
+    }
+    return view_of(table, shown, _intervals(shown, rows, "terms"))
+
+
+def attribute(scope: Scope, by: str | None) -> str:
+    """The one named, or else the usual one."""
+    known = [name for source, name in scope.holdings.values if source == scope.source]
+    if by == SOURCE:
+        raise UsageError("A selection has one source. To set two side by side, compare them.")
+    if by is None and not known:
+        raise UsageError("These posts have no attribute. To add a column, replay it with --keep.")
+    by = by or (COMMUNITY if COMMUNITY in known else known[0])
+    return by if by in known else checked_name(scope.folder, by)
+
+
+def of_attributes(scope: Scope, now: datetime, *, by: str | None) -> View:
+    by = attribute(scope, by)
+    table = means(scope, by=by)
+    found = places(table.fillna({"value": ""})).sort_values(
+        ["voices", "value"], ascending=[False, True]
+    )
+    rows: dict[str, list[Row]] = {name: [] for name in scope.names}
+    for row in found.to_dict("records"):
+        rows[row["group"]].append(row | {"name": row["value"]})
+    shown = results_of(scope, now, groups_of(scope, means(scope)))
+    named = {group: [row for row in its if row["value"]] for group, its in rows.items()}
+    plan = _intervals(shown, named, f"by {by}")
+    return view_of(exports.with_name(table, by), shown, plan, by=by, values=rows)
+
+
+def of_trends(scope: Scope, now: datetime, *, only: Sequence[str] | None = None) -> View:
+    """Of whole periods, so that a point is never part of one."""
+    config = scope.folder.config
+    if config.is_timeless:
+        raise needs_time("A trend")
+    first, last = scope.span.first_period(config.period), scope.span.last_period(config.period)
+    scope, alerts = replace(scope, span=TimeSpan(first.start, last.end)), []
+    if scope.having:
+        table = means(scope, periods=True)
+    else:
+        table, found = _stored(scope, now, "estimates", "alerts")
+        table, alerts = table[table["term"] == ""].reset_index(drop=True), found.to_dict("records")
+    series = places(table)
+    sizes = series.groupby("group")["voices"].sum().sort_values(ascending=False, kind="stable")
+    names = [
+        name for name in dict.fromkeys([*sizes.index, *scope.names]) if name in (only or [name])
+    ]
+    shown = replace(
+        results_of(scope, now, [GroupResult(name) for name in names]),
+        series=series,
+        alerts=alerts,
+        smooth=partial(smoothed_levels, min_voices=config.analysis.min_voices),
+    )
+    # Stored figures outlive the text.
+    shown = shown if scope.having else replace(shown, expired=[])
+    width = _WIDE_TREND if len(names) <= 3 else NARROW
+    return view_of(table, shown, figures.trend_plan(shown, width=width))
+
+
+def of_themes(scope: Scope, now: datetime) -> View:
+    groups = [with_themes(scope, group) for group in groups_of(scope, means(scope))]
+    searches = [(group, each) for group in groups for each in group.theme_searches]
+    rows = [
+        {"source": scope.source, "group": group.name, **theme}
+        for group, search in searches
+        for theme in search.themes
+    ]
+    plan = (
+        (("themes", group.name), make, f"{group.label}: themes", scope.span)
+        for group, search in searches
+        if search.cells is not None
+        for make in [partial(maps.theme_map, search.themes, search.cells)]
+    )
+    return view_of(pd.DataFrame(rows, columns=_THEME_COLUMNS), results_of(scope, now, groups), plan)
+
+
+def of_alerts(scope: Scope, now: datetime) -> View:
+    """The tests are of all that the study counts, so only the dates and groups narrow them."""
+    if scope.folder.config.is_timeless:
+        raise needs_time("An alert")
+    whole = replace(scope, groups=tuple(scope.names), terms=(), where=(), stances=(), aspects=())
+    alerts, tests = _stored(whole, now, "alerts", "shift_tests")
+    alerted = sorted(set(alerts["group"]) - {""})
+    notes = [_coverage(tests, scope.folder.config.period)]
+    if scope.having:
+        notes.append("Alerts are found in all of a group’s counted statements. Only the dates, the "
+                     "source and the groups narrow this view.")  # fmt: skip
+    if not alerted:
+        return View(alerts, {}, notes, results_of(whole, now, []))
+    trends = of_trends(whole, now, only=alerted)
+    return View(alerts, trends.figures, notes, trends.results)
+
+
+def _coverage(tests: pd.DataFrame, period: str) -> str:
+    """So that no alert is never taken for no change."""
+    if tests.empty:
+        return f"No closed {period} here has statements, so nothing was tested."
+    ran = (~tests["status"].isin(UNTESTED)).groupby([tests["group"], tests["period"]]).any()
+    counts = ran.groupby("group").agg(["sum", "size"]).sort_values("sum", ascending=False)
+    each = (f"{label(str(group))} {tested} of {of}" for group, tested, of in counts.itertuples())
+    rest = " The others had too few voices, too little past, or a gap." * (not ran.all())
+    return f"{period.capitalize()}s tested for a shift: {listed(each, _MOST_NAMED)}.{rest}"
+
+
+def of_statements(scope: Scope, now: datetime, *, private: bool) -> View:
+    table = exports.statements_table(scope.folder, scope.selection, private=private)
+    return View(table, {}, [], results_of(scope, now, []))
+
+
+def groups_of(scope: Scope, table: pd.DataFrame) -> list[GroupResult]:
+    least = scope.folder.config.analysis.min_voices
+    groups = by_group({"estimates": table}, scope.names, min_voices=least)
+    if "corrections" in table:
+        own = table[(table["term"] == "") & (table["corrections"] > 0)]
+        for group in groups:
+            for row in own[own["group"] == group.name].to_dict("records"):
+                group.uncorrected |= {"corrections": row["corrections"]}
+                group.uncorrected |= {"voices": row["uncorrected_voices"]}
+                group.uncorrected |= {row["axis"]: row["uncorrected_mean"]}
+    return groups
+
+
+def results_of(scope: Scope, now: datetime, groups: list[GroupResult]) -> SourceResults:
+    """Enough of them to draw, and to say what qualifies the drawing."""
+    span, held = scope.span, scope.holdings
+    return SourceResults(
+        scope.source,
+        span,
+        scope.folder.config,
+        now,
+        groups,
+        {},
+        series=pd.DataFrame(columns=["period", "voices"]),
+        alerts=[],
+        gaps=[(start, min(end, now)) for start, end in held.gaps.get(scope.source, [])],
+        posts=0,
+        funnel=pd.DataFrame(),
+        instruments=[],
+        validation=pd.DataFrame(),
+        expired=[] if _is_stored(scope) else scope.expired,
+        unread=[
+            each
+            for each in held.unread
+            if scope.source in each.sources and each.first < span.end and span.start <= each.last
+        ],
+        having=scope.having,
+    )
+
+
+def view_of(
+    table: pd.DataFrame, shown: SourceResults, plan: figures.Plan, **details: object
+) -> View:
+    drawn = figures.draw(shown, plan)
+    charts = {"".join(key[1:]): chart for key, chart in drawn.items() if chart}
+    return View(table, charts, opening.warnings(shown), shown, details)
+
+
+def _table(scope: Scope, now: datetime, *, terms: bool = False) -> pd.DataFrame:
+    if not _is_stored(scope):
+        return means(scope, terms=terms)
+    [table] = _stored(scope, now, "estimates")
+    return table[terms | (table["term"] == "")].reset_index(drop=True)
+
+
+def _is_stored(scope: Scope) -> bool:
+    """One whole period keeps its means after its text has expired."""
+    return bool(scope.span.period and scope.expired and not scope.having)
+
+
+def _stored(scope: Scope, now: datetime, *names: str) -> list[pd.DataFrame]:
+    """The exported rows of its source, groups and periods."""
+    kind = scope.folder.config.period
+    first, last = scope.span.first_period(kind).id, scope.span.last_period(kind).id
+    return [
+        table[
+            (table["source"] == scope.source)
+            & table["group"].isin(["", *scope.names])
+            & table["period"].between(first, last)
+        ].reset_index(drop=True)
+        for table in exports.tables(scope.folder, names, now=now).values()
+    ]
+
+
+def _intervals(shown: SourceResults, rows: dict[str, list[Row]], what: str) -> figures.Plan:
+    """For each group, its largest rows that have enough voices, under the whole."""
+    for group in shown.by_importance:
+        least = shown.config.analysis.min_voices
+        enough = [row for row in rows.get(group.name, []) if row["voices"] >= least]
+        if enough:
+            table = pd.DataFrame([group.place | {"name": "Whole group"}, *enough[:MOST_VALUES]])
+            make: Callable[..., Chart] = partial(bars.intervals, table)
+            yield ("rows", group.name), make, f"{group.label}: {what}", shown.span

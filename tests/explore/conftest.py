@@ -1,0 +1,1 @@
+from tests.reports.conftest import folder, reported, said  # noqa: F401
