@@ -79,7 +79,7 @@ def render():
         "## Tables\n\nFrom `stereometer export` and `Study.table`. Numbers are unrounded. In CSV, "
         "text that a\nspreadsheet would run starts with an added `'`.\n"
     )
-    for name in TABLES:
+    for name in [*TABLES, "adjusted"]:
         rows = [[f"`{column}`", meaning] for column, meaning in CODEBOOK[name].items()]
         rows += [
             [f"`{column}`", f"Only where there are [corrections](corrections.md). {meaning}"]

@@ -1,5 +1,6 @@
 """The types that the API returns. Each is defined beside the work that makes it."""
 
+from stereometer.coding import Coding
 from stereometer.history.corpora import Replication, StoredCorpus
 from stereometer.jobs.editing import Edit
 from stereometer.jobs.explore.reading import Reading
@@ -14,6 +15,7 @@ from stereometer.validation.samples import Sample, Validation
 __all__ = [
     "Added",
     "AlertList",
+    "Coding",
     "Edit",
     "Inspection",
     "MonitorRun",

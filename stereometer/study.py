@@ -363,14 +363,19 @@ class Study:
         return send_test_message(self._folder(to_read=True))
 
     def draw_sample(
-        self, output: Place, *, size: int = 300, seed: int = 0, groups: Sequence[str] = ()
+        self,
+        output: Place | None = None,
+        *,
+        size: int = 300,
+        seed: int = 0,
+        groups: Sequence[str] = (),
     ) -> results.Sample:
-        """Write a blind, stratified sample of sentences as a sheet for coders: .xlsx or .csv."""
+        """Draw a blind, stratified sample of sentences. `output` is a sheet: .xlsx or .csv."""
         from stereometer.validation.samples import draw_sample
 
         return draw_sample(
             self._folder(),
-            arguments.path("output", output),
+            optional(arguments.path, "output", output),
             size=arguments.number("size", size),
             seed=arguments.number("seed", seed),
             groups=arguments.texts("groups", groups),
@@ -384,16 +389,52 @@ class Study:
         warn_caller(validation.notes)
         return validation
 
+    def samples(self) -> list[results.Coding]:
+        """The samples of the instruments in use, the last drawn first, to code without a sheet."""
+        from stereometer.coding import codings
+
+        return codings(self._folder())
+
+    def adjusted_means(
+        self,
+        *,
+        start: When | None = None,
+        end: When | None = None,
+        by: str | None = None,
+        where: arguments.Where | None = None,
+    ) -> pd.DataFrame:
+        """Each group's mean, adjusted for the instrument's error by the coded sample.
+
+        `by` is "period" or an attribute. It is empty until a sample has been coded and read.
+        """
+        from stereometer.validation.adjusted import adjusted_means
+
+        notices: list[str] = []
+        found = adjusted_means(
+            self._folder(to_read=True),
+            start=optional(arguments.when, "start", start),
+            end=optional(arguments.when, "end", end),
+            by=optional(arguments.text, "by", by),
+            where=arguments.where(where),
+            warn=notices.append,
+        )
+        warn_caller(notices)
+        return found
+
     def cite(self, output: Place | None = None, *, progress: OnProgress | None = None) -> Path:
         """Write a paper's supplement, by default to reports/supplement.zip."""
         from stereometer.validation.citing import cite
 
-        return cite(
+        notices: list[str] = []
+        path = cite(
             self._folder(to_read=True),
             optional(arguments.path, "output", output),
             now=_now(),
             progress=arguments.progress(progress),
+            warn=notices.append,
         )
+        warn_caller(notices)
+        return path
 
     def import_history(
         self,

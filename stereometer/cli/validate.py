@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 import stereometer
-from stereometer.cli.app import StudyOption, app, console
+from stereometer.cli.app import StudyOption, WhereOption, app, console
 
 validate = typer.Typer(
-    help="Check the filter and the scores against your own coders: draw a sheet, then read it.",
+    help="Check the filter and the scores against your own coders: draw, read, adjust.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
@@ -55,3 +55,35 @@ def read(
     stereometer.write_csv(validation.results, sys.stdout)
     sys.stdout.flush()
     console.print(validation.summary())
+
+
+@validate.command()
+def adjust(
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="DATE", help="A range's first day or period.")
+    ] = None,
+    end: Annotated[
+        str | None, typer.Option("--to", metavar="DATE", help="A range's last day or period.")
+    ] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Split by period, or by an attribute.")
+    ] = None,
+    where: WhereOption = None,
+    study: StudyOption = Path(),
+) -> None:
+    """Give each group's mean as CSV, adjusted for the instrument's error by the coded sample.
+
+    Example: stereometer validate adjust --by period
+    """
+    found = stereometer.Study(study).adjusted_means(start=start, end=end, by=by, where=where)
+    if found.empty:
+        raise stereometer.StereometerError(
+            "No coded sample covers these posts. Draw one with `stereometer validate draw`, and "
+            "read its answers with `stereometer validate read`, or do both in the app."
+        )
+    stereometer.write_csv(found, sys.stdout)
+    sys.stdout.flush()
+    if thin := found["mean"].isna().sum():
+        console.print(
+            f"{thin:,} of {len(found):,} means are empty: too few of their rows are coded."
+        )

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from enum import IntEnum
 from typing import Literal, NamedTuple, get_args
 
 from stereometer.records.axes import AXES as AXES
@@ -25,6 +26,16 @@ LEFT_OUT = "left_out_by_hand"
 GENERATED = "generated"
 # A post that came with no id is given this, and a digest of its time, author and text.
 NO_ID = "#"
+
+
+class Fate(IntEnum):
+    """What the instrument did with a sentence. The first two are one stratum."""
+
+    COUNTED = 0
+    # Kept, but of an aspect that the study does not count.
+    KEPT = 1
+    DROPPED = 2
+    PASSED_OVER = 3
 
 
 @dataclass(frozen=True, slots=True)

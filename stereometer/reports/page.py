@@ -13,7 +13,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from stereometer import wording
-from stereometer.records import axes
+from stereometer.records import ASPECTS, TOP_GRADE, axes
 
 
 def render(template: str, *, generated: bool, package: str = __package__, **context: Any) -> str:
@@ -54,6 +54,8 @@ def environment(package: str) -> Environment:
         axes=axes.AXES,
         plane=axes.PLANE,
         primary=axes.PRIMARY,
+        ASPECTS=ASPECTS,
+        TOP_GRADE=TOP_GRADE,
         style=Markup((assets / "page.css").read_text(encoding="utf-8")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -40,7 +40,7 @@ def add(db: Db, posts: Sequence[Post], *, stored: str = "posts") -> int:
                min(value) AS value, min(value) <> max(value) AS clash
         FROM (FROM described UNION ALL BY NAME {held}) GROUP BY ALL;
         UPDATE revisions SET revision = revision + 1 WHERE (source, period, "group") IN (
-            SELECT source, period, "group" FROM candidates SEMI JOIN (
+            SELECT source, period, "group" FROM judged SEMI JOIN (
                 FROM described ANTI JOIN ({held}) USING (source, post_id, name, value)
                 WHERE name IN ('{THREAD}', '{COMMUNITY}')
             ) USING (source, post_id) WHERE is_statement AND ({days})

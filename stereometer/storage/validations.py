@@ -93,7 +93,8 @@ def draw(
                    md5_number_lower(concat($seed, kept)) % population AS start
             FROM ({_SENTENCES})
         )
-        SELECT "group", term, sentence, text, kept, population, {", ".join(AXES)}, aspect
+        SELECT "group", term, sentence, text, kept, population, {", ".join(AXES)}, aspect,
+               posts.source, post_id
         FROM lined JOIN posts ON (posts.source, posts.id) = (lined.source, lined.post_id)
         WHERE (place * wanted + start) % population < wanted
     """
@@ -108,7 +109,7 @@ def add_sample(
     if db.execute("FROM samples WHERE sample = ?", [sample]).fetchall():
         return
     groups, ids = [each.group for each in instruments], [each.id for each in instruments]
-    db.execute("INSERT INTO samples VALUES (?, ?, ?, ?)", [sample, seed, groups, ids])
+    db.execute("INSERT INTO samples VALUES (?, ?, ?, ?, NULL)", [sample, seed, groups, ids])
     db.register("items", items)
     columns = ", ".join(["item", "kept", "candidate", "population", *AXES, "aspect"])
     db.execute(
@@ -122,9 +123,7 @@ def items(db: Db) -> pd.DataFrame:
 
 
 def add_results(db: Db, sample: str, results: pd.DataFrame, *, coders: int) -> None:
-    """These take the place of the sample's earlier results."""
     db.register("results", results.assign(position=range(len(results))))
-    db.execute("DELETE FROM validations WHERE sample = ?", [sample])
     db.execute(
         """
         INSERT INTO validations BY NAME

@@ -1,7 +1,7 @@
 """How far coders agree with the instrument and with each other, with 95% intervals."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import special, stats
 
 from stereometer.analysis.intervals import Z95
-from stereometer.records import AXES
+from stereometer.records import AXES, TOP_GRADE
 
 # An agreement on fewer sentences than this is not given.
 MIN_SENTENCES = 10
@@ -47,10 +47,26 @@ def compare(items: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(list(figures.values())).set_axis(list(figures)).reset_index(names="measure")
 
 
+def verdicts(items: pd.DataFrame, answers: pd.DataFrame, aspects: Collection[str]) -> pd.DataFrame:
+    """By item: whether coders say that it `counts`, and their mean grades as scores.
+
+    Where they give no aspect, the instrument's stands, if it has one.
+    """
+    keep = _majority(answers["keep"], answers["item"])
+    given = answers.dropna(subset="aspect")
+    fits = _majority(given["aspect"].isin(aspects), given["item"]).reindex(keep.index)
+    fits = fits.fillna((items["aspect"].isin(aspects) | ~items["kept"]).astype(float))
+    grades = answers.groupby("item")[list(AXES)].mean() / TOP_GRADE
+    return grades.reindex(keep.index).assign(counts=keep * fits)
+
+
+def _majority(yeses: pd.Series, item: pd.Series) -> pd.Series:
+    """A tie counts as half a yes."""
+    return (yeses.groupby(item).mean().dropna() - 0.5).apply(np.sign) / 2 + 0.5
+
+
 def _filter_figures(items: pd.DataFrame, answers: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
-    # The majority decides, and a tie counts as half a yes.
-    votes = answers.groupby("item")["keep"].mean().dropna()
-    items = items.join((np.sign(votes - 0.5) + 1) / 2)
+    items = items.join(_majority(answers["keep"], answers["item"]))
     # Unknown in the samples of earlier releases, which hold only candidates.
     is_candidate = items["candidate"].astype("boolean").fillna(True)
     kept, dropped = items[items["kept"]], items[~items["kept"] & is_candidate]

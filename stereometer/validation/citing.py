@@ -1,6 +1,7 @@
 """Gather what a paper's supplement needs, and nothing that a post or an author could be read in."""
 
 import re
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from stereometer.jobs.publish.outputs import destination
 from stereometer.jobs.publish.reports import supplement
 from stereometer.progress import OnProgress, Progress, unwatched
 from stereometer.reports.ownership import SUPPLEMENT_NAME
+from stereometer.validation.adjusted import adjusted_means
 from stereometer.validation.supplement import write_supplement
 
 # Named one by one, so that a new table is not published until someone has thought about it.
@@ -28,6 +30,7 @@ def cite(
     *,
     now: datetime,
     progress: OnProgress = unwatched,
+    warn: Callable[[str], object] = lambda _: None,
 ) -> Path:
     """Write the bundle, by default to `reports/supplement.zip`."""
     if path is not None and path.suffix.lower() != ".zip":
@@ -44,6 +47,8 @@ def cite(
         )
     # All words would be millions of rows. `export mac` has them.
     tables["mac"] = tables["mac"][tables["mac"]["trait"]]
+    if len(adjusted := adjusted_means(folder, warn=warn)):
+        tables["adjusted"] = adjusted
     progress(Progress("Drawing", 0))
     methods, charts = supplement(folder, now=now)
     path.parent.mkdir(parents=True, exist_ok=True)

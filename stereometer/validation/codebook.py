@@ -44,6 +44,7 @@ ROWS = {
     "mac": "The association of a word with a group in one period of historical embeddings.",
     "validation": "One measure from the latest check of the instruments in use against coders.",
     "corrections": "A person's change to one statement. Its reason may be personal.",
+    "adjusted": "A group's mean on one axis, adjusted for the instrument's error by a coded sample.",
 }
 
 # The columns that a table gains once any of its rows has been corrected.
@@ -216,6 +217,21 @@ CODEBOOK: dict[str, dict[str, str]] = {
         "groups": "The groups that the sample was drawn from.",
         "instruments": "The ids of the instruments that were tested.",
         "seed": "The seed that drew the sample.",
+    },
+    "adjusted": {
+        **_SERIES,
+        "period": "all, or the period or range that was asked for.",
+        **_AXIS,
+        "among": "kept: of the sentences that the filter kept. mentions: of all that name the "
+        "group, so that what the filter missed is allowed for too.",
+        "mean": "The mean over voices that coders would get from all those sentences. Empty if "
+        "too few of them were coded.",
+        "low": "The lower end of its 95% interval.",
+        "high": "The upper end of that interval.",
+        "instrument_mean": "The instrument's mean of the same posts, without any corrections.",
+        "voices": "The voices that the instrument's mean rests on.",
+        "coded": "How many of those sentences were coded.",
+        "confirmed": "Of those, how many coders would count, with ties.",
     },
     "corrections": {
         "correction": "Its number.",

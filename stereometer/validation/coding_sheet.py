@@ -40,6 +40,13 @@ _LINE_HEIGHT, _MAX_HEIGHT = 15, 409
 _CONTEXT_CHARACTERS = 200
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
+_PREAMBLE = (
+    "# Coding sheet",
+    "Some posts may be offensive. Keep the file private, and delete it when the work is done.",
+    "Work alone, in your own copy, from the top down. You may stop early. Leave the item column as "
+    "it is. The context is the post around the sentence; ¶ is a line break. An empty cell does not "
+    "mean no, but that you skipped the row.",
+)
 _PATTERNS = {
     "adjective": 'only "are" and an adjective phrase: Pilots are calm, or more likely to wait.',
     "copula": '"are" and an adjective or a noun phrase: Pilots are calm. Pilots are legends.',
@@ -90,10 +97,10 @@ def write_sheet(sample: pd.DataFrame, path: Path, *, stances: Collection[str]) -
     files = sheet_files(path)
     sheet = sample[["item", "term", "pattern"]].assign(
         sentence=sample["sentence"].map(_one_line),
-        context=[_context(*pair) for pair in zip(sample["sentence"], sample["text"], strict=True)],
+        context=[context(*pair) for pair in zip(sample["sentence"], sample["text"], strict=True)],
     )
     sheet = sheet.reindex(columns=list(_WIDTHS))
-    lines = _instructions(set(sample["pattern"]), stances)
+    lines = [*_PREAMBLE, *instructions(set(sample["pattern"]), stances)]
     if len(files) == 1:
         _write_workbook(sheet, lines, path)
     else:
@@ -104,20 +111,15 @@ def write_sheet(sample: pd.DataFrame, path: Path, *, stances: Collection[str]) -
     return files
 
 
-def _instructions(patterns: Collection[str], stances: Collection[str]) -> list[str]:
+def instructions(patterns: Collection[str], stances: Collection[str]) -> list[str]:
     """Paragraphs. A heading starts with #."""
     stance_lines = [
         f"    {'Yes' if stance in stances else 'No'}, if it is {meaning}"
         for stance, meaning in _STANCES.items()
     ]
     return [
-        "# Coding sheet",
-        "Some posts may be offensive. Keep the file private, and delete it when the work is done.",
-        "Work alone, in your own copy, from the top down. You may stop early. Leave the item "
-        "column as it is. The context is the post around the sentence; ¶ is a line break.",
         "# Step 1. In every row: keep, yes or no",
-        "Write yes if the sentence has a clause that passes all three tests. Otherwise write no: "
-        "an empty cell means that you skipped the row.",
+        "Write yes if the sentence has a clause that passes all three tests. Otherwise write no.",
         "1. The row's term is its subject, and stands for the whole group.",
         "    Yes: Pilots are… / All or most pilots are… / Pilots and chefs are… / In Peru, pilots "
         "are… / Pilots these days are…",
@@ -134,7 +136,7 @@ def _instructions(patterns: Collection[str], stances: Collection[str]) -> list[s
     ]
 
 
-def _context(sentence: str, text: str) -> str:
+def context(sentence: str, text: str) -> str:
     """The post around the sentence, which the filter has tidied and so may not match exactly."""
     match = SequenceMatcher(None, text, sentence, autojunk=False).find_longest_match()
     start = max(0, match.a - match.b - _CONTEXT_CHARACTERS)

@@ -20,7 +20,8 @@ def passed_over(
 
     `instruments` are all those in use, since one group's term may lie inside another's.
     """
-    found = pd.DataFrame(_find(posts, instruments), columns=["group", "term", "sentence", "text"])
+    columns = ["group", "term", "sentence", "text", "source", "post_id"]
+    found = pd.DataFrame(_find(posts, instruments), columns=columns)
     found = found.drop_duplicates(["group", "term", "sentence"])
     population = round(len(found) * texts / max(len(posts), 1))
     return found.assign(kept=False, candidate=False, population=population)
@@ -28,7 +29,7 @@ def passed_over(
 
 def _find(
     posts: Sequence[SampledPost], instruments: Sequence[Instrument]
-) -> Iterator[tuple[str, str, str, str]]:
+) -> Iterator[tuple[str, ...]]:
     # Under `general`, no mention is screened out before it is a case.
     groups = {
         each.group: Group.model_construct(terms=tuple(each.terms), pattern="general")
@@ -45,7 +46,7 @@ def _find(
             # A candidate's sentence is the longer one if it runs on to a later "they".
             is_judged = any(term == its_term and letters in its for its_term, its in judged)
             if case.index is not None and not is_judged:
-                yield case.mention.group, term, sentence, post.text
+                yield case.mention.group, term, sentence, post.text, post.source, post.id
 
 
 def _letters(sentence: str) -> str:

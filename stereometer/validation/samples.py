@@ -1,7 +1,7 @@
 """Check the instrument against a user's own coding: draw a blind sample, and read it back."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
@@ -12,9 +12,9 @@ from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.publish.outputs import check_output
 from stereometer.records import Instrument
-from stereometer.storage import instruments, validations
+from stereometer.storage import coding, instruments, validations
 from stereometer.storage.store import Db
-from stereometer.validation.agreement import MIN_SENTENCES, compare
+from stereometer.validation.agreement import MIN_SENTENCES, compare, verdicts
 from stereometer.validation.coded_sheets import read_answers
 from stereometer.validation.coding_sheet import sheet_files, write_sheet
 from stereometer.validation.passed_over import passed_over
@@ -22,6 +22,8 @@ from stereometer.wording import counted, listed
 
 MAX_SIZE = 5_000
 MAX_SEED = 2**31
+# A file's name may be a person's, so it is not stored.
+FILE_CODER = "sheet {}"
 # Mentions that never became candidates are looked for in so many posts.
 _POSTS_SEARCHED = 2 * MAX_SIZE
 
@@ -31,18 +33,19 @@ _ID_LETTERS = "bcdfghjkmnpqrstv"
 
 @dataclass(frozen=True)
 class Sample:
-    # The sheet first. Instructions follow, if it cannot hold them.
+    # The sheet first, if one was asked for. Instructions follow, if it cannot hold them.
     files: tuple[Path, ...]
     # Fewer than were asked for, if the study has no more.
     sentences: int
     asked: int
 
     def summary(self) -> str:
-        return (
-            f"Wrote {listed(map(str, self.files))}: {counted(self.sentences, 'sentence')}"
-            f"{', all that there are' if self.sentences < self.asked else ''}. The sheet quotes "
-            "posts, so keep it private."
-        )
+        size = counted(self.sentences, "sentence")
+        size += ", all that there are" if self.sentences < self.asked else ""
+        if not self.files:
+            return f"Drew {size}."
+        files = listed(map(str, self.files))
+        return f"Wrote {files}: {size}. The sheet quotes posts, so keep it private."
 
 
 @dataclass(frozen=True)
@@ -65,9 +68,14 @@ class Validation:
 
 
 def draw_sample(
-    folder: StudyFolder, path: Path, *, size: int = 300, seed: int = 0, groups: Sequence[str] = ()
+    folder: StudyFolder,
+    path: Path | None,
+    *,
+    size: int = 300,
+    seed: int = 0,
+    groups: Sequence[str] = (),
 ) -> Sample:
-    """Write a coding sheet, and remember what the instrument made of each of its sentences."""
+    """Write any coding sheet, and remember what the instrument made of each of its sentences."""
     if not 2 <= size <= MAX_SIZE:
         raise UsageError(f"--size {size}: Choose from 2 to {MAX_SIZE:,} sentences.")
     if not 0 <= seed < MAX_SEED:
@@ -75,13 +83,15 @@ def draw_sample(
     if unknown := [name for name in groups if name not in folder.config.groups]:
         known = ", ".join(folder.config.groups)
         raise UsageError(f"--group {unknown[0]}: This study has no such group. It has: {known}.")
-    check_output(folder, path)
-    for file in sheet_files(path)[1:]:
-        check_output(folder, file)
+    if path is not None:
+        check_output(folder, path)
+        for file in sheet_files(path)[1:]:
+            check_output(folder, file)
     with folder.store.read() as db:
         tested = _instruments_to_test(db, groups or list(folder.config.groups))
         stances = tested[0].parts["stances"].split(", ")
         in_use = instruments.read(db)
+        periods = coding.posts_by_period(db, [each.group for each in tested])
         posts, texts = validations.draw_posts(db, tested, size=_POSTS_SEARCHED, seed=seed)
     others = _shuffled(passed_over(posts, texts, in_use), f"draw {seed}")
     ids, room = [each.id for each in tested], size - min(len(others), size // 4)
@@ -96,12 +106,15 @@ def draw_sample(
         raise StereometerError(
             "The stored posts name these groups only in links or tags. Add more posts."
         )
-    name = _digest(f"{seed} {ids} {sample.drop(columns='text').to_csv(lineterminator=' ')}")
+    judged = sample.drop(columns=["text", "source", "post_id"])
+    name = _digest(f"{seed} {ids} {judged.to_csv(lineterminator=' ')}")
     sample["item"] = [_item_id(name, row) for row in range(len(sample))]
     sample["pattern"] = sample["group"].map({each.group: each.parts["pattern"] for each in tested})
     with folder.store.write() as db:
         validations.add_sample(db, name, sample, seed=seed, instruments=tested)
-    return Sample(tuple(write_sheet(sample, path, stances=stances)), len(sample), size)
+        coding.add_sentences(db, name, sample, periods)
+    files = () if path is None else write_sheet(sample, path, stances=stances)
+    return Sample(tuple(files), len(sample), size)
 
 
 def read_coding(folder: StudyFolder, paths: Sequence[Path]) -> Validation:
@@ -120,15 +133,34 @@ def read_coding(folder: StudyFolder, paths: Sequence[Path]) -> Validation:
         )
     answers = read_answers(paths, items=set(items.index))
     sample = _only_sample(answers, items)
+    labels = {name: FILE_CODER.format(n) for n, name in enumerate(answers["coder"].unique(), 1)}
+    with folder.store.write() as db:
+        coding.remove_answers(db, sample, coder=None)
+        coding.add_answers(db, answers.assign(coder=answers["coder"].map(labels)), from_file=True)
+        return _read(db, sample, names={label: name for name, label in labels.items()})
+
+
+def read_stored(folder: StudyFolder, sample: str) -> Validation:
+    with folder.store.write() as db:
+        return _read(db, sample, names={})
+
+
+def _read(db: Db, sample: str, *, names: Mapping[str, str]) -> Validation:
+    """From all the answers that are stored. The notes call some coders by other `names`."""
+    items = validations.items(db)
     items = items[items["sample"] == sample]
+    answers = coding.answers(db, sample)[["item", "coder", *coding.ANSWER]]
+    answers = answers.dropna(subset=list(coding.ANSWER), how="all").replace({"coder": dict(names)})
     figures = compare(items, answers)
     results = figures.dropna(ignore_index=True)
     if results.empty:
         raise StereometerError("Too few rows are coded to give any figure. Code more of them.")
     coders = answers["coder"].nunique()
-    with folder.store.write() as db:
-        validations.add_results(db, sample, results, coders=coders)
-        current = sample in validations.current_samples(db)
+    coding.remove_results(db, sample)
+    validations.add_results(db, sample, results, coders=coders)
+    if current := sample in validations.current_samples(db):
+        aspects = instruments.read(db)[0].parts["aspects"].split(", ")
+        coding.add_verdicts(db, sample, verdicts(items, answers, aspects))
     return Validation(results, coders, current, tuple(_notes(items, answers, figures)))
 
 
@@ -179,6 +211,6 @@ def _notes(items: pd.DataFrame, answers: pd.DataFrame, figures: pd.DataFrame) ->
         if (twin := first_with.setdefault(content, coder)) != coder and len(own) >= MIN_SENTENCES:
             yield f"{coder} has the very same answers as {twin}. Is it a copy?"
     if answers["coder"].nunique() == 1:
-        yield "Agreement between coders needs a second coder's copy of the sheet."
+        yield "Agreement between coders needs a second coder."
     if missing := list(figures.loc[figures["value"].isna(), "measure"]):
         yield f"Too few answers, or all alike, for: {'; '.join(missing)}."

@@ -31,7 +31,7 @@ def make_study(tmp_path):
         config = new_config(period="week", pattern="adjective", groups=GROUPS, sources=())
         folder = StudyFolder.create(tmp_path / name, config)
         ids = {group: f"first-{group}" for group in GROUPS}
-        parts = {"stances": stances, "pattern": "adjective"}
+        parts = {"stances": stances, "aspects": "trait, appearance", "pattern": "adjective"}
         measured = []
         for number, (group, sentence, stance, score) in rows:
             moment = datetime(2024, 1, 1, tzinfo=UTC) + timedelta(minutes=number)

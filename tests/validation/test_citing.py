@@ -79,7 +79,7 @@ def frame(text):
 
 
 def test_the_codebook_describes_every_column_of_every_table(study):
-    assert set(CODEBOOK) == set(ROWS) == set(exports.TABLES)
+    assert set(CODEBOOK) == set(ROWS) == {*exports.TABLES, "adjusted"}
     for name in exports.TABLES:
         assert list(exports.table(study, name, now=NOW)) == list(CODEBOOK[name]), name
     assert set(exports.TABLES) - set(citing.TABLES) == {"statements", "phrases", "corrections"}

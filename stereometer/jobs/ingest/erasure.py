@@ -8,6 +8,7 @@ from stereometer.periods import Period
 from stereometer.reports.ownership import remove_private_pages
 from stereometer.storage import (
     clearings,
+    coding,
     instruments,
     meta,
     posts,
@@ -68,6 +69,7 @@ def erase_leftovers(folder: StudyFolder, *, now: datetime) -> None:
             summaries.drop_words(db)
         watchlist.prune(db)
         posts.prune_edits(db)
+        coding.prune(db)
 
     def unmark(db: Db) -> None:
         # The words of a post that was deleted meanwhile may still be in the aggregates.

@@ -5,6 +5,7 @@ from typing import NamedTuple
 MODULES = [
     "explore",
     "read",
+    "validate",
     "files",
     "new",
     "jobs",
@@ -28,5 +29,6 @@ class Tab(NamedTuple):
 TABS = [
     Tab("Explore", "explore.home", ("explore",), is_filtered=True),
     Tab("Read", "read.read", ("read",), is_filtered=True),
+    Tab("Validate", "validate.overview", ("validate",)),
     Tab("Set up", "files.choose", ("files", "jobs", "groups", "live")),
 ]
