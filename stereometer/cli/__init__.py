@@ -26,6 +26,7 @@ for _module in (
     "view",
     "score",
     "extract",
+    "correct",
     "validate",
     "cite",
     "rescore",

@@ -13,7 +13,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from stereometer import wording
-from stereometer.records import ASPECTS, TOP_GRADE, axes
+from stereometer.records import ASPECTS, STANCES, TOP_GRADE, axes
 
 
 def render(template: str, *, generated: bool, package: str = __package__, **context: Any) -> str:
@@ -55,6 +55,7 @@ def environment(package: str) -> Environment:
         plane=axes.PLANE,
         primary=axes.PRIMARY,
         ASPECTS=ASPECTS,
+        STANCES=STANCES,
         TOP_GRADE=TOP_GRADE,
         style=Markup((assets / "page.css").read_text(encoding="utf-8")),
         script=Markup(script),

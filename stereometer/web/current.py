@@ -23,6 +23,8 @@ class NoStudy(stereometer.StereometerError):
 class Notice(NamedTuple):
     text: str
     is_warning: bool
+    # The address of a form that takes back what was done.
+    undo: str
 
 
 @dataclass
@@ -57,9 +59,9 @@ def study() -> "stereometer.Study":
     return opened
 
 
-def tell(text: str, *, warning: bool = False) -> None:
+def tell(text: str, *, warning: bool = False, undo: str = "") -> None:
     """Show this once, at the top of the next page. The study's warnings are told for you."""
-    visit().notices.append(Notice(text, warning))
+    visit().notices.append(Notice(text, warning, undo))
 
 
 def take_notices() -> list[Notice]:

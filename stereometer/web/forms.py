@@ -1,8 +1,12 @@
 """Numbers as they come from a form, and a table as it goes to a file."""
 
+import io
+
+import pandas as pd
 from flask import request
 from werkzeug import Response
 
+import stereometer
 from stereometer import UsageError
 
 _GRADE = "grade."
@@ -30,6 +34,7 @@ def grades() -> dict[str, float]:
     return found
 
 
-def download(name: str, csv: str) -> Response:
+def download(name: str, table: pd.DataFrame) -> Response:
+    stereometer.write_csv(table, text := io.StringIO())
     headers = {"Content-Disposition": f"attachment; filename={name}"}
-    return Response(csv, mimetype="text/csv", headers=headers)
+    return Response(text.getvalue(), mimetype="text/csv", headers=headers)

@@ -219,3 +219,20 @@ def test_validation_judges_the_instrument(study, tmp_path):
     study.draw_sample(tmp_path / "after.csv")
     # An item's id is a digest of the whole sample, with its verdicts and scores.
     assert (tmp_path / "before.csv").read_bytes() == (tmp_path / "after.csv").read_bytes()
+
+
+def test_the_command_makes_each_kind_and_undoes_it(study, cli):
+    def correct(*words, **options):
+        return cli("correct", *words, "--study", study.path, **options)
+
+    why = ("--reason", "Irony")
+    correct("leave-out", "two", "--position", "2", *why)
+    correct("let-in", "some", "--grade", "warmth=4", "--grade", "competence=-2.5", *why)
+    assert "correction 3" in correct("change", "nurses1", "--stance", "reported", *why).stderr
+    correct("undo", "1")
+    log = study.table("corrections")
+    assert list(log["status"]) == ["undone", "in_force", "in_force"]
+    assert (log.loc[0, "position"], log.loc[0, "keep"]) == (2, False)
+    assert list(log.loc[1, list(AXES)]) == [0.4, -0.25]
+    assert log.loc[2, "stance"] == "reported"
+    assert "Write an axis" in correct("change", "some", "--grade", "4", *why, code=2).stderr

@@ -5,6 +5,7 @@ from typing import NamedTuple
 MODULES = [
     "explore",
     "read",
+    "corrections",
     "validate",
     "files",
     "new",
@@ -29,6 +30,7 @@ class Tab(NamedTuple):
 TABS = [
     Tab("Explore", "explore.home", ("explore",), is_filtered=True),
     Tab("Read", "read.read", ("read",), is_filtered=True),
+    Tab("Corrections", "corrections.log", ("corrections",)),
     Tab("Validate", "validate.overview", ("validate",)),
     Tab("Set up", "files.choose", ("files", "jobs", "groups", "live")),
 ]

@@ -1,11 +1,8 @@
 """Draw a blind sample, code it, and see what it says of the instrument and of the means."""
 
-import io
-
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
-import stereometer
 from stereometer.results import Coding
 from stereometer.web import current, forms
 from stereometer.web.filters import number
@@ -89,9 +86,8 @@ def adjusted() -> str:
 
 @blueprint.get("/adjusted.csv")
 def save() -> Response:
-    text = io.StringIO()
-    stereometer.write_csv(current.study().adjusted_means(by=request.args.get("by") or None), text)
-    return forms.download("adjusted.csv", text.getvalue())
+    means = current.study().adjusted_means(by=request.args.get("by") or None)
+    return forms.download("adjusted.csv", means)
 
 
 def _named(name: str, samples: list[Coding] | None = None) -> Coding:
