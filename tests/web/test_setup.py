@@ -108,11 +108,12 @@ def test_an_upload_is_refused_past_the_limit_and_needs_no_script(
     [
         ("a,b\n1,2\n", {}, "which column holds the text"),
         ("text,date\nHi,01/02/2021\n", {}, "Say which under “Order of dates”"),
-        (PLAIN, {"map.text": "gone"}, "no column for “gone” as “Text”"),
+        (PLAIN, {"map.text": "Q1 Why?"}, "It has no column “Q1 Why?”."),
         (PLAIN, {"zone": "Mars"}, "no time zone “Mars”"),
         (PLAIN, {"date": "soon"}, "“soon” is not a date"),
         (PLAIN, {"keep": "text"}, "“text” cannot be kept"),
         (PLAIN + "Hello,\n", {}, "1 cannot be read and will be left out"),
+        (PLAIN + "Café,2021-03-06\n" * 6, {}, "Lines 4, 5, 6, 7 and others: it is not UTF-8"),
         ("text\nHello\n", {}, "No dates were found"),
         ("\x89PNG\r\n\x1a\n\0\0\0\0", {}, "Choose another file"),
     ],
@@ -123,6 +124,13 @@ def test_trouble_with_a_file_is_told_without_flags(tmp_path, serve, content, cho
     text = words(serve(tmp_path).get("/files/read", params=query))
     assert said in text
     assert "--" not in text
+
+
+def test_a_choice_that_loses_posts_is_shown_before_it_is_used(tmp_path, serve):
+    (tmp_path / "a.csv").write_text("text,date,other\nHi,2021-03-04,2021-03-04\nHo,2021-03-05,\n")
+    client, form = serve(tmp_path), {"file": "a.csv", "map.created_at": "other", "next": "yes"}
+    assert "leave more posts out" in client.post("/files/read", form | {"bad_lines": 0}).text
+    assert "/new/groups" in client.post("/files/read", form | {"bad_lines": 1}).url
 
 
 def test_a_job_is_cancelled_and_resumed_and_groups_are_edited(study, serve, browse):

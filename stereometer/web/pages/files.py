@@ -22,6 +22,7 @@ _LISTED = 100
 def _furnish(setup: BlueprintSetupState) -> None:
     environment = setup.app.jinja_env
     environment.filters.update(sentence=plain.sentence, size=plain.size, file_name=state.name_of)
+    environment.filters.update(by_cause=plain.by_cause)
     environment.globals.update(unfinished_job=state.unfinished)
 
 
@@ -125,6 +126,9 @@ def settle() -> Response:
     if "next" not in request.form:
         return again
     if (preview := _preview(draft)).problem:
+        return again
+    if preview.bad_lines > request.form.get("bad_lines", 0, int):
+        current.tell("Your new choices leave more posts out. Check that, and then go on.")
         return again
     if not current.has_study():
         return redirect(replace(draft, undated=not preview.dated).address("new.groups"), 303)

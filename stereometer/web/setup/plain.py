@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from stereometer.web.setup.drafts import FIELDS
 from stereometer.wording import label
@@ -21,7 +21,7 @@ _REWORDINGS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"; with --map text=PATH it is read as plain JSON.*", ""),
     (r"its shape is not known\. Its .*", "it is not clear which column holds the text"),
     (r"it is not JSON, and has no header row\..*", "its columns have no names"),
-    (rf"nothing is at {_MAP}\. Its (columns|keys) are: .*", r"there is no column for --map \1"),
+    (r"nothing is at --map \w+=(.*?)\. Its (columns|keys) are: .*", r"it has no column “\1”"),
     (r"its posts have no dates\. Give them.*", "its posts have no dates"),
     (r"; --date gives one to such posts", ""),
     (r"; add --date-order.*", ". Say which under “Order of dates”"),
@@ -60,7 +60,24 @@ def plain(message: object) -> str:
 
 def sentence(message: object) -> str:
     text = plain(message).strip()
-    return text[:1].upper() + text[1:] + "." * (not text.endswith((".", "?")))
+    starts_with_file_name = re.match(r"[^:]*\.\w+[:,] ", text)
+    text = text if starts_with_file_name else text[:1].upper() + text[1:]
+    return text + "." * (not text.endswith((".", "?")))
+
+
+def by_cause(notes: Iterable[str]) -> list[str]:
+    """Bad lines with the same cause become one note, which names the first few."""
+    lines: dict[tuple[str, str], list[str]] = {}
+    for note in notes:
+        found = re.fullmatch(r"(.*?\b(?:line|row|record)) ([\d,]+)(: .*)", note)
+        before, line, after = found.groups() if found else (note, "", "")
+        lines.setdefault((before, after), []).append(line)
+    return [
+        f"{before}{'s' * bool(its[1:])} {', '.join(its[:4])}{' and others' * bool(its[4:])}{after}"
+        if after
+        else before
+        for (before, after), its in lines.items()
+    ]
 
 
 def size(number: float) -> str:
