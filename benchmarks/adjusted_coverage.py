@@ -80,7 +80,7 @@ def sentences(world, rng):
     )
     if not world.campaign:
         return found
-    copy = dict(fate=Fate.COUNTED, voice=-1, counts=1.0, grade=-0.9, score=-0.5, sentence=n)
+    copy = dict(zip(found, (Fate.COUNTED, -1, 1.0, -0.9, -0.5, n), strict=True))
     return pd.concat([found, pd.DataFrame(copy, range(n, n + world.campaign))])
 
 

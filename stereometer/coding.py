@@ -67,7 +67,7 @@ class Coding:
         row = rows.iloc[arguments.number("number", number, range(1, len(rows) + 1)) - 1]
         answer = own.reindex([row["item"]]).iloc[0][list(coding.ANSWER)].dropna().to_dict()
         return {
-            **row[["item", "term", "sentence"]].to_dict(),
+            **{name: row[name] for name in ("item", "term", "sentence")},
             "coder": coder,
             "number": number,
             "pattern": self.groups[row["group"]],

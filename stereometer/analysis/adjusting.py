@@ -40,7 +40,7 @@ class _Coded(NamedTuple):
     # The voices that it stands for. It is 0 if coders do not count it.
     weight: Floats
     grade: Floats
-    # Its part in the sum of the instrument's scores about their mean. Over all sentences, that is 0.
+    # Its part in the sum of the instrument's scores about their mean, which is 0 over all.
     lean: Floats
 
 

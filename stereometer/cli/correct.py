@@ -68,7 +68,7 @@ def let_in(
 ) -> None:
     """Let in a candidate that the filter dropped. It has no score, so grade it on each axis.
 
-    Example: stereometer correct let-in t1_c0ffee --grade warmth=4 --grade competence=0 --reason Fits
+    Example: stereometer correct let-in t1_c0ffee --grade warmth=4 --grade competence=0 --reason OK
     """
     _correct(**locals(), keep=True)
 

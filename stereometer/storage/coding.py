@@ -67,7 +67,8 @@ def samples(db: Db, names: Sequence[str]) -> list[dict[Any, Any]]:
     """Those that have sentences, the last drawn first. `reading` is NaN if one was never read."""
     query = """
         SELECT sample, seed, groups, reading FROM samples
-        LEFT JOIN (SELECT DISTINCT sample, reading::DOUBLE AS reading FROM validations) USING (sample)
+        LEFT JOIN (SELECT DISTINCT sample, reading::DOUBLE AS reading FROM validations)
+        USING (sample)
         WHERE drawn IS NOT NULL AND list_contains(?::VARCHAR[], sample) ORDER BY drawn DESC
     """
     return frame(db, query, [list(names)]).to_dict("records")
@@ -117,7 +118,8 @@ def verdicts(db: Db, sample: str, *, aspects: Sequence[str]) -> pd.DataFrame:
                    CASE WHEN kept AND list_contains(?, aspect) THEN {Fate.COUNTED}
                         WHEN kept THEN {Fate.KEPT}
                         WHEN candidate THEN {Fate.DROPPED} ELSE {Fate.PASSED_OVER} END AS fate,
-                   population * avg(stays::INTEGER) OVER (PARTITION BY kept, candidate) AS population
+                   population * avg(stays::INTEGER) OVER (PARTITION BY kept, candidate)
+                       AS population
             FROM (SELECT *, item IN (SELECT item FROM {_SENTENCES}) AS stays FROM sample_items)
             WHERE sample = ?
         )
@@ -140,7 +142,8 @@ def fates(
         WITH sampled AS (
             SELECT {shared}, item, candidate FROM {_SENTENCES} JOIN sample_items USING (item)
         ), found AS (
-            SELECT f.* EXCLUDE (source, "group", term) REPLACE (hash(f.term, f.sentence) AS sentence),
+            SELECT f.* EXCLUDE (source, "group", term)
+                       REPLACE (hash(f.term, f.sentence) AS sentence),
                    f.source, item, coalesce(f.author, f.post_id) AS speaker
             FROM (
                 SELECT {shared}, position, fingerprint, stance, {", ".join(AXES)},

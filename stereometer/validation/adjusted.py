@@ -20,7 +20,7 @@ from stereometer.validation.codebook import CODEBOOK
 from stereometer.wording import counted, listed
 
 PERIOD = "period"
-# A period that has grown by more than this since the draw has posts that the sample cannot speak for.
+# A period that has grown by more than this since the draw has posts that the sample lacks.
 _MOST_GROWTH = 1.02
 
 

@@ -44,7 +44,7 @@ ROWS = {
     "mac": "The association of a word with a group in one period of historical embeddings.",
     "validation": "One measure from the latest check of the instruments in use against coders.",
     "corrections": "A person's change to one statement. Its reason may be personal.",
-    "adjusted": "A group's mean on one axis, adjusted for the instrument's error by a coded sample.",
+    "adjusted": "A group's mean on one axis, adjusted for the instrument's error by a sample.",
 }
 
 # The columns that a table gains once any of its rows has been corrected.

@@ -2,6 +2,7 @@
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
+from werkzeug.exceptions import NotFound
 
 from stereometer.results import Coding
 from stereometer.web import current, forms
@@ -94,4 +95,4 @@ def _named(name: str, samples: list[Coding] | None = None) -> Coding:
     for sample in current.study().samples() if samples is None else samples:
         if sample.name == name:
             return sample
-    abort(404, "This study has no such sample, or no longer uses the instrument that it tested.")
+    raise NotFound("This study has no such sample, or no longer uses the instrument it tested.")
