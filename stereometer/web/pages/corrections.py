@@ -8,6 +8,7 @@ from werkzeug import Response
 
 from stereometer.web import current, forms
 from stereometer.web.filters import Filters, number
+from stereometer.wording import label
 
 blueprint = Blueprint("corrections", __name__, url_prefix="/corrections")
 
@@ -57,7 +58,7 @@ def make() -> Response:
         **changes,
     )
     current.tell(
-        f"The statement is {done}. This is correction {made}.",
+        f"Correction {made}: the statement on {label(form['group'])} is {done}.",
         undo=url_for(".undo", correction=made),
     )
     return current.go_back()
