@@ -13,7 +13,7 @@ from stereometer.collector.platforms.escapes import as_typed
 from stereometer.config.groups import MAX_TERM_LENGTH
 from stereometer.config.schema import Config
 from stereometer.errors import UsageError
-from stereometer.pipeline.answers import Target, sentences
+from stereometer.pipeline.answers import Target, is_no_answer, sentences
 from stereometer.pipeline.filter.terms import TermMatcher
 from stereometer.pipeline.scoring.scorer import load_scorer, readable
 from stereometer.records import AXES, NEUTRAL, Score
@@ -113,6 +113,7 @@ def _scores(texts: list[str], masks: list[Mask], *, config: Config, folder: Path
             [mask(readable(sentence)) for sentence in sentences(as_typed(text))]
             for text, mask in zip(texts[chunk], masks[chunk], strict=True)
         ]
+        masked = [[each for each in row if not is_no_answer(each)] for row in masked]
         distinct = sorted({sentence for row in masked for sentence in row})
         known = dict(zip(distinct, scorer.score(distinct), strict=True))
         # A scorer gives NEUTRAL itself where it found nothing to read.

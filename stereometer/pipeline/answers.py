@@ -11,15 +11,18 @@ from stereometer.pipeline.filter.words import split_words
 from stereometer.pipeline.names import is_modifier
 
 _NO_ANSWER = re.compile(
-    r"""(?:(?:sorry|honestly|i|im|am|really|have|just|but|or)\ )*
+    r"""(?:(?:sorry|honestly|i|im|ive|am|really|have|just|but|or|and|as|because|so)\ )*
     (?: (?:dont|do\ not)\ (?:really\ )?
         (?:know|care|have\ (?:an|any)\ (?:opinion|idea|answer)s?)
+      | never\ (?:met|known|thought) | (?:have|has)nt\ (?:met|thought) | not\ familiar
       | dunno | idk | dk | (?:not\ (?:really\ |too\ )?|un)(?:sure|known) | (?:cant|cannot)\ say
       | no\ (?:idea|clue|opinion|comment|answer|response|thought)s?
       | (?:prefer|(?:would\ |id\ )?rather)\ not(?:\ to)?(?:\ (?:say|answer|respond))?
       | declined?(?:\ to\ (?:say|answer|respond|state))? | ref(?:used)?(?:\ to\ answer)?
       | n\ ?a | nan | null | none | nothing | not\ applicable | skip(?:ped)? | missing )
-    (?:\ (?:sorry|really|honestly|tbh|much|enough|any|anything|about|of|them|what|to|say|write))*
+    (?:\ (?:sorry|really|honestly|tbh|much|enough|any|anything|about|of|them|what|to|say|write
+        |on|with|at\ all|either\ way|one|personally|this|that|group|answer|comment|judge
+        |(?:these\ |many\ |(?<=any\ ))people|an?\ person))*
     (?:\ |$)""",
     re.VERBOSE,
 )
@@ -46,13 +49,13 @@ def sentences(text: str) -> Iterator[str]:
         end = reader.sentence(start, start)[1]
         end = end if end > start else start + REACH
         sentence, start = text[start:end].strip(), end
-        words = " ".join(re.findall(r"[^\W\d_]+", re.sub("['’`´]", "", sentence.lower())))
-        if not _is_no_answer(words):
+        if not is_no_answer(sentence):
             yield sentence
 
 
-def _is_no_answer(words: str) -> bool:
-    """One may follow another, as in "Don't know / No answer"."""
+def is_no_answer(sentence: str) -> bool:
+    """One may follow another, as in "Don't know / No answer". Its target may be masked."""
+    words = " ".join(re.findall(r"[^\W\d_]+", re.sub("['’`´]", "", sentence.lower())))
     while match := _NO_ANSWER.match(words):
         words = words[match.end() :]
     return not words

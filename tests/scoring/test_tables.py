@@ -93,7 +93,12 @@ def test_ways_of_not_answering():
     blanks = ["Don’t know / No answer", "DK/REF", "Decline to answer", "No idea what to say"]
     blanks += ["I don't know anything about them.", "Prefer not to respond", "Unknown"]
     answers = ["Not sure, maybe kind", "Nothing but crooks", "Refined", "They don't care"]
+    blanks += ["No idea, I've never met one", "No opinion either way", "I don't know this group"]
+    answers += ["Never met a nice one"]
     assert [each for text in blanks + answers for each in sentences(text)] == answers
+    named = pd.DataFrame({"text": ["I don't know any orcs.", "Never met an orc", "Orcs are kind"]})
+    with pytest.warns(StereometerWarning, match="No score for 2 of 3 rows"):
+        stereometer.score(named, column="text", target="orcs")
 
 
 def test_no_word_of_a_long_text_is_lost():
