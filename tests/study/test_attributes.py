@@ -39,7 +39,8 @@ def test_attributes_are_added_without_scoring_and_last_as_long_as_the_post(tmp_p
     study = Study(folder.path)
     study.replay(archive, workers=1)
     with patch.object(Measurer, "measure", side_effect=AssertionError):
-        study.replay(archive, keep=["flair", "root=thread"], workers=1)
+        again = study.replay(archive, keep=["flair", "root=thread"], workers=1)
+    assert "Kept flair and root" in again.attrs["summary"]
     with pytest.warns(UserWarning, match="came with two values: 2"):
         study.replay(archive, keep="flair=id", workers=1)
     edit_settings(folder, '"nurses"', '"nurses", "midwives"')

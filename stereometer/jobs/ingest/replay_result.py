@@ -8,7 +8,7 @@ import pandas as pd
 
 from stereometer.records.archives import Tally
 from stereometer.storage.posts import Added
-from stereometer.wording import counted
+from stereometer.wording import counted, listed
 
 _INPUTS_LISTED = 20
 _STATES = {"read": "", "resumed": " (resumed)", "skipped": " (already replayed, so skipped)"}
@@ -33,6 +33,8 @@ class ReplayResult:
     inputs: list[InputResult]
     # What this replay changed in the study.
     added: Added
+    # The names given to `--keep`.
+    kept: Sequence[str] = ()
 
     def table(self) -> pd.DataFrame:
         """`attrs` holds only plain values, since `to_parquet` writes them as JSON."""
@@ -60,6 +62,8 @@ class ReplayResult:
             f"Stored {counted(added.posts, 'new post')} naming a group, with "
             f"{counted(added.statements, 'counted statement')}.{removed}"
         )
+        if self.kept:
+            lines.append(f"Kept {listed(self.kept)} with these files' posts, new or stored before.")
         return "\n".join(lines)
 
     def warnings(self) -> list[str]:

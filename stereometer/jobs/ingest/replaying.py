@@ -224,9 +224,8 @@ class _Run:
         outcomes = self._outcomes
         if outcomes and all(each.state == "refused" for each in outcomes):
             raise UnreadableArchive(outcomes[0].name, outcomes[0].tally.faults[0])
-        return ReplayResult(
-            outcomes, replace(self._added, repeats=0) if self._rereads else self._added
-        )
+        added = replace(self._added, repeats=0) if self._rereads else self._added
+        return ReplayResult(outcomes, added, [name for name, _ in self._options.keep])
 
     def _pass_over(self, archive: Archive, state: State, tally: Tally) -> None:
         self._outcomes.append(InputResult(archive.name, state, tally))
