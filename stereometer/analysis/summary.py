@@ -51,28 +51,33 @@ class StatementsWithVoices:
         return WordUse.of(self._masked.iloc[needed], pairs=pairs).take(at)
 
 
-def summarise_range(statements: pd.DataFrame, settings: AnalysisSettings, label: str) -> Tables:
-    """Every table, for statements from any range of time, as one period `label`."""
+def summarise_range(
+    statements: pd.DataFrame, settings: AnalysisSettings, label: str, *, term_themes: bool = True
+) -> Tables:
+    """Every table that a page shows, for statements from any time, as one period `label`."""
     window = {label: [label]}
     voiced = StatementsWithVoices(statements.assign(period=label), window)
-    whole, terms = (cluster_tables(voiced, window, settings, terms=each) for each in (False, True))
-    themes = {
-        name: pd.concat([each for each in (table, terms[name]) if len(each)] or [table])
-        for name, table in whole.items()
-    }
+    themes = cluster_tables(voiced, window, settings, terms=False)
+    if term_themes:
+        for name, table in cluster_tables(voiced, window, settings, terms=True).items():
+            filled = [each for each in (themes[name], table) if len(each)]
+            themes[name] = pd.concat(filled or [themes[name]])
     return estimate_tables(voiced, window) | phrase_tables(voiced, window, settings) | themes
 
 
-def estimate_tables(voiced: StatementsWithVoices, periods: Collection[str]) -> Tables:
+def estimate_tables(
+    voiced: StatementsWithVoices, periods: Collection[str], *, for_alerts: bool = False
+) -> Tables:
     rows = voiced.facets(periods)
     counted = rows[rows["facet"] == "counted"]
     facets = means_by(rows[rows["facet"] != "counted"], [*_KEYS, "facet"])
     tables = {
         "estimates": estimate(counted),
         "quadrants": quadrants(counted),
-        "largest_threads": largest_threads(counted),
         "facets": facets[_FACET_COLUMNS],
     }
+    if for_alerts:
+        tables["largest_threads"] = largest_threads(counted)
     return {
         name: table.astype(dict.fromkeys(table.select_dtypes("category"), "str"))
         for name, table in tables.items()

@@ -124,13 +124,13 @@ def _chapter(study: StudyResults, sides: list[Side], private: bool, by: str | No
         )
         rows = rows[rows["term"] == side.term] if side.term else rows
         named = rows.assign(group=side.name)
-        [group] = summarise_span(named, side.name, span=side.span, settings=settings)
+        [group] = summarise_span(
+            named, side.name, span=side.span, settings=settings, term_themes=False
+        )
         without = uncorrected_of(study, source, side.group, side.span, having=side.having)
         group.uncorrected = uncorrected_place(without, term=side.term)
         group.span = with_posts(study, side.span, source, side.having)
         group.heading = side.name if side.having or sides[0].source != sides[1].source else ""
-        # The sides are compared with each other, and with nothing else.
-        group.theme_searches = [each for each in group.theme_searches if not each.term]
         groups.append(group)
         counted.append(counted_voices(rows))
         if private:

@@ -235,7 +235,12 @@ def uncorrected_of(
 
 
 def summarise_span(
-    rows: pd.DataFrame, *names: str, span: TimeSpan, settings: AnalysisSettings
+    rows: pd.DataFrame,
+    *names: str,
+    span: TimeSpan,
+    settings: AnalysisSettings,
+    term_themes: bool = True,
 ) -> list[GroupResult]:
     """The groups named, then any others that these statements of one source are about."""
-    return by_group(summarise_range(rows, settings, span.id), names, min_voices=settings.min_voices)
+    tables = summarise_range(rows, settings, span.id, term_themes=term_themes)
+    return by_group(tables, names, min_voices=settings.min_voices)

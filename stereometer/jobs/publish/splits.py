@@ -45,10 +45,11 @@ def _chapter(
         shown = {}
         for value in enough.index[:MOST_VALUES]:
             name, own = f"{label(group)} ({value})", rows[rows["value"] == value]
-            [result] = summarise_span(own.assign(group=name), name, span=span, settings=settings)
+            [result] = summarise_span(
+                own.assign(group=name), name, span=span, settings=settings, term_themes=False
+            )
             result.heading = name
             result.uncorrected = uncorrected_place(without, term="", value=value)
-            result.theme_searches = [each for each in result.theme_searches if not each.term]
             shown[value] = result
             if private:
                 quotes[name] = choose_quotes(result, own)

@@ -53,7 +53,7 @@ def _compute(
     computed = []
     for part, periods in due.items():
         if part == "estimates":
-            tables = summary.estimate_tables(voiced, periods)
+            tables = summary.estimate_tables(voiced, periods, for_alerts=True)
         else:
             tables = summary.cluster_tables(voiced, periods, settings, terms=part == "details")
         if part == "details":

@@ -30,7 +30,8 @@ def intervals(places: pd.DataFrame, caption: Caption, *, others: int = 0) -> Cha
     top = sheet.key(key, left=_LEFT)
     sheet.height += top
     # Real means often lie so near zero that, on the whole scale, a dot would hide its interval.
-    reach = 0.4 if np.abs(places[PLACE].to_numpy(float)).max() <= 0.4 else 1
+    furthest = np.abs(places[PLACE].to_numpy(float)).max()
+    reach = next((each for each in (0.4, 0.6) if furthest <= each), 1)
     box = Box(_LEFT, top + 4, NARROW - 46, sheet.height - 20)
     plot = sheet.plot(box, (-reach, reach), (len(places), 0))
     if others:
