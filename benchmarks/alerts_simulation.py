@@ -8,6 +8,7 @@ voices.
 """
 
 import argparse
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -63,13 +64,13 @@ def generate(
     levels: Levels = ordinary,
     thread_size: float = 0,
     likeness: float = 0.1,
-    viral: tuple[int, float] | None = None,
+    viral: Sequence[tuple[int, float]] = (),
     harsh_gain: float = 0,
     camps: float = 0,
 ) -> pd.DataFrame:
     """A statement for each voice of one group.
 
-    Threads hold the share `likeness` of the variance. The rest happens after the baseline. A
+    Threads hold the share `likeness` of the variance. The rest happens after the baseline. Each
     `viral` thread has so many voices and such a tone. A colder community has a fifth of the voices,
     and gains `harsh_gain` each period up to 70%. `camps` move this far to either side.
     """
@@ -91,10 +92,9 @@ def generate(
         # The two lie 1.2 apart, so at the usual share the variance is still 1.
         own = np.sqrt(1 - 0.16 * 1.2**2) * own - 1.2 * (harsh - 0.2)
     own += camps * rng.choice([-1, 1], n) * (since > 0)
-    if viral:
-        size, tone = viral
+    for number, (size, tone) in enumerate(viral, 1):
         own = np.c_[own, rng.normal(tone, 0.9, (len(AXES), size))]
-        period, thread = np.r_[period, [BASELINE] * size], np.r_[thread, [-1] * size]
+        period, thread = np.r_[period, [BASELINE] * size], np.r_[thread, [-number] * size]
         harsh = np.r_[harsh, [False] * size]
     scores = {
         axis: np.clip(SD * (levels(rng, count)[period] + each), -1, 1)
@@ -124,17 +124,20 @@ def false_alerts(
     **options,
 ) -> None:
     """In the year from the period `start`."""
-    end = start + (52 if first.kind == "week" else 12)
-    found, earlier, tests, plain = Counter[str](), Counter[str](), 0, 0
+    year = 52 if first.kind == "week" else 12
+    end, found, tests, plain = start + year, Counter[str](), 0, 0
+    earlier = {(at, min(at + year, start)): Counter[str]() for at in range(0, start, year)}
     for _ in range(years):
         # Two more periods tell whether the last alerts were spikes.
         for each in generated(rng, end + 2, np.geomspace(*volumes, GROUPS), first, AXES, **options):
             found.update(each.kinds(start, end))
-            earlier.update(each.kinds(0, start))
+            for span, kinds in earlier.items():
+                kinds.update(each.kinds(*span))
             tests, plain = tests + len(each.tests(start, end)), plain + each.t_tests(start, end)
     print(f"  {yearly(found, years)}; t-test {plain / years:.0f}")
-    print(f"  periods tested: {tests / (years * GROUPS * len(AXES) * (end - start)):.0%}")
-    print(f"  in the {start} periods before: {yearly(earlier, years * start / (end - start))}")
+    print(f"  periods tested: {tests / (years * GROUPS * len(AXES) * year):.0%}")
+    for (since, until), kinds in earlier.items():
+        print(f"  periods {since + 1} to {until}: {yearly(kinds, years * (until - since) / year)}")
 
 
 def event(
@@ -199,19 +202,21 @@ CASES = {
     "old-shift": (2, false(levels=jump(0.5), start=52)),
     "thin": (10, false(volumes=(2, 20))),
     "threads": (5, false(volumes=(5, 400), thread_size=6)),
-    "viral": (100, caught(within=8, volume=60, viral=(150, -1.5))),
-    "viral-thin": (100, caught(within=8, volume=8, thread_size=3, viral=(150, -1.5))),
-    "viral-mild": (100, caught(within=8, volume=200, thread_size=6, viral=(150, -0.7))),
+    "viral": (100, caught(within=8, volume=60, viral=[(150, -1.5)])),
+    "viral-thin": (100, caught(within=8, volume=8, thread_size=3, viral=[(150, -1.5)])),
+    "viral-mild": (100, caught(within=8, volume=200, thread_size=6, viral=[(150, -0.7)])),
+    "viral-crowd": (50, caught(within=4, volume=800, thread_size=6, viral=[(150, -2)])),
+    "viral-pair": (100, caught(within=8, volume=60, thread_size=3, viral=[(150, -1.5), (80, -1)])),
     "mix": (100, caught(within=8, volume=200, harsh_gain=0.5)),
-    "mix-small": (100, caught(within=8, volume=50, harsh_gain=0.5)),
-    "mix-creeping": (50, caught(within=20, volume=200, harsh_gain=0.03)),
-    "jump": (2000, caught(within=1, volume=200, levels=jump(0.5))),
+    "mix-small": (50, caught(within=8, volume=50, harsh_gain=0.5)),
+    "mix-creeping": (30, caught(within=20, volume=200, harsh_gain=0.03)),
+    "jump": (1500, caught(within=1, volume=200, levels=jump(0.5))),
     "jump-small": (100, caught(within=4, volume=50, levels=jump(0.5))),
     "jump-thin": (400, caught(within=8, volume=8, levels=jump(1))),
     "jump-thin-threads": (100, caught(within=8, volume=8, thread_size=3, levels=jump(1))),
     "jump-threads": (100, caught(within=4, volume=200, thread_size=6, levels=jump(0.5))),
-    "jump-viral": (100, caught(within=1, volume=200, levels=jump(-0.5), viral=(150, -1.5))),
-    "jump-mix": (50, caught(within=4, volume=200, levels=jump(-0.5), harsh_gain=0.5)),
+    "jump-viral": (100, caught(within=1, volume=200, levels=jump(-0.5), viral=[(150, -1.5)])),
+    "jump-mix": (30, caught(within=4, volume=200, levels=jump(-0.5), harsh_gain=0.5)),
     "jump-wave": (
         50,
         caught(within=4, volume=200, start=110, levels=jump(0.5, start=110, beside=wave)),
@@ -234,6 +239,7 @@ def main() -> None:
         print(name, flush=True)
         rng = np.random.default_rng([arguments.seed, *name.encode()])
         measure(rng, max(1, round(count * arguments.size)))
+    print(f"CPU time: {time.process_time():.0f} s")
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ _PERIODS_A_YEAR = {"day": _DAYS_A_YEAR, "week": _DAYS_A_YEAR / 7, "month": 12, "
 _LEAST_SD = 0.05
 # A thread is set aside if it has this share of its period's voices, and is this many times the size
 # of the usual largest thread in so many earlier periods.
-_BURST_SHARE = 0.2
+_BURST_SHARE = 0.1
 _BURST_RATIO = 2
 _BURST_MEMORY = 13
 
