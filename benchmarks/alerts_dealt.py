@@ -1,13 +1,15 @@
 """Alerts on a study's real statements: dealt at random, with shifts planted, and in true order.
 
-Run: python benchmarks/alerts_dealt.py STUDY [--seed N] [--years N] [--runs N]
+Run: python benchmarks/alerts_dealt.py STUDY [--weeks N] [--years N] [--runs N] [--read N]
 
-Whole threads are dealt into as many periods as each series has. That removes every real change, so
-each alert is false, and keeps what generated scores lack: their lumps, skew, copies and threads. A
-shift is planted by giving some later statements the scores of the series' own coldest quarter.
+Whole threads are dealt into random weeks. That removes every real change, so each alert is false,
+and keeps what generated scores lack: their lumps, skew, copies and threads. A shift is planted by
+giving some later statements the scores of the series' own coldest quarter. Last come the study's
+own alerts, with statements to read if `--read` asks for them.
 """
 
 import argparse
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -32,25 +34,25 @@ WITHIN = (1, 4, 8)
 COLUMNS = ["post_id", "created_at", "author", "stance", "fingerprint", "thread", "value", *AXES]
 
 
-def deal(rng: Random, rows: pd.DataFrame, deals: int, *, keep: int | None = None) -> pd.DataFrame:
-    """Each deal is a `group`. It keeps only its first periods, if `keep` is given."""
-    periods, post = rows["period"].nunique(), pd.factorize(rows["post_id"])[0]
-    thread = pd.factorize(rows["thread"])[0]
+def deal(rng: Random, rows: pd.DataFrame, deals: int, weeks: int, *, keep: int) -> pd.DataFrame:
+    """Each deal is a `group`, and keeps only its first `keep` weeks."""
+    post, thread = (pd.factorize(rows[name])[0] for name in ("post_id", "thread"))
     unit, units = pd.factorize(np.where(thread < 0, -1 - post, thread))
     plain = rows[COLUMNS].assign(post_id=post)
+    drawn = (rng.permutation(len(units))[unit] % weeks for _ in range(deals))
     dealt = pd.concat(
-        plain.assign(group=group, period=rng.permutation(len(units))[unit] % periods)
-        for group in range(deals)
+        (plain.assign(group=group, period=week)[week < keep] for group, week in enumerate(drawn)),
+        ignore_index=True,
     )
-    dealt = dealt[dealt["period"] < (keep or periods)].reset_index(drop=True)
-    return dealt.assign(
-        voice=voices(dealt.assign(period=dealt["group"] * periods + dealt["period"]))
-    )
+    return dealt.assign(voice=voices(dealt.assign(period=dealt["group"] * weeks + dealt["period"])))
 
 
-def false_alerts(rng: Random, rows: pd.DataFrame, years: float) -> tuple[Counter[str], float]:
-    deals = int(np.ceil(years * TESTS_A_YEAR / len(AXES) / rows["period"].nunique()))
-    dealt = deal(rng, rows, deals)
+def false_alerts(
+    rng: Random, rows: pd.DataFrame, weeks: int, years: float
+) -> tuple[Counter[str], float]:
+    deals = int(np.ceil(years * TESTS_A_YEAR / len(AXES) / weeks))
+    dealt = deal(rng, rows, deals, weeks, keep=weeks)
+    print(f"  dealt into {weeks} weeks of {dealt['voice'].nunique() / deals / weeks:.0f} voices")
     found, tests, plain = Counter[str](), 0, 0
     for each in streams(dealt):
         found.update(each.kinds())
@@ -68,11 +70,11 @@ def coverage(dealt: pd.DataFrame) -> str:
     sums = found.assign(sum=found["mean"] * found["voices"]).groupby("axis")
     truth = sums["sum"].transform("sum") / sums["voices"].transform("sum")
     held = truth.between(found["low"], found["high"])[found["voices"] >= LEAST_VOICES]
-    return f"{held.mean():.1%} of {len(held):,}"
+    return f"{held.mean():.1%} of {len(held):,}" if len(held) else "no week is shown"
 
 
-def planted(rng: Random, rows: pd.DataFrame, runs: int, size: float) -> None:
-    dealt = deal(rng, rows, runs, keep=BASELINE + max(WITHIN) + 2)
+def planted(rng: Random, rows: pd.DataFrame, weeks: int, runs: int, size: float) -> None:
+    dealt = deal(rng, rows, runs, weeks, keep=BASELINE + max(WITHIN) + 2)
     cold = rows[AXIS].nsmallest(len(rows) // 4)
     share = size * dealt.groupby("voice")[AXIS].mean().std() / (rows[AXIS].mean() - cold.mean())
     if share > 1:
@@ -86,7 +88,7 @@ def planted(rng: Random, rows: pd.DataFrame, runs: int, size: float) -> None:
         print(f"  a jump of {size}, within {within}: {shares(kinds)}")
 
 
-def true_order(study: Study) -> None:
+def true_order(rng: Random, study: Study, counted: pd.DataFrame, read: int) -> None:
     found = study.alerts()
     for (source, group), tests in found.shift_tests.groupby(["source", "group"]):
         ran, periods = tests[~tests["status"].isin(UNTESTED)], tests["period"].unique()
@@ -97,35 +99,42 @@ def true_order(study: Study) -> None:
         )
     for alert in found.alerts.itertuples():
         print(f"{alert.kind}: {alert.summary}\n  {alert.explanation}")
+        if alert.axis:
+            own = counted[(counted["source"] == alert.source) & (counted["group"] == alert.group)]
+            own = own[own["period"].between(alert.since, alert.period)]
+            sample = own.sample(min(read, len(own)), random_state=rng).sort_values(alert.axis)
+            for score, sentence in zip(sample[alert.axis], sample["sentence"], strict=True):
+                print(f"    {score:+.2f} {' '.join(sentence.split())}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("study", type=Path)
     parser.add_argument("--seed", type=int, default=2026)
+    parser.add_argument("--weeks", type=int, default=80, help="to deal each series into")
     parser.add_argument("--years", type=float, default=3, help="of 20 groups, for each series")
     parser.add_argument("--runs", type=int, default=100, help="for each planted shift")
+    parser.add_argument("--read", type=int, default=0, help="statements to print for each alert")
     arguments = parser.parse_args()
     rng = np.random.default_rng(arguments.seed)
+    study, weeks = Study(arguments.study), arguments.weeks
     with StudyFolder.open(arguments.study).store.read() as db:
         selection = statements.Selection(counted=True)
-        counted = statements.read(db, selection, attributes={"value": COMMUNITY})
+        counted = statements.read(db, selection, sentences=True, attributes={"value": COMMUNITY})
 
     total, years = Counter[str](), 0.0
     for (source, *_, group), rows in counted.groupby(SERIES):
-        heard = pd.Series(voices(rows)).groupby(rows["period"].to_numpy()).nunique()
-        print(
-            f"{source}, {group}: {len(rows):,} counted statements in {rows['thread'].nunique():,} "
-            f"threads; {heard.mean():.0f} voices a period in {len(heard)} periods",
-            flush=True,
-        )
-        found, span = false_alerts(rng, rows, arguments.years)
-        total, years = total + found, years + span
-        if len(heard) >= BASELINE + max(WITHIN):
+        threads = rows["thread"].nunique()
+        print(f"{source}, {group}: {len(rows):,} counted statements in {threads:,} threads")
+        if arguments.years:
+            found, span = false_alerts(rng, rows, weeks, arguments.years)
+            total, years = total + found, years + span
+        if arguments.runs and weeks >= BASELINE + max(WITHIN):
             for size in (0.5, 1):
-                planted(rng, rows, arguments.runs, size)
+                planted(rng, rows, weeks, arguments.runs, size)
     print(f"In all: {yearly(total, years)}" if years else "No dealt period could be tested.")
-    true_order(Study(arguments.study))
+    true_order(np.random.default_rng(arguments.seed), study, counted, arguments.read)
+    print(f"CPU time: {time.process_time():.0f} s")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from stereometer.analysis.voices import trace_voices, voices
 from stereometer.analysis.words import WordUse
 from stereometer.config.schema import AnalysisSettings
 from stereometer.records import AXES
-from stereometer.records.alerts import Causes, Cohort, Share, Shift
+from stereometer.records.alerts import Causes, Cohort, Regulars, Share, Shift
 
 # Words and authors are compared with this many periods of the baseline, or more if they are thin.
 _EARLIER_PERIODS = 8
@@ -53,6 +53,7 @@ def find_causes(
         anonymous=anonymous if abs(anonymous.after - anonymous.before) >= _NOTABLE_SHARE else None,
         often_anonymous=anonymous.after >= _NOTABLE_SHARE,
         sentence=sentence if sentence.after - sentence.before >= _NOTABLE_SHARE else None,
+        regulars=sides.once_each(),
     )
 
 
@@ -116,6 +117,15 @@ class _Sides:
         new = self._offsets[self._after & ~authors.isin(authors[self._before])]
         variance = np.var(earlier) / _effective(earlier, self._heard["thread"][self._before])
         return self._cohort(new.groupby(authors).mean(), variance)
+
+    def once_each(self) -> Regulars | None:
+        """The change with each author counted once, if that loses half of it."""
+        author = pd.factorize(self._heard["author"])[0]
+        who = np.where(author < 0, -1 - np.arange(len(author)), author)
+        before, after = (self._offsets[side].groupby(who[side]).mean() for side in self._sides)
+        change, whole = after.mean() - before.mean(), self._offsets[self._after].mean()
+        is_lost = self._direction * change < self._direction * whole / 2
+        return Regulars(len(after), change) if is_lost and len(after) < self._after.sum() else None
 
     def term_mix(self) -> tuple[Share, float]:
         """The term that gained most, and the change to expect had only the mix of terms changed."""

@@ -115,6 +115,15 @@ class Cohort:
 
 
 @dataclass(frozen=True, slots=True)
+class Regulars:
+    """Authors who were a voice in several periods of a window, and made much of its move."""
+
+    # Of the whole window, and with each counted once.
+    authors: int
+    change: float
+
+
+@dataclass(frozen=True, slots=True)
 class Causes:
     """What moved a series."""
 
@@ -130,6 +139,7 @@ class Causes:
     often_anonymous: bool
     # A large gain for one statement, word for word.
     sentence: Share | None
+    regulars: Regulars | None
 
 
 @dataclass(frozen=True, slots=True)

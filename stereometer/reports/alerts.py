@@ -233,6 +233,11 @@ def _authors(causes: Causes, shift: Shift) -> str:
 
 
 def _caveats(causes: Causes) -> Iterator[str]:
+    if regulars := causes.regulars:
+        yield (
+            "Much of it comes from accounts that posted in several of these periods: with each of "
+            f"the {regulars.authors:,} authors counted once, the change is {regulars.change:+.2f}."
+        )
     if term := causes.term:
         yield (
             f"Much of it comes from which terms were used: “{term.name}” had "

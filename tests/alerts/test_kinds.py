@@ -6,7 +6,7 @@ import pytest
 
 from stereometer.jobs.refresh import stamps
 from stereometer.reports.notifications import event_message
-from tests.alerts.planting import HOSTILE, USUAL, after_week, new_study, plant, weeks
+from tests.alerts.planting import HOSTILE, USUAL, after_week, new_study, plant, said, weeks
 from tests.alerts.test_alerting import alerts, list_alerts, only_alert
 from tests.studies import NOW
 
@@ -76,17 +76,17 @@ def test_a_shift_within_communities_is_a_shift_though_the_mix_changed_too(study)
 
 
 @pytest.mark.parametrize(
-    ("then", "kind", "said"),
+    ("then", "kind", "words"),
     [(USUAL, "spike", "In a one-week spike"), (HOSTILE, "shift", "confirmed the shift")],
 )
-def test_the_next_week_tells_a_spike_from_a_shift(study, then, kind, said):
+def test_the_next_week_tells_a_spike_from_a_shift(study, then, kind, words):
     plant(study, weeks(range(8)) + weeks([8], HOSTILE) + weeks([9], then))
     [first] = alerts(study, after_week(8)).itertuples()
     assert "may yet prove to be a one-week spike" in first.summary
     assert "A season can't be ruled out" in first.explanation
     alert = only_alert(study)
     assert (alert.kind, alert.event) == (kind, first.event)
-    assert said in alert.summary
+    assert words in alert.summary
 
 
 def test_thin_weeks_are_pooled_and_the_alert_says_which(study):
@@ -95,9 +95,17 @@ def test_thin_weeks_are_pooled_and_the_alert_says_which(study):
     assert alert["kind"] == "shift"
     assert f"from {alert['since']} to {alert['period']}" in alert["summary"]
     assert "weeks were pooled" in alert["explanation"]
+    assert "counted once" not in alert["explanation"]
     steady = next(test for test in tests if test["period"] == "2024-W18")
     assert (steady["voices"], steady["pooled_periods"], steady["since"]) == (8, 3, "2024-W16")
     assert steady["low"] < steady["change"] < steady["high"]
+
+
+def test_a_pooled_alert_says_so_when_a_few_regulars_made_it(study):
+    passers = [each for week in range(40) for each in weeks([week], voices=4, authors=f"w{week}-")]
+    cranks = [said(week, name, "cruel") for week in range(27, 40) for name in "abc"]
+    plant(study, passers + cranks)
+    assert "authors counted once, the change is -0." in only_alert(study).explanation
 
 
 @pytest.mark.parametrize("part", ["estimates", "shifts"])
