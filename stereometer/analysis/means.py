@@ -8,7 +8,7 @@ from stereometer.analysis.contrasts import Contrast, Observation
 from stereometer.analysis.levels import SETTLING, Level, Move
 from stereometer.analysis.seasons import learn_season
 from stereometer.config.alerts import AlertSettings
-from stereometer.records.alerts import LEAST_OTHERS, Burst, Mix, Recurrence, Shift
+from stereometer.records.alerts import LEAST_OTHERS, LONGEST_SPIKE, Burst, Mix, Recurrence, Shift
 
 # The change in the mix of communities that came with a move, if there was one.
 MixFinder = Callable[[Shift], Mix | None]
@@ -61,8 +61,8 @@ class MeanWatch:
         self._mixed: tuple[Move, list[Observation]] | None = None
         # The last alert was not called a shift, so none is being continued.
         self._unclaimed = False
-        # A move of one period, until it is known whether it lasted.
-        self._sole: Move | None = None
+        # A brief move, until it is known whether it lasted.
+        self._brief: Move | None = None
         # For each such move's period.
         self.lasted: dict[str, bool] = {}
 
@@ -113,18 +113,18 @@ class MeanWatch:
         return abs(found.change) >= least and plain * found.change >= found.change**2 / 2
 
     def _settle(self, move: Move | None) -> None:
-        """A move of one period is a spike if it is over before later ones have borne it out."""
-        if sole := self._sole:
-            later = [each for each in self._past if each.position > sole.window[-1].position]
+        """A brief move is a spike if it is over before later ones have borne it out."""
+        if brief := self._brief:
+            later = [each for each in self._past if each.position > brief.window[-1].position]
             if sum(each.voices for each in later) >= self._settings.min_voices:
-                found = self._level.since(sole, later)
-                held = found.change / sole.contrast.change >= 0.5
+                found = self._level.since(brief, later)
+                held = found.change / brief.contrast.change >= 0.5
                 is_over = move is not None and move.status == "returned"
                 is_due = len(later) >= SETTLING * max(self._level.pool, 1)
                 if move or is_due or (held and found.p_value() < _BORNE_OUT):
-                    self.lasted[sole.window[-1].period], self._sole = held and not is_over, None
-        if move and move.status == "shift" and len(move.window) == 1:
-            self._sole = move
+                    self.lasted[brief.window[-1].period], self._brief = held and not is_over, None
+        if move and move.status == "shift" and len(move.window) <= LONGEST_SPIKE:
+            self._brief = move
 
     def _alert(self, move: Move) -> Shift | None:
         self._mixed = None

@@ -60,7 +60,7 @@ def find_shifts(
 ) -> tuple[list[ShiftTest], list[Shift]]:
     """Go through the whole-group estimates of one series, each period seeing only its past.
 
-    Only whether a move of one period lasted is told by those after it. Periods `spoiled` by gaps
+    Only whether a brief move lasted is told by those after it. Periods `spoiled` by gaps
     are neither tested nor kept as baseline. `threads` has the series' `largest_threads`. Without a
     `kind`, periods are taken to follow one another, and to have no seasons.
     """
@@ -139,9 +139,8 @@ class _AxisWatch:
         return _Step(_test(row, outcome, aside), shift, split, burst)
 
     def with_hindsight(self, shift: Shift) -> Shift:
-        if shift.cause or shift.shape == "split" or len(shift.window) > 1:
-            return shift
-        return replace(shift, lasted=self._means.lasted.get(shift.period))
+        lasted = self._means.lasted.get(shift.period)
+        return replace(shift, lasted=lasted) if shift.may_pass else shift
 
     def _stands_out(self, size: int, voices: int) -> bool:
         earlier = self._thread_sizes

@@ -12,6 +12,8 @@ MOVES = ("shift", "spike", "thread", "mix", "season")
 UNTESTED = ("few_voices", "short_baseline", "gap")
 # Fewer voices outside a thread cannot show whether it spoke like everyone else.
 LEAST_OTHERS = 5
+# A move of more periods is a shift, whatever follows.
+LONGEST_SPIKE = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +38,7 @@ class Shift:
     wobble: float = 0
     # The part of `before` that is due to the time of year. None if there is no year to learn from.
     season: float | None = None
-    # For a move of one period: whether the next ones bore it out. None until they can tell.
+    # If it `may_pass`: whether the next periods bore it out. None until they can tell.
     lasted: bool | None = None
     # What else accounts for it, if it is not simply a shift.
     cause: "Burst | Mix | Recurrence | None" = None
@@ -46,6 +48,11 @@ class Shift:
     @property
     def period(self) -> str:
         return self.window[-1]
+
+    @property
+    def may_pass(self) -> bool:
+        """Whether later periods could show it to be a spike."""
+        return self.cause is None and self.shape != "split" and len(self.window) <= LONGEST_SPIKE
 
     @property
     def kind(self) -> str:

@@ -125,14 +125,14 @@ def _summary(shift: Shift, group: str) -> str:
     )
     if isinstance(cause, Recurrence):
         return f"As at this time last year, posts described {group} as {how} {when}: {figures}"
+    spike = f"a {'one' if len(periods) == 1 else 'two'}-{noun} spike"
     if shift.lasted is False:
-        spike = f"In a one-{noun} spike, posts described {group} as {how} {when}"
-        return f"{spike}: {figures} It did not last."
+        return f"In {spike}, posts described {group} as {how} {when}: {figures} It did not last."
     pace = "gradually " if shift.shape == "drift" else ""
     said = f"Posts {pace}came to describe {group} as {how} {when}: {figures}"
     if shift.lasted:
         return f"{said} What followed confirmed the shift."
-    return said if len(periods) > 1 else f"{said} It may yet prove to be a one-{noun} spike."
+    return f"{said} It may yet prove to be {spike}." if shift.may_pass else said
 
 
 def _explanation(shift: Shift, causes: Causes | None, campaigns: Sequence[str]) -> Iterator[str]:

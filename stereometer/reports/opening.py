@@ -199,8 +199,9 @@ def passing(event: Sequence[Row], *, when: str = "") -> str:
     """A move that is not called a shift."""
     first, how = event[0], comparatives(event)
     who, noun = label(first["group"]), Period.parse(first["period"]).kind
+    span = f"one {noun}" if first["since"] == first["period"] else f"two {noun}s"
     return {
-        "spike": f"{who} were described as {how} for one {noun} only",
+        "spike": f"{who} were described as {how} for {span} only",
         "thread": f"One large thread made talk of {who} look {how}",
         "mix": f"A new mix of communities made talk of {who} look {how}",
         "season": f"As at this time last year, {who} were described as {how}",

@@ -77,7 +77,7 @@ def replace(
 
 
 def settle(db: Db, alerts: pd.DataFrame) -> None:
-    """Give stored shifts of one period the `kind` and `summary` that later periods have shown."""
+    """Give stored brief shifts the `kind` and `summary` that later periods have shown."""
     if alerts.empty:
         return
     db.register("settled", alerts)

@@ -70,6 +70,14 @@ def test_a_move_is_a_spike_unless_another_period_bears_it_out(event, kind):
     assert [each.kind for each in run([0] * 20 + event + [0] * 5)[1]] == [kind]
 
 
+@pytest.mark.parametrize(("then", "kind"), [(0, "spike"), (0.25, "shift")])
+def test_a_move_that_took_two_periods_to_show_can_be_a_spike_too(then, kind):
+    table = series([0] * 27)
+    table["mean"] = SD * np.array([0] * 20 + [0.25] * 2 + [then] * 5)
+    [shift] = find_shifts(table, SETTINGS, alpha=ALPHA)[1]
+    assert (shift.window, shift.kind) == (("020", "021"), kind)
+
+
 def test_a_thin_series_is_pooled_and_its_jump_is_caught():
     outcomes, [shift] = run([0] * 26 + [1] * 20, voices=8)
     assert 26 <= int(shift.period) < 34

@@ -49,7 +49,7 @@ class _Series(NamedTuple):
 class _Tested(NamedTuple):
     tests: list[dict[str, Any]]
     alerts: list[Alert]
-    # Earlier shifts of one period. They keep their explanations, whose text may have expired.
+    # Earlier brief shifts. They keep their explanations, whose text may have expired.
     settled: list[Alert]
 
 
@@ -158,7 +158,7 @@ def _test(folder: StudyFolder, spoiled: SourcePeriods, series: _Series) -> _Test
             pasted = campaign_periods(window, min_accounts=config.alerts.campaign_accounts)
             alert = shift_alert(shift, causes, group=group, campaigns=pasted.get(group, []))
             found.alerts.append(alert | labels)
-        elif len(shift.window) == 1 and shift.cause is None:
+        elif shift.may_pass:
             found.settled.append(shift_alert(shift, None, group=group) | labels)
     return found
 
@@ -173,7 +173,7 @@ def _read(
 def _as_frame(alerts: Iterable[Alert]) -> pd.DataFrame:
     rows = [_BLANK | alert for alert in alerts]
     for row in rows:
-        # A spike was a shift until the next period, and is the same event.
+        # A spike was a shift until later periods, and is the same event.
         kind = "shift" if row["kind"] == "spike" else row["kind"]
         if "event" not in row:
             row["event"] = "/".join([kind, row["source"], row["group"], row["period"]])
