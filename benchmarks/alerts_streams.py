@@ -49,7 +49,11 @@ class Stream:
         return [t for t in self.tested[0] if t.period in ids and t.status not in UNTESTED]
 
     def kinds(self, start: int = 0, end: int | None = None) -> list[str]:
-        return [each.kind for each in self.tested[1] if each.period in self.ids[start:end]]
+        return [
+            "long spike" if each.kind == "spike" and len(each.window) > 1 else each.kind
+            for each in self.tested[1]
+            if each.period in self.ids[start:end]
+        ]
 
     def t_tests(self, start: int = 0, end: int | None = None) -> int:
         """How often a period's voices differ from the last period's, by Welch's test at 5%."""
