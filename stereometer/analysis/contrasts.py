@@ -6,7 +6,7 @@ and a short one says little. So each result is averaged over all its plausible s
 how well each fits the baseline: a Bayesian random-effects model, worked out on a grid.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,8 +39,18 @@ class Observation:
     set_aside: int = 0
 
 
-# What the time of year adds to a series, at each of these times in years.
-Season = Callable[[Floats], Floats]
+@dataclass(frozen=True, slots=True)
+class Season:
+    """What the time of year adds to a series: the sizes of its `waves`, and how sure they are."""
+
+    sizes: Floats
+    covariance: Floats
+
+
+def waves(years: Floats, count: int) -> Floats:
+    """The sines and cosines of the yearly wave and its overtones, at these times in years."""
+    angles = 2 * np.pi * years[:, None] * np.arange(1, count + 1)
+    return np.column_stack([np.sin(angles), np.cos(angles)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +96,9 @@ def contrasts(
     """A contrast for each window. Each must leave at least one observation as its baseline."""
     rows = [(r.value, r.noise, r.voices, r.effective, r.year) for r in observations]
     values, noise, voices, effective, years = np.array(rows).T
-    seasonal = season(years) if season else np.zeros(len(values))
+    season = season or Season(np.zeros(0), np.zeros((0, 0)))
+    phases = waves(years, len(season.sizes) // 2)
+    seasonal = phases @ season.sizes
     values = values - seasonal
     # Axes: window, size of ordinary variation, observation.
     recent = np.arange(len(observations)) >= len(observations) - np.array(windows)[:, None]
@@ -110,15 +122,19 @@ def contrasts(
         (np.log(precision) * earlier[:, None]).sum(axis=2) - np.log(old_total) - misfit
     ) / 2
     weights = special.softmax(prior + log_likelihood, axis=1)
-    changes, errors = after - before, np.sqrt(1 / old_total + 1 / new_total)
+    # A pattern learnt from a few periods is itself in doubt.
+    apart = new @ phases / new_total[..., None] - old @ phases / old_total[..., None]
+    doubt = (apart @ season.covariance * apart).sum(axis=2)
+    changes, errors = after - before, np.sqrt(1 / old_total + 1 / new_total + doubt)
     expected, usual = new @ seasonal / new_total, old @ seasonal / old_total
     spread = (old**2).sum(axis=2) / old_total**2 + (new**2).sum(axis=2) / new_total**2
+    wobbles = pooled[:, None] * spread * _VARIATION**2 + doubt
     return [
         Contrast(
             window,
             before=float(weights[at] @ (before + expected)[at]),
             season=float(weights[at] @ (expected - usual)[at]),
-            wobble=float(np.sqrt(pooled[at] * weights[at] @ (spread[at] * _VARIATION**2))),
+            wobble=float(np.sqrt(weights[at] @ wobbles[at])),
             change=float(weights[at] @ changes[at]),
             unit=float(np.sqrt(pooled[at])),
             log_likelihood=log_likelihood[at],

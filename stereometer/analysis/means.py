@@ -107,7 +107,7 @@ class MeanWatch:
             self._level.season, self._learnt = season, year if season else -math.inf
 
     def _matters(self, found: Contrast) -> bool:
-        # A pattern may be learnt wrongly. So it can explain a move away, but cannot make one.
+        # A pattern may be learnt wrongly, so half of a move must show without it.
         plain = found.change + found.season
         least = self._settings.min_effect * found.unit
         return abs(found.change) >= least and plain * found.change >= found.change**2 / 2

@@ -1,12 +1,11 @@
 """Learn a series' yearly pattern from its past, without taking old shifts and drifts for one."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 from scipy import ndimage
 
-from stereometer.analysis.contrasts import Floats, Observation, Season
+from stereometer.analysis.contrasts import Floats, Observation, Season, waves
 
 _MOST_YEARS = 4
 # Of the yearly wave and its overtones. Four can draw two semesters and their holidays.
@@ -41,16 +40,19 @@ def learn_season(past: Sequence[Observation], *, now: float, per_year: float) ->
     breaks = np.column_stack([since >= 0, since.clip(min=0)]) / errors[:, None]
     most = min(_MOST_WAVES, round(per_year) // 3, (len(past) - 3) // 6)
     fits = [
-        _fit(values / errors, _waves(years, count) / errors[:, None], breaks)
+        _fit(
+            values / errors,
+            np.c_[np.ones(len(years)), waves(years, count)] / errors[:, None],
+            breaks,
+        )
         for count in range(max(most, 0) + 1)
     ]
-    _, sizes = min(fits, key=lambda fit: fit[0])
-    return partial(_pattern, sizes)
+    return min(fits, key=lambda fit: fit[0])[1]
 
 
-def _fit(values: Floats, waves: Floats, breaks: Floats) -> tuple[float, Floats]:
-    """Add the best of the steps and bends while one is worth its cost. Gives the waves' sizes."""
-    n, terms = len(values), waves
+def _fit(values: Floats, terms: Floats, breaks: Floats) -> tuple[float, Season]:
+    """To a constant and some waves, add the best step or bend while one is worth its cost."""
+    n, fixed = terms.shape
 
     def deviance(misfit: float) -> float:
         # A fit that is closer than sampling allows is luck.
@@ -60,19 +62,11 @@ def _fit(values: Floats, waves: Floats, breaks: Floats) -> tuple[float, Floats]:
         basis = np.linalg.qr(terms)[0]
         left, spare = (each - basis @ (basis.T @ each) for each in (values, breaks))
         gains = (left @ spare) ** 2 / ((spare**2).sum(axis=0) + 1e-6)
-        misfit, used = float(left @ left), terms.shape[1] - waves.shape[1]
+        misfit, used = float(left @ left), terms.shape[1] - fixed
         worth = deviance(misfit) - deviance(misfit - gains.max())
         if worth < _BREAK_COST or used == _MOST_BREAKS or terms.shape[1] >= n - 2:
-            cost = deviance(misfit) + _WAVE_COST * (waves.shape[1] // 2) + _BREAK_COST * used
-            return cost, np.linalg.lstsq(terms, values)[0][1 : waves.shape[1]].astype(float)
+            cost = deviance(misfit) + _WAVE_COST * (fixed // 2) + _BREAK_COST * used
+            solver = np.linalg.pinv(terms)[1:fixed].astype(float)
+            variance = max(1, misfit / max(n - terms.shape[1], 1))
+            return cost, Season(solver @ values, variance * solver @ solver.T)
         terms = np.column_stack([terms, breaks[:, gains.argmax()]])
-
-
-def _waves(years: Floats, count: int) -> Floats:
-    """A constant, then the sine and cosine of each wave."""
-    angles = 2 * np.pi * years[:, None] * np.arange(1, count + 1)
-    return np.column_stack([np.ones(len(years)), np.sin(angles), np.cos(angles)])
-
-
-def _pattern(sizes: Floats, years: Floats) -> Floats:
-    return _waves(years, len(sizes) // 2)[:, 1:] @ sizes

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from stereometer.analysis.contrasts import LOG_PRIOR, Observation, Season, contrasts
 from stereometer.analysis.shifts import find_shifts, significance
 from stereometer.config.alerts import AlertSettings
 from stereometer.periods import Period
@@ -212,3 +213,13 @@ def test_a_few_outliers_among_voices_that_agree_are_no_split(hostile, expected):
     table.loc[10, ["sd", "kurtosis"]] = scores.std(ddof=1), stats.kurtosis(scores, fisher=False)
     shifts = find_shifts(table, SETTINGS, alpha=ALPHA)[1]
     assert [shift.period for shift in shifts] == expected
+
+
+def test_doubt_about_a_yearly_pattern_widens_the_interval():
+    def reach(doubt):
+        months = [Observation("", 0, 1, 40, 40, month, month / 12) for month in range(16)]
+        [found] = contrasts(months, [1], LOG_PRIOR, Season(np.array([0.2, 0]), doubt * np.eye(2)))
+        return found.reach(0.05)
+
+    # One month's variance is 1/40, and a quarter-year from the start is the wave's crest.
+    assert reach(1 / 40) == pytest.approx(np.sqrt(2) * reach(0), rel=0.1)
