@@ -118,10 +118,12 @@ class MeanWatch:
             later = [each for each in self._past if each.position > brief.window[-1].position]
             if sum(each.voices for each in later) >= self._settings.min_voices:
                 found = self._level.since(brief, later)
-                held = found.change / brief.contrast.change >= 0.5
+                share, is_clear = found.change / brief.contrast.change, found.p_value() < _BORNE_OUT
                 is_over = move is not None and move.status == "returned"
                 is_due = len(later) >= SETTLING * max(self._level.pool, 1)
-                if move or is_due or (held and found.p_value() < _BORNE_OUT):
+                if move or is_due or (share >= 0.5 and is_clear):
+                    # A move that only just passed was overstated, and a smaller one may be real.
+                    held = share >= 0.5 or (share > 0 and is_clear)
                     self.lasted[brief.window[-1].period], self._brief = held and not is_over, None
         if move and move.status == "shift" and len(move.window) <= LONGEST_SPIKE:
             self._brief = move

@@ -79,6 +79,13 @@ def test_a_move_that_took_two_periods_to_show_can_be_a_spike_too(then, kind):
     assert (shift.window, shift.kind) == (("020", "021"), kind)
 
 
+def test_a_move_that_settles_at_under_half_its_first_size_is_still_a_shift():
+    table = series([0] * 32, voices=25)
+    table["mean"] = SD * np.array([0] * 20 + [0.7] * 2 + [0.33] * 10)
+    [shift] = find_shifts(table, SETTINGS, alpha=ALPHA)[1]
+    assert (shift.kind, shift.lasted) == ("shift", True)
+
+
 def test_a_thin_series_is_pooled_and_its_jump_is_caught():
     outcomes, [shift] = run([0] * 26 + [1] * 20, voices=8)
     assert 26 <= int(shift.period) < 34
