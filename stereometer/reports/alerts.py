@@ -161,7 +161,9 @@ def _explanation(shift: Shift, causes: Causes | None, campaigns: Sequence[str]) 
 def _burst(shift: Shift, burst: Burst) -> Iterator[str]:
     whole = f"With it, the {_noun(shift)}'s mean is {shift.before + shift.change:+.2f}"
     if burst.other_voices >= LEAST_OTHERS:
-        others = f"the {burst.other_voices:,} voices outside it average {burst.other_mean:+.2f}"
+        others = (
+            f"the {burst.other_voices:,} voices heard outside it average {burst.other_mean:+.2f}"
+        )
         yield f"{whole}; {others}."
     else:
         yield f"{whole}; too few voices spoke outside it to give theirs."

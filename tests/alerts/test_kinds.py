@@ -37,7 +37,7 @@ def test_a_viral_thread_is_a_burst_and_leaves_the_baseline_alone(study):
     [alert], tests = (each.to_dict("records") for each in list_alerts(study, NOW))
     assert (alert["kind"], alert["period"]) == ("thread", "2024-W09")
     assert alert["summary"].startswith("One thread, with 71% of the 210 voices in 2024-W09")
-    assert "the 60 voices outside it average +0.16" in alert["explanation"]
+    assert "the 60 voices heard outside it average +0.16" in alert["explanation"]
     burst, later = (test for test in tests[16:20] if test["axis"] == "warmth")
     assert (burst["status"], burst["set_aside"]) == ("thread", 150)
     assert (later["status"], later["baseline"] > 0.15) == ("steady", True)
