@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
+import pandas as pd
+
 from stereometer.periods import Period, PeriodKind
 from stereometer.records import AXES
 from stereometer.records.alerts import (
@@ -50,6 +52,22 @@ def shift_alert(
         alert["words_up"] = ", ".join(each.name for each in causes.words_up)
         alert["words_down"] = ", ".join(each.name for each in causes.words_down)
     return alert
+
+
+def by_hand(shift: Shift, uncorrected: pd.DataFrame, *, min_voices: int) -> str:
+    """To end an explanation, if its periods have corrections. `uncorrected` is of its series."""
+    rows = uncorrected[(uncorrected["term"] == "") & (uncorrected["axis"] == shift.axis)]
+    rows = rows[rows["period"].isin(shift.baseline + shift.window)].sort_values("period")
+    if rows.empty:
+        return ""
+    means = [
+        f"{row['mean']:+.2f} in {row['period']}"
+        for row in rows[rows["voices"] >= min_voices].tail(3).to_dict("records")
+    ]
+    said = f" These periods have {counted(int(rows['corrections'].sum()), 'correction')} by hand."
+    if means:
+        said += f" Uncorrected, mean {shift.axis} was {listed(means)}."
+    return said + " The table of estimates has each uncorrected mean." * (len(means) < len(rows))
 
 
 def campaign_alert(campaign: Campaign, *, group: str) -> Alert:

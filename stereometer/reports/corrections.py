@@ -1,19 +1,29 @@
 """What a page says of people's corrections."""
 
-from stereometer.reports.results import GroupResult, SourceResults
-from stereometer.wording import counted, scores
+from stereometer.records import AXES
+from stereometer.reports.results import Row, SourceResults
+from stereometer.wording import counted, label, scores
+
+_MOST_PERIODS = 4
+
+
+def number(results: SourceResults) -> int:
+    """All that its figures rest on."""
+    return sum(row["corrections"] for _, row in _touched(results)) + results.earlier_corrections
 
 
 def corrected(results: SourceResults) -> str:
     """How many there were, and each mean without them. Empty if there were none."""
-    touched = [group for group in results.groups if group.uncorrected]
-    said = []
-    if touched:
-        means = "; ".join(_without(each, results.config.analysis.min_voices) for each in touched)
+    said, least = [], results.config.analysis.min_voices
+    if touched := _touched(results):
+        shown = touched[-_MOST_PERIODS:] if "corrections" in results.series else touched
+        means = "; ".join(_without(name, row, least) for name, row in shown)
         said.append(
             "These figures include corrections made by hand, and people correct only what "
             f"surprises them. {means[0].upper()}{means[1:]}."
         )
+        if rest := sum(row["corrections"] for _, row in touched[: -len(shown)]):
+            said.append(f"This view’s table also gives the means without the other {rest:,}.")
     if results.earlier_corrections:
         said.append(
             f"The trends and tests draw on earlier {results.config.period}s that have "
@@ -23,7 +33,24 @@ def corrected(results: SourceResults) -> str:
     return " ".join(said)
 
 
-def _without(group: GroupResult, least: int) -> str:
-    row = group.uncorrected
+def _touched(results: SourceResults) -> list[tuple[str, Row]]:
+    """Each mean that was corrected, as it would be otherwise. In a view of trends, a period's."""
+    if "corrections" not in results.series:
+        return [(group.label, group.uncorrected) for group in results.groups if group.uncorrected]
+    series, names = results.series, [group.name for group in results.groups]
+    series = series[(series["corrections"] > 0) & series["group"].isin(names)]
+    return [
+        (f"{label(row['group'])} in {row['period']}", uncorrected(row))
+        for row in series.sort_values(["period", "group"]).to_dict("records")
+    ]
+
+
+def uncorrected(place: Row) -> Row:
+    """From a place that has the columns on corrections."""
+    means = {axis: place[f"{axis}_uncorrected"] for axis in AXES}
+    return means | {"corrections": place["corrections"], "voices": place["uncorrected_voices"]}
+
+
+def _without(name: str, row: Row, least: int) -> str:
     mean = scores(row) if row["voices"] >= least else "too few voices to measure"
-    return f"without {counted(row['corrections'], 'correction')}, {group.label} would have {mean}"
+    return f"without {counted(row['corrections'], 'correction')}, {name} would have {mean}"

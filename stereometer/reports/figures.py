@@ -12,11 +12,12 @@ import pandas as pd
 
 from stereometer.periods import Period
 from stereometer.records import AXES
+from stereometer.reports import corrections
 from stereometer.reports.charts import Caption, Chart, bars, maps, trends
 from stereometer.reports.charts.style import NARROW
 from stereometer.reports.results import PLACE, GroupResult, Row, SourceResults
 from stereometer.reports.spans import TimeSpan
-from stereometer.wording import label, listed
+from stereometer.wording import counted, label, listed
 
 # A kind of figure, then the group and the term that it shows, if it has them.
 Key = tuple[str, ...]
@@ -53,7 +54,9 @@ def draw(results: SourceResults, *plans: Plan, room: float = np.inf) -> dict[Key
 
 def caption(results: SourceResults, key: Key, title: str, span: TimeSpan) -> Caption:
     name = f"{results.span.id}-{slug(results.source, *key)}"
-    origin = "; ".join(filter(None, [f"Source: {results.source}", results.scope]))
+    made = corrections.number(results)
+    by_hand = f"from results with {counted(made, 'correction')} by hand" if made else ""
+    origin = "; ".join(filter(None, [f"Source: {results.source}", results.scope, by_hand]))
     return Caption(name, title, span.dates, origin, results.is_generated)
 
 

@@ -292,15 +292,15 @@ def places(means: pd.DataFrame) -> pd.DataFrame:
     keys = [key for key in ("period", *SERIES, "term", "facet", "value") if key in means]
     first, *others = (
         means[means["axis"] == axis].rename(
-            columns={"mean": axis} | {part: f"{axis}_{part}" for part in ("low", "high", "sd")}
+            columns={"mean": axis, "uncorrected_mean": f"{axis}_uncorrected"}
+            | {part: f"{axis}_{part}" for part in ("low", "high", "sd")}
         )
         for axis in AXES
     )
     found = first.drop(columns="axis")
+    more = [f"{axis}_{part}" for axis in AXES for part in ("sd", "uncorrected")]
     for other in others:
-        found = found.merge(
-            other.filter([*keys, *PLACE, *(f"{axis}_sd" for axis in AXES)]), on=keys
-        )
+        found = found.merge(other.filter([*keys, *PLACE, *more]), on=keys)
     return found
 
 

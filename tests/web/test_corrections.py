@@ -1,10 +1,13 @@
 """Correcting a statement on its card, and the log."""
 
 import io
+import re
 
 import pandas as pd
 import pytest
 
+from stereometer import Study
+from stereometer.wording import scores, signed
 from tests.study.test_corrections import original, study  # noqa: F401
 from tests.web.test_read import accepted
 
@@ -74,3 +77,24 @@ def test_wrong_input_is_explained(study, serve):  # noqa: F811
         answer = client.post("/corrections/make", form | changes)
         assert (answer.status_code, message in answer.text) == (400, True), changes
     assert "no correction 1" in client.post("/corrections/1/undo").text
+
+
+def test_every_result_counts_them_and_gives_the_mean_without(folder, serve, tmp_path):
+    study, week = Study(folder.path), {"start": "2024-W07", "end": "2024-W07"}
+    nurses = study.select(groups="nurses", **week)
+    before = nurses.view("map").table.set_index("axis")["mean"]
+    row = nurses.read(order="coldest").statements[0]
+    study.correct(row["post_id"], grades=dict.fromkeys(before.index, 10), reason="Irony")
+    assert scores(nurses.view("map").table.set_index("axis")["mean"]) != scores(before)
+    for name in ("map", "trends", "themes", "terms", "alerts"):
+        notes = " ".join(nurses.view(name).notes)
+        assert re.search(f"Without 1 correction, Nurses.* {re.escape(scores(before))}", notes), name
+    assert "correction" not in " ".join(study.select(groups="teachers").view("trends").notes)
+    assert "1 correction by hand" in nurses.view("map").figures[""].saved_svg
+    [said] = study.alerts().alerts.query("kind == 'shift' and axis == 'warmth'")["explanation"]
+    assert f"1 correction by hand. Uncorrected, mean warmth was {before['warmth']:+.2f}" in said
+    nurses.save("map", brief := tmp_path / "brief.html", brief=True)
+    assert scores(before) in brief.read_text("utf-8")
+    page = serve(folder.path).get("/explore/trends?group=nurses").text
+    assert page.count(" uncorrected<") == 2
+    assert all(f"{signed(mean)} uncorrected" in page for mean in before)

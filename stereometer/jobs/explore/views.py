@@ -18,7 +18,7 @@ from stereometer.jobs.publish.splits import MOST_VALUES
 from stereometer.periods import needs_time
 from stereometer.records import AXES
 from stereometer.records.attributes import COMMUNITY, SOURCE
-from stereometer.reports import figures, opening
+from stereometer.reports import corrections, figures, opening
 from stereometer.reports.charts import Chart, bars, maps
 from stereometer.reports.charts.style import NARROW
 from stereometer.reports.results import UNTESTED, GroupResult, Row, SourceResults, by_group, places
@@ -144,6 +144,7 @@ def of_alerts(scope: Scope, now: datetime) -> View:
     if not alerted:
         return View(alerts, {}, notes, results_of(whole, now, []))
     trends = of_trends(whole, now, only=alerted)
+    notes += filter(None, [corrections.corrected(trends.results)])
     return View(alerts, trends.figures, notes, trends.results)
 
 
@@ -166,13 +167,9 @@ def of_statements(scope: Scope, now: datetime, *, private: bool) -> View:
 def groups_of(scope: Scope, table: pd.DataFrame) -> list[GroupResult]:
     least = scope.folder.config.analysis.min_voices
     groups = by_group({"estimates": table}, scope.names, min_voices=least)
-    if "corrections" in table:
-        own = table[(table["term"] == "") & (table["corrections"] > 0)]
-        for group in groups:
-            for row in own[own["group"] == group.name].to_dict("records"):
-                group.uncorrected |= {"corrections": row["corrections"]}
-                group.uncorrected |= {"voices": row["uncorrected_voices"]}
-                group.uncorrected |= {row["axis"]: row["uncorrected_mean"]}
+    for group in groups:
+        if group.place.get("corrections"):
+            group.uncorrected = corrections.uncorrected(group.place)
     return groups
 
 

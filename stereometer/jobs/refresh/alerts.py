@@ -25,6 +25,7 @@ from stereometer.records.attributes import COMMUNITY
 from stereometer.records.series import SERIES, Slice
 from stereometer.reports.alerts import (
     Alert,
+    by_hand,
     campaign_alert,
     failed_check_alert,
     interruption_alert,
@@ -44,6 +45,7 @@ class _Series(NamedTuple):
     threads: pd.DataFrame | None
     wanted: set[str]
     has_communities: bool
+    uncorrected: pd.DataFrame | None
 
 
 class _Tested(NamedTuple):
@@ -107,6 +109,7 @@ def _shifts(folder: StudyFolder, due: Collection[Slice], spoiled: SourcePeriods)
     with folder.store.read() as db:
         estimates = summaries.read(db, "estimates")
         threads = dict(iter(summaries.read(db, "largest_threads").groupby(SERIES)))
+        uncorrected = dict(iter(summaries.read(db, "uncorrected").groupby(SERIES)))
         has_communities = COMMUNITY in attributes.names(db)
     wanted = defaultdict(set)
     for key in due:
@@ -115,7 +118,8 @@ def _shifts(folder: StudyFolder, due: Collection[Slice], spoiled: SourcePeriods)
     for labels, series in estimates[estimates["term"] == ""].groupby(SERIES):
         periods = wanted[series["source"].iloc[0], series["group"].iloc[0]]
         if len(past := series[series["period"] <= max(periods, default="")]):
-            tasks.append(_Series(past, threads.get(labels), periods, has_communities))
+            own = threads.get(labels), periods, has_communities, uncorrected.get(labels)
+            tasks.append(_Series(past, *own))
     found = _Tested([], [], [])
     test = partial(_test, folder, spoiled)
     for each in in_processes(test, tasks, workers=len(due) // _PERIODS_A_WORKER):
@@ -157,6 +161,8 @@ def _test(folder: StudyFolder, spoiled: SourcePeriods, series: _Series) -> _Test
             window = _read(folder, replace(own, periods=shift.window, fingerprinted=True))
             pasted = campaign_periods(window, min_accounts=config.alerts.campaign_accounts)
             alert = shift_alert(shift, causes, group=group, campaigns=pasted.get(group, []))
+            if series.uncorrected is not None:
+                alert["explanation"] += by_hand(shift, series.uncorrected, min_voices=least)
             found.alerts.append(alert | labels)
         elif shift.may_pass:
             found.settled.append(shift_alert(shift, None, group=group) | labels)
