@@ -27,7 +27,7 @@ _VIEWS = (*_PLAIN_VIEWS, "attributes", "compare", "statements")
 
 
 class Selection:
-    """Its dates are fixed when it is made. Select again to take in newer posts."""
+    """Select again after the study changes, to take in newer posts, erasures and corrections."""
 
     def __init__(self, scope: Scope) -> None:
         self._scope = scope

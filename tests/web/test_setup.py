@@ -149,10 +149,14 @@ def test_a_job_is_cancelled_and_resumed_and_groups_are_edited(study, serve, brow
     press(page, "Go on where it stopped")
     assert ended(study.path).result["statements"] == 1
 
+    study.draw_sample(size=2)
+    [sample] = study.samples()
+    sample.answer("AB", sample.row("AB")["item"], keep=False)
     page = browse(client, "/groups", width=768)
     page.get_by_label("Terms, with").fill("nurses, midwives")
     press(page, "Show what will change")
     assert "a.csv must be read again" in page.inner_text("main")
+    assert "1 answer will no longer be used" in page.inner_text("main")
     assert page.inner_text("ins") == '+ terms = ["nurses", "midwives"]'
     assert settings.read_text("utf-8") == before
     press(page, "Save and update")

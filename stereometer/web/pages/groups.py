@@ -49,6 +49,7 @@ def edit() -> Response | str | tuple[str, int]:
         "setup/groups_preview.html",
         edit=found,
         obstacle=obstacle,
+        coded=_coded_rows({*found.rescore, *found.set_aside}),
         missing=state.out_of_reach(found),
         is_live=bool(workspace.settings()["sources"]),
         frozen=current.study().status()["frozen"],
@@ -61,6 +62,16 @@ def update() -> Response:
     if obstacle := state.obstacle():
         raise StereometerError(obstacle)
     return _caught_up(current.study().edit(save=False))
+
+
+def _coded_rows(changed: set[str]) -> int:
+    """In the samples that test any of these groups, and so would no longer hold."""
+    try:
+        samples = current.study().samples()
+    except StereometerError:
+        # A rescore is unfinished, and has already put its samples out of use.
+        return 0
+    return sum(int(each.coders["coded"].sum()) for each in samples if changed & {*each.groups})
 
 
 def _caught_up(edit: Edit) -> Response:
