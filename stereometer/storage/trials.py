@@ -5,6 +5,8 @@ A speaker is an author who named a group in a period, or a post with no author. 
 
 from typing import NamedTuple
 
+from dataclasses import replace
+
 import pandas as pd
 
 from stereometer.records import Post
@@ -28,12 +30,14 @@ def survey(db: Db, span: Selection | None = None) -> pd.DataFrame:
 
     It has `speakers`, those of them `heard` in a counted statement, and any trial's columns.
     """
-    where, values = (span or Selection()).where()
+    selection = span or Selection()
+    where, values = replace(selection, groups=None).where()
+    among, groups = Selection(groups=selection.groups).where()
     period = "'' AS period" if span else "period"
     query = f"""
         WITH narrow AS (
             SELECT id AS instrument, "group" FROM instruments
-            WHERE NOT retired AND NOT contains(parts, '"pattern": "general"')
+            WHERE NOT retired AND NOT contains(parts, '"pattern": "general"') AND {among}
         ), naming AS (
             SELECT source, {period}, instrument, count(DISTINCT speaker) AS speakers FROM (
                 SELECT source, period, unnest(instruments) AS instrument,
@@ -52,7 +56,7 @@ def survey(db: Db, span: Selection | None = None) -> pd.DataFrame:
         LEFT JOIN trials USING (source, instrument)
         ORDER BY ALL
     """
-    return frame(db, query, [*values, *values])
+    return frame(db, query, [*groups, *values, *values])
 
 
 def sample(db: Db, source: str, instrument: str, *, size: int, each: int) -> list[list[Sampled]]:
