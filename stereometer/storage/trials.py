@@ -3,9 +3,8 @@
 A speaker is an author who named a group in a period, or a post with no author. Each may be a voice.
 """
 
-from typing import NamedTuple
-
 from dataclasses import replace
+from typing import NamedTuple
 
 import pandas as pd
 
