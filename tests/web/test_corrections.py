@@ -80,19 +80,19 @@ def test_wrong_input_is_explained(study, serve):  # noqa: F811
 
 
 def test_every_result_counts_them_and_gives_the_mean_without(folder, serve, tmp_path):
-    study, week = Study(folder.path), {"start": "2024-W07", "end": "2024-W07"}
-    nurses = study.select(groups="nurses", **week)
+    planted, week = Study(folder.path), {"start": "2024-W07", "end": "2024-W07"}
+    nurses = planted.select(groups="nurses", **week)
     before = nurses.view("map").table.set_index("axis")["mean"]
     row = nurses.read(order="coldest").statements[0]
-    study.correct(row["post_id"], grades=dict.fromkeys(before.index, 10), reason="Irony")
-    nurses = study.select(groups="nurses", **week)
+    planted.correct(row["post_id"], grades=dict.fromkeys(before.index, 10), reason="Irony")
+    nurses = planted.select(groups="nurses", **week)
     assert scores(nurses.view("map").table.set_index("axis")["mean"]) != scores(before)
     for name in ("map", "trends", "themes", "terms", "alerts"):
         notes = " ".join(nurses.view(name).notes)
         assert re.search(f"Without 1 correction, Nurses.* {re.escape(scores(before))}", notes), name
-    assert "correction" not in " ".join(study.select(groups="teachers").view("trends").notes)
+    assert "correction" not in " ".join(planted.select(groups="teachers").view("trends").notes)
     assert "1 correction by hand" in nurses.view("map").figures[""].saved_svg
-    [said] = study.alerts().alerts.query("kind == 'shift' and axis == 'warmth'")["explanation"]
+    [said] = planted.alerts().alerts.query("kind == 'shift' and axis == 'warmth'")["explanation"]
     assert f"1 correction by hand. Uncorrected, mean warmth was {before['warmth']:+.2f}" in said
     nurses.save("map", brief := tmp_path / "brief.html", brief=True)
     assert scores(before) in brief.read_text("utf-8")
