@@ -14,6 +14,10 @@ from stereometer.storage.migrations import latest_version
 from tests.formats.store_study import FORGOTTEN
 from tests.studies import edit_settings
 
+# These are worked out on reading. A release may put an alert into other words, and the first one
+# let a theme's number pass to another theme.
+NOT_STORED = {"alerts": ["summary", "explanation"], "clusters": ["theme", "status"]}
+
 
 @pytest.fixture(params=range(1, latest_version() + 1))
 def stored(request, tmp_path):
@@ -26,8 +30,7 @@ def test_it_exports_all_that_it_did(stored):
     exported = {path.stem: pd.read_parquet(path) for path in (stored / "exported").iterdir()}
     assert all(len(table) for table in exported.values())
     for name, then in exported.items():
-        # A release may put an alert into other words.
-        kept = then.columns.drop(["summary", "explanation"] if name == "alerts" else [])
+        kept = then.columns.drop(NOT_STORED.get(name, []))
         pd.testing.assert_frame_equal(
             study.table(name)[kept], then[kept], check_dtype=False, obj=name
         )
