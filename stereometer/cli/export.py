@@ -7,6 +7,9 @@ import typer
 import stereometer
 from stereometer.cli.app import StudyOption, WhereOption, app, console
 
+# They follow corrections, and have no column that says so.
+_SILENT = ("quadrants", "facets", "clusters", "phrases", "shift_tests")
+
 
 @app.command()
 def export(
@@ -39,9 +42,17 @@ def export(
 
     Example: stereometer export estimates -o estimates.parquet
     """
+    opened = stereometer.Study(study)
     if output is None:
-        found = stereometer.Study(study).table(table, by=by, where=where, private=private)
+        found = opened.table(table, by=by, where=where, private=private)
         stereometer.write_csv(found, sys.stdout)
     else:
-        rows = stereometer.Study(study).export(table, output, by=by, where=where, private=private)
+        rows = opened.export(table, output, by=by, where=where, private=private)
         console.print(f"Wrote {rows:,} rows to {output}")
+    if table.lower() in _SILENT and (
+        made := opened.table("corrections")["status"].eq("in_force").sum()
+    ):
+        console.print(
+            f"Corrections by hand in this study: {made:,}. For the means without them: "
+            "stereometer export estimates"
+        )

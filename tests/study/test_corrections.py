@@ -235,4 +235,5 @@ def test_the_command_makes_each_kind_and_undoes_it(study, cli):
     assert (log.loc[0, "position"], log.loc[0, "keep"]) == (2, False)
     assert list(log.loc[1, list(AXES)]) == [0.4, -0.25]
     assert log.loc[2, "stance"] == "reported"
+    assert "by hand in this study: 2." in cli("export", "facets", "--study", study.path).stderr
     assert "Write an axis" in correct("change", "some", "--grade", "4", *why, code=2).stderr
