@@ -23,7 +23,7 @@ def typeset(text: str) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    return re.split(r"(?<=\.) (?=[A-Z])", text)
+    return re.split(r"(?<=\.) (?=[A-Z]|\d{4}\b)", text)
 
 
 def count(number: float) -> str:

@@ -18,7 +18,7 @@ from stereometer.wording import listed
 
 # In CSS pixels, as brief.css lays the page out. The figure takes whatever the text leaves.
 _WIDTH, _FONT, _LINE, _BETWEEN = 688, 13, 18, 4
-_ROOM = 410
+_ROOM = 396
 _HEADLINE_FONT, _HEADLINE_LINE = 26, 30
 # A line of text ends short of the margin by about half a word.
 _FILLED = 0.97
@@ -57,7 +57,8 @@ def brief_page(chapters: Sequence[Chapter], *, group: str = "", **context: Any) 
         headline=headline,
         dates=hull([each.span for each in shown]).dates,
         sources=shorten(listed((each.source for each in shown), 3), 380, _FONT),
-        headings=plainly.headings(lead),
+        headings=plainly.headings(lead, group),
+        followed=plainly.is_followed(lead),
         lines=kept,
         more=[line for line in lines if line not in kept and line.missed],
         chart=chart,
@@ -85,13 +86,11 @@ def _figure(results: SourceResults, group: str, *, several: bool) -> tuple[Chart
     """The trend of the group that the news is about, or else the groups side by side."""
     source = f", in {results.source}" * several
     name = plainly.subject(results, group)
-    if (
-        not name
-        and results.funnel is not None
-        and len(results.measured) < 2
-        and len(results.series)
-    ):
-        name = str(results.series.groupby("group")["voices"].sum().idxmax())
+    if not name and results.funnel is not None and len(results.measured) < 2:
+        heard = results.series.groupby("group")["voices"].sum()
+        name = max(
+            results.groups, key=lambda each: (each.measured, each.tested, heard.get(each.name, 0))
+        ).name
     if name:
         plan = figures.trend_plan(results, only=name, width=_WIDTH)
         for key, make, title, span in plan:
@@ -102,8 +101,7 @@ def _figure(results: SourceResults, group: str, *, several: bool) -> tuple[Chart
     measured = results.measured
     if not measured:
         return None, ""
-    ends = {end.group for pair in results.extremes.values() for end in pair}
-    ranked = sorted(measured, key=lambda each: (each.name not in ends, -each.voices))[:_MOST_ROWS]
+    ranked = plainly.foremost(results)[:_MOST_ROWS]
     rows = [each.place | {"name": each.label} for each in measured if each in ranked]
     make = partial(bars.side_by_side, pd.DataFrame(rows), width=_WIDTH)
     title = shorten(f"How each was described{source}", _WIDTH, _FONT, True)

@@ -28,6 +28,8 @@ _MOST_LINES = 3
 _MOST_WORDS = 3
 # For so many periods, a shift that has lasted is still the headline.
 _STILL_NEWS = 13
+# The last rank of headline that is about an alert.
+_NEWS = 2
 # Hedges' g from which a difference is called small, medium and large, after Cohen.
 _SIZES = {0.8: "large", 0.5: "medium", 0.2: "small"}
 # Where voices agree closely, even a gap that nobody would notice has a large g.
@@ -57,6 +59,11 @@ def headline(sources: Sequence[SourceResults]) -> str:
 
 def by_news(sources: Sequence[SourceResults]) -> list[SourceResults]:
     return sorted(sources, key=lambda each: _headline(each)[0])
+
+
+def has_news(results: SourceResults) -> bool:
+    """Whether the headline is about an alert."""
+    return _headline(results)[0] <= _NEWS
 
 
 def points(results: SourceResults) -> list[Point]:
@@ -202,7 +209,8 @@ def passing(event: Sequence[Row], *, when: str = "") -> str:
     span = f"one {noun}" if first["since"] == first["period"] else f"two {noun}s"
     return {
         "spike": f"{who} were described as {how} for {span} only",
-        "thread": f"One large thread made talk of {who} look {how}",
+        # The other voices may have moved too, so the thread is not named as the cause.
+        "thread": f"Counting one very large thread, {who} were described as {how}",
         "mix": f"A new mix of communities made talk of {who} look {how}",
         "season": f"As at this time last year, {who} were described as {how}",
     }[first["kind"]] + f", {when}" * bool(when)
@@ -264,14 +272,26 @@ def _headline(results: SourceResults) -> tuple[int, str]:
     if lasting := results.lasting:
         event = lasting[0]
         if Period.parse(event[0]["period"]) >= first.shifted(-_STILL_NEWS):
-            who, since = label(event[0]["group"]), in_words(event[0]["since"])
+            alike = [
+                each[0]
+                for each in lasting
+                if (each[0]["since"], comparatives(each))
+                == (event[0]["since"], comparatives(event))
+            ]
+            who, since = _names_in(alike, 2), in_words(event[0]["since"])
             return 2, f"{who} were still described as {comparatives(event)} than before {since}"
     if tested := _having(results, "steady", "returned"):
+        if not results.measured:
+            lately = f"no new shift for {_names(tested, 2)} in recent {results.span.noun}s"
+            return 3, f"Too little data for this {results.span.noun} alone, and {lately}"
         if 2 * len(tested) > len(results.groups):
             return 3, f"No new shift was found this {results.span.noun}"
         return 3, f"No new shift for {_names(tested, 2)}, and no test for the rest"
     if ends := results.extremes.get(PRIMARY):
         low, high = (label(end.group) for end in ends)
+        # The higher of two cold groups was not described warmly.
+        if ends[1].mean <= 0:
+            return 4, f"{low} were described as {AXES[PRIMARY].comparative(-1)} than {high}"
         if all(end.alone for end in ends) and len(results.measured) > 2:
             return 4, f"{high} were described most {PRIMARY_ADVERB}, and {low} least"
         return 4, f"{high} were described more {PRIMARY_ADVERB} than {low}"
@@ -298,9 +318,12 @@ def _range_headline(events: list[list[Row]]) -> str:
 
 def _changed(results: SourceResults) -> list[str]:
     ranked, dated = results.events, not results.span.period
-    said = [_event(each, dated=dated) + fate(results, each) for each in ranked[:_MOST_LINES]]
+    said = [
+        _event(each, dated=dated) + (fate(results, each) or _unconfirmed(each[0]))
+        for each in ranked[:_MOST_LINES]
+    ]
     if dated and not results.shifts and not results.span.is_timeless:
-        said.insert(0, calm_range(results))
+        said.insert(0, f"{calm_range(results)} {reach(results)}".strip())
     if rest := [alerts[0] for alerts in ranked[_MOST_LINES:]]:
         said.append(f"There are more alerts below, on {_names_in(rest, _MOST_NAMES)}.")
     if moving := _having(results, "continuing"):
@@ -313,11 +336,35 @@ def _changed(results: SourceResults) -> list[str]:
     return said
 
 
+def _unconfirmed(alert: Row) -> str:
+    return "".join(f" {each}" for each in sentences(alert["summary"]) if "may yet prove" in each)
+
+
 def calm_range(results: SourceResults) -> str:
-    kind, tested = results.config.period, results.periods_tested
-    if not tested:
+    kind, tests = results.config.period, results.tests_run
+    if tests.empty:
         return f"No {kind} could be tested for a shift."
-    return f"No shift was found in the {counted(tested, kind)} that could be tested."
+    tested = counted(tests["period"].nunique(), kind)
+    return f"No shift was found in the {tested} that could be tested."
+
+
+def reach(results: SourceResults) -> str:
+    """How much a range's tests could have seen."""
+    kind, tests = results.config.period, results.tests_run
+    if results.span.period or tests.empty:
+        return ""
+    periods = tests.groupby("group")["period"].nunique().sort_values(ascending=False, kind="stable")
+    covered = listed(f"{counted(n, kind)} for {label(str(name))}" for name, n in periods.items())
+    if len(periods) > _MOST_LINES:
+        least, most = periods.min(), counted(periods.max(), kind)
+        covered = f"{f'{least} to ' * bool(least < periods.max())}{most} for {len(periods)} groups"
+    said = f"The tests covered {covered}."
+    if never := [group for group in results.groups if group.name not in periods]:
+        said += f" {_names(never, _MOST_LINES)} could not be tested."
+    # No jump is larger than the scale is long.
+    if (usual := tests.groupby(["group", "period"])["smallest"].max().median()) <= 2:
+        said += f" A typical test could have missed a jump of less than {usual:.2f}."
+    return said
 
 
 def unsettled(event: Sequence[Row]) -> str:
@@ -398,7 +445,11 @@ def standing(results: SourceResults) -> list[str]:
             word if end.alone else f"among the {word}"
             for end, word in zip(ends, AXES[axis].superlatives, strict=True)
         )
-        said.append(f"{high} were described as {most}, and {low} as {least}.")
+        slight = " The gap is small." * bool(ends[1].mean - ends[0].mean < 2 * _LEAST_GAP)
+        how = f"{most}, and {low} as {least}"
+        if len(results.measured) == 2:
+            how = f"{AXES[axis].comparative(1)} than {low}"
+        said.append(f"{high} were described as {how}.{slight}")
     if said:
         return said
     largest = sorted(results.measured, key=lambda group: -group.voices)[:_MOST_LINES]
@@ -437,6 +488,8 @@ def _under_general(thin: Sequence[GroupResult]) -> str:
     tried = [group for group in thin if group.prospect]
     if not tried:
         return ""
+    if all(round(group.prospect["estimate"]) <= group.voices for group in tried):
+        return f"The wider pattern, general, would probably give {_names(tried)} no more voices."
     tried.sort(key=lambda group: -group.prospect["estimate"])
     gains = listed(
         f"{group.label} about {counted(round(group.prospect['estimate']), 'voice')} "

@@ -7,21 +7,52 @@ from typing import Literal, NamedTuple
 import pandas as pd
 
 from stereometer.records import AXES
-from stereometer.records.alerts import MOVES
 from stereometer.records.axes import PRIMARY
 from stereometer.reports import opening
 from stereometer.reports.chapters import Chapter
 from stereometer.reports.results import PASSING, GroupResult, Row, SourceResults
-from stereometer.reports.spans import during
-from stereometer.wording import count, counted, label, listed, sentences, signed, typeset
+from stereometer.reports.spans import during, in_words
+from stereometer.wording import (
+    count,
+    counted,
+    label,
+    listed,
+    percent,
+    plural,
+    sentences,
+    signed,
+    typeset,
+)
 
 Part = Literal["what", "sure", "why"]
 
 _MOST_EVENTS = 4
 _MOST_WORDS = 4
-_ASIDE = re.compile(r" \([^()]*\)")
+# A theme that is nearer to zero than this has no clear tone.
+_CLEAR_TONE = 0.3
+_INTERVAL = re.compile(r" \([^()]*95% interval[^()]*\)")
+# A period's code, or else a user's words, which may look like one.
+_CODE = re.compile(r"“[^”]*”|(\b\d{4}-(?:W\d\d|Q\d|\d\d(?:-\d\d)?)\b)")
 # The sentences of an alert's explanation that bear on how sure it is.
-_DOUBT = re.compile(r"season|pooled|may have begun|too narrow")
+_DOUBT = re.compile(
+    r"season|pooled|may have begun|too narrow|leave out|time of year|by hand|[Uu]ncorrected"
+)
+# How a sentence of an alert's explanation starts, and what a brief says in its place.
+_RETOLD = {
+    "Returning voices changed, and": "People who had posted before changed their tone, and "
+    "newcomers moved the same way.",
+    "Returning voices changed": "People who had posted before changed their tone.",
+    "New voices arrived": "It came from newcomers, who spoke differently from earlier authors.",
+    "Neither returning": "We cannot tell whether people changed their tone, or others joined in.",
+    "No copy campaign": "We found no campaign of copied posts behind it.",
+    "A season can't": "It could be the time of year: we do not yet have a year to compare with.",
+    r"The baseline was moved by (\S+)": r"To allow for the time of year, the earlier level was "
+    r"adjusted by \1.",
+    "By share of voices, what moved was (.*)": r"The share of voices changed for \1",
+    "Words used": "",
+    "Themes that": "",
+    "One thread is not": "",
+}
 
 
 class Line(NamedTuple):
@@ -35,23 +66,38 @@ class Line(NamedTuple):
     missed: bool = False
 
 
-def headings(results: SourceResults) -> dict[Part, str]:
+def headings(results: SourceResults, group: str) -> dict[Part, str]:
     if results.funnel is None:
         return {"what": "What differs", "sure": "How sure we are", "why": "Why"}
-    followed = not (results.span.is_timeless or results.having)
     return {
-        "what": "What changed" if followed else "What we found",
+        "what": "What changed" if is_followed(results) else "What we found",
         "sure": "How sure we are",
-        "why": "Why"
-        if results.alerts_in_span(*MOVES) or results.lasting
-        else "What lies behind the scores",
+        "why": "Why" if _cause(results, group) else "What lies behind the scores",
     }
+
+
+def is_followed(results: SourceResults) -> bool:
+    """Whether the page is about change over time."""
+    return not (results.funnel is None or results.span.is_timeless or results.having)
 
 
 def subject(results: SourceResults, group: str) -> str:
     """The group that the news is about, if there is any."""
-    events = _news(results, group)
+    events = _leading(results, group)
     return str(events[0][0]["group"]) if events else ""
+
+
+def foremost(results: SourceResults) -> list[GroupResult]:
+    """The measured groups: those that the text names as highest or lowest, then the largest."""
+    ends = [end.group for pair in results.extremes.values() for end in pair]
+    if results.splits:
+        ends = [
+            split.values[end.group].name
+            for split in results.splits
+            for pair in split.extremes.values()
+            for end in pair
+        ]
+    return sorted(results.measured, key=lambda each: (each.name not in ends, -each.voices))
 
 
 def cautions(results: SourceResults) -> Iterator[Line]:
@@ -63,7 +109,7 @@ def of_span(chapter: Chapter, *, group: str) -> Iterator[Line]:
     """A period or a range."""
     results = chapter.results
     events, lasting = _news(results, group), results.lasting
-    if not results.shifts and not (results.span.is_timeless or results.having):
+    if not results.shifts and is_followed(results):
         yield Line("what", 0, _calm(results), yields=1)
     for at, event in enumerate(events[:_MOST_EVENTS]):
         if event in lasting:
@@ -77,19 +123,18 @@ def of_span(chapter: Chapter, *, group: str) -> Iterator[Line]:
         names = listed(dict.fromkeys(label(event[0]["group"]) for event in rest), 3)
         text = f"The full report has {counted(len(rest), 'more alert')}, on {names}."
         yield Line("what", 2, text, missed=True)
-    moved = next((event for event in events if event[0]["kind"] == "shift"), None)
-    if moved:
-        yield from _of_shift(moved, results)
+    cause = _cause(results, group)
+    if cause and cause[0]["kind"] == "shift":
+        yield from _of_shift(cause, results)
     else:
-        yield from (Line("what", 2, line) for line in opening.standing(results))
+        if not cause or len(results.measured) > 1:
+            yield from (Line("what", 2, line) for line in opening.standing(results))
         yield from _of_calm(results)
-        if passing := [event[0] for event in events if event[0]["kind"] in PASSING]:
-            yield from _reasons(passing[0])
-        else:
-            yield from _commonest(results)
+        yield from _reasons(cause[0]) if cause else _commonest(results)
     if thin := [each.label for each in results.groups if not each.measured]:
         who, least = listed(thin, 3) if results.measured else "Every group", _least(results)
-        yield Line("sure", 3, f"{who} had fewer than {least} voices, too few to measure.")
+        alone = f" this {results.span.noun} alone" * bool(is_followed(results))
+        yield Line("sure", 3, f"{who} had fewer than {least} voices, too few to measure{alone}.")
 
 
 def of_comparison(chapter: Chapter) -> Iterator[Line]:
@@ -110,9 +155,7 @@ def of_comparison(chapter: Chapter) -> Iterator[Line]:
             yields=2,
             missed=True,
         )
-    gaps = listed(map(_gap, chapter.differences))
-    said = f"{heard}. Very likely, the true scores of {first.label} are {gaps} (95% intervals)."
-    yield Line("sure", 0, said)
+    yield Line("sure", 0, " ".join([f"{heard}.", *map(_gap, chapter.differences)]))
     for warning in opening.comparison_warnings(results, chapter.at_one_mix):
         yield Line("sure", 1, warning, yields=2, missed=True)
     marked = [
@@ -126,23 +169,26 @@ def of_comparison(chapter: Chapter) -> Iterator[Line]:
         yield Line("why", 2, "These words are hints. They were not tested, and some may be chance.")
     else:
         yield Line("why", 2, "No word that several voices share marks out either side.")
+    yield from (Line("why", 3, said) for said in map(_strongest_theme, results.groups) if said)
 
 
 def of_split(chapter: Chapter) -> Iterator[Line]:
     results = chapter.results
-    for at, split in enumerate(results.splits):
+    for at, split in enumerate(each for each in results.splits if each.extremes):
         found = "; ".join(
             f"{AXES[axis].comparative(1)} in {high.group} ({signed(high.mean)}) than in "
             f"{low.group} ({signed(low.mean)})"
             for axis, (low, high) in split.extremes.items()
         )
-        if found:
-            text = f"{label(split.group)} were described as {found}."
-        elif len(split.values) > 1:
-            text = f"{label(split.group)}: no clear difference among {len(split.values)}."
-        else:
-            text = f"{label(split.group)}: too few voices to compare."
+        text = f"{label(split.group)} were described as {found}."
         yield Line("what", 3 + at // 2 if at else 0, text, yields=2, missed=True)
+    for compared, verdict in {
+        True: "no clear difference",
+        False: "too few voices to compare",
+    }.items():
+        rest = [s for s in results.splits if not s.extremes and (len(s.values) > 1) == compared]
+        if rest:
+            yield Line("what", 2, f"{listed((label(s.group) for s in rest), 5)}: {verdict}.")
     yield Line(
         "sure",
         0,
@@ -156,7 +202,8 @@ def trend_legend(results: SourceResults, data: pd.DataFrame) -> str:
     period = results.config.period
     line = f"Each line is the average score, {period} by {period}"
     if f"smoothed_{PRIMARY}" in data:
-        line = f"Each {period} had few voices, so the lines are smoothed, which rounds off a jump"
+        line = f"Most {period}s had few voices, so the lines are smoothed, which rounds off a jump"
+        line += f". A dot is one {period}’s own average" * bool(data[PRIMARY].notna().any())
     ends = listed(axis.comparative(1) for axis in AXES.values()).replace(" and ", " or ")
     return f"{line}. Higher is {ends}. The band is the range in which the score very likely lies."
 
@@ -165,6 +212,19 @@ def _news(results: SourceResults, group: str) -> list[list[Row]]:
     """In the order of the headline, but for those on `group`."""
     events = [*results.events, *results.lasting, *results.unsettled]
     return sorted(events, key=lambda event: event[0]["group"] != group)
+
+
+def _leading(results: SourceResults, group: str) -> list[list[Row]]:
+    """The news, unless neither the headline nor the reader is concerned with it."""
+    events = _news(results, group)
+    return (
+        events if opening.has_news(results) or (events and events[0][0]["group"] == group) else []
+    )
+
+
+def _cause(results: SourceResults, group: str) -> list[Row]:
+    """The move that the brief explains, if there is one."""
+    return next((each for each in _leading(results, group) if each[0]["kind"] != "campaign"), [])
 
 
 def _calm(results: SourceResults) -> str:
@@ -211,14 +271,15 @@ def _event(event: Sequence[Row]) -> str:
 def _of_shift(event: Sequence[Row], results: SourceResults) -> Iterator[Line]:
     first, allowed = event[0], results.config.alerts.false_alerts_per_year
     who = label(first["group"])
-    what = "spread of " * (first["shape"] == "split") + first["axis"]
+    way = "rise" if first["change"] > 0 else "fall"
+    what = "the spread of " * (first["shape"] == "split") + first["axis"]
     yield Line(
         "sure",
         0,
-        f"The shift for {who} rests on {counted(first['voices'], 'voice')}. The change in {what} "
-        f"is very likely {_between(first)} (a 95% interval). It passed a test that is set to "
-        f"raise at most {allowed:g} false {'alert' if allowed == 1 else 'alerts'} a year, over all "
-        "groups.",
+        f"The shift for {who} rests on {counted(first['voices'], 'voice')}. The {way} in {what} "
+        f"is very likely {_between(first, first['change'])} (a 95% interval). Our test is set so "
+        f"that chance alone raises about {allowed:g} false {plural(allowed, 'alert')} a year, "
+        "over all groups.",
     )
     # The rest of an alert's summary says whether the next periods bore it out.
     if not opening.fate(results, event):
@@ -227,6 +288,14 @@ def _of_shift(event: Sequence[Row], results: SourceResults) -> Iterator[Line]:
 
 
 def _reasons(first: Row) -> Iterator[Line]:
+    said, explained = (
+        [_in_words(each) for each in sentences(typeset(first[part]))]
+        for part in ("summary", "explanation")
+    )
+    # The thread's size, or the communities that moved.
+    for sentence in {"thread": said[:1], "mix": said[1:]}.get(first["kind"], []):
+        yield Line("why", 0, _retold(sentence))
+        yield Line("why", 1, explained.pop(0))
     words = [
         f"{share} share of voices said {_quoted(first[column].split(', '))}"
         for share, column in (("a larger", "words_up"), ("a smaller", "words_down"))
@@ -234,17 +303,32 @@ def _reasons(first: Row) -> Iterator[Line]:
     ]
     if words:
         yield Line("why", 0, f"Of {label(first['group'])}, {', and '.join(words)}.")
-    for at, sentence in enumerate(sentences(typeset(first["explanation"]))):
-        if _DOUBT.search(sentence):
-            yield Line("sure", 2, sentence)
-        elif "by share of voices" not in sentence:
-            yield Line("why", 3 if words or at else 0, _ASIDE.sub("", sentence))
+    doubts = [each for each in explained if _DOUBT.search(_CODE.sub("", each))]
+    if doubts:
+        yield Line("sure", 1, " ".join(map(_retold, doubts)), missed=True)
+    rest = [text for each in explained if each not in doubts and (text := _retold(each))]
+    yield from (Line("why", 3 if at else 1, text) for at, text in enumerate(rest))
     yield Line("why", 3, "This shows how the talk changed. It cannot show what caused that.")
+
+
+def _retold(sentence: str) -> str:
+    for wording, plain in _RETOLD.items():
+        if found := re.match(wording, sentence):
+            return found.expand(plain)
+    return sentence
+
+
+def _in_words(sentence: str) -> str:
+    """An alert's sentence, without intervals or the codes of periods."""
+    said = _CODE.sub(lambda found: in_words(found[1]) if found[1] else found[0], sentence)
+    return _INTERVAL.sub("", said[:1].upper() + said[1:])
 
 
 def _of_calm(results: SourceResults) -> Iterator[Line]:
     if tested := [each for each in results.groups if each.tested]:
-        said = f"{len(tested)} of {counted(len(results.groups), 'group')} could be tested."
+        some = f"{len(tested)} of the {len(results.groups)} groups"
+        who = listed(each.label for each in tested) if len(tested) < 3 else some
+        said = f"{who} could be tested for a shift."
         if sizes := opening.smallest(tested):
             said += (
                 f" A jump of {sizes} would probably have been seen. A smaller one may be missed."
@@ -252,6 +336,8 @@ def _of_calm(results: SourceResults) -> Iterator[Line]:
         yield Line("sure", 0, said)
         if pooled := opening.pooling(results, tested):
             yield Line("sure", 2, pooled)
+    if is_followed(results) and (said := opening.reach(results)):
+        yield Line("sure", 1, said)
     if measured := results.measured:
         fewest, most = (count(pick(each.voices for each in measured)) for pick in (min, max))
         margin = max(
@@ -262,34 +348,53 @@ def _of_calm(results: SourceResults) -> Iterator[Line]:
         yield Line(
             "sure",
             2 if tested else 0,
-            f"A group’s scores rest on {fewest if fewest == most else f'{fewest} to {most}'} "
+            f"Each score rests on {fewest if fewest == most else f'{fewest} to {most}'} "
             f"voices. By the chance of who posted, a score may be off by up to {margin / 2:.2f}.",
         )
 
 
 def _commonest(results: SourceResults) -> Iterator[Line]:
-    ends = {end.group for pair in results.extremes.values() for end in pair}
-    worded = [each for each in results.measured if each.phrases.get("counted")]
-    worded.sort(key=lambda each: (each.name not in ends, -each.voices))
+    worded = [each for each in foremost(results) if each.phrases.get("counted")]
     for at, each in enumerate(worded[:3]):
-        yield Line("why", 4 + at if at else 2, f"{each.label}: {_commonest_words(each)}.")
+        words = _quoted([row["phrase"] for row in each.phrases["counted"]])
+        said = _strongest_theme(each) or f"{each.label}: the commonest words were {words}."
+        yield Line("why", 4 + at if at else 2, said)
 
 
-def _commonest_words(group: GroupResult) -> str:
-    phrases = [row["phrase"] for row in group.phrases["counted"]]
-    return f"the commonest words were {_quoted(phrases)}"
+def _strongest_theme(group: GroupResult) -> str:
+    """The theme that pulls a mean furthest from zero, if any has a clear tone."""
+    pulls = [
+        (row["share"] * abs(row[axis]), axis, row)
+        for search in group.theme_searches
+        # Not one that had to draw on earlier periods.
+        if not search.term and search.voices == group.voices
+        for row in search.themes
+        for axis in AXES
+        if row["size"] and row["words"] and abs(row[axis]) >= _CLEAR_TONE
+        if row[axis] * group.place[axis] > 0
+    ]
+    if not pulls:
+        return ""
+    _, axis, row = max(pulls, key=lambda each: each[0])
+    pole, words = AXES[axis].poles[int(row[axis] > 0)], _quoted(row["words"].split(", "))
+    return (
+        f"{group.label}: one cluster, of {percent(row['share'])} of voices, described them as "
+        f"{pole}, with words like {words}."
+    )
 
 
 def _gap(row: Row) -> str:
-    """0.08 to 0.15 colder, or from 0.02 colder to 0.05 warmer."""
-    axis, low, high = AXES[row["axis"]], abs(row["low"]), abs(row["high"])
     if opening.is_clear(row):
-        return f"{min(low, high):.2f} to {max(low, high):.2f} {axis.comparative(row['difference'])}"
-    return f"from {low:.2f} {axis.comparatives[0]} to {high:.2f} {axis.comparatives[1]}"
+        size = _between(row, row["difference"])
+        return f"The gap in {row['axis']} is very likely {size} (a 95% interval)."
+    most = max(abs(row["low"]), abs(row["high"]))
+    return f"The gap in {row['axis']} could go either way, and is very likely at most {most:.2f}."
 
 
-def _between(row: Row) -> str:
-    return f"between {signed(row['low'])} and {signed(row['high'])}"
+def _between(row: Row, change: float) -> str:
+    """The size of a change, counted in its own direction."""
+    least, most = sorted(row[end] * (1 if change > 0 else -1) for end in ("low", "high"))
+    return typeset(f"between {least:.2f} and {most:.2f}")
 
 
 def _quoted(words: Sequence[str]) -> str:

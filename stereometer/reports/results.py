@@ -175,8 +175,8 @@ class SourceResults:
     earlier_corrections: int = 0
     # The alerts of shifts of the mean, each with its `fate` at the span's end.
     fates: Sequence[Row] = ()
-    # The periods of the span in which some group was tested for a shift.
-    periods_tested: int = 0
+    # The span's rows of `shift_tests` that had the data to run.
+    tests_run: pd.DataFrame = field(default_factory=pd.DataFrame)
     # Gives the smoothed level of some rows of `series`. Without it, no trend is smoothed.
     smooth: Callable[[pd.DataFrame], pd.DataFrame] | None = None
     # The dates of a range as they were asked for. The span is the part of them that has posts.

@@ -44,9 +44,10 @@ def new_study(path, group="nurses"):
     groups = {group: ["nurses", "midwives"]}
     config = new_config(period="week", pattern="adjective", groups=groups, sources=["bluesky"])
     folder = StudyFolder.create(path, config)
+    parts = {"terms": "nurses, midwives", "pattern": "adjective", "stances": "asserted"}
     with folder.store.write() as db:
         meta.put(db, "period", "week")
-        instruments.register(db, [Instrument("first", group, {})])
+        instruments.register(db, [Instrument("first", group, parts)])
     return folder
 
 

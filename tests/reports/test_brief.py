@@ -47,6 +47,7 @@ def test_a_periods_brief_says_what_changed_how_sure_and_why(folder, visit):
     )
     assert "How sure we are The shift for Nurses rests on 81 voices" in text
     assert "Why Of Nurses, a larger share of voices said “cruel”" in text
+    assert re.search(r"The fall in warmth is very likely between 0\.\d\d and 0\.\d\d", text)
     assert "15 accounts pasted the same text about Teachers" in text
     assert "not an opinion poll" in text
     assert_one_page(visit, path)
@@ -61,8 +62,9 @@ def test_a_periods_brief_says_what_changed_how_sure_and_why(folder, visit):
         ({"end": "2024-W06"}, "No shift was found in the 2 weeks that could be tested"),
         ({"where": [("source", "archive")]}, "They are not tested for shifts"),
         ({"compare": ("nurses@2024-W07", "nurses@2024-W01")}, "That is a large difference"),
+        ({"compare": ("nurses@2024-W07", "teachers")}, "them as cold, with words like “cruel”"),
         ({"compare": ("nurses", "farmers")}, "Farmers had 3. Each side needs 10"),
-        ({"by": "source"}, "Nurses: too few voices to compare"),
+        ({"by": "source"}, "Farmers: too few voices to compare"),
         ({"private": True}, "Do not publish it"),
     ],
 )

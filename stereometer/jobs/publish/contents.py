@@ -108,7 +108,7 @@ def of_groups(
     alerts = [row for row in study.alerts if row["source"] == source and row["period"] <= last]
     tests = study.tables["shift_tests"]
     tests = tests[(tests["source"] == source) & (tests["period"] <= last)]
-    ran = tests.loc[~tests["status"].isin(UNTESTED), "period"]
+    ran = tests[~tests["status"].isin(UNTESTED)]
     shifts = [alert for alert in alerts if alert["kind"] == "shift"]
     for group in groups:
         group.differences = _differences(group, groups, config)
@@ -131,7 +131,7 @@ def of_groups(
         having=study.having,
         earlier_corrections=0 if funnel is None else _corrections_before(study, source, span),
         fates=fates(shifts, series, tests),
-        periods_tested=ran[ran >= span.first_period(config.period).id].nunique(),
+        tests_run=ran[ran["period"] >= span.first_period(config.period).id],
         smooth=partial(smoothed_levels, min_voices=config.analysis.min_voices),
         asked=None if span.period else span,
     )

@@ -59,7 +59,7 @@ def intervals(places: pd.DataFrame, caption: Caption, *, others: int = 0) -> Cha
 
 def side_by_side(places: pd.DataFrame, caption: Caption, *, width: int) -> Chart:
     """The same `places` for a newcomer: a panel for each axis, with its ends and values written."""
-    sheet = _panels(places, width, left=170, abreast=len(AXES))
+    sheet = _panels(places, width, left=190, abreast=len(AXES))
     alt = " ".join(f"{row['name']}: {scores(row)}." for row in places.to_dict("records"))
     data, narrow = places[["name", "voices", *PLACE]], _panels(places, NARROW, left=120, abreast=1)
     note = "Means, with 95% intervals."

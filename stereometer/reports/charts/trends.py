@@ -98,7 +98,7 @@ def _draw(
     ]
     key += [KeyEntry(KINDS[k], _COLOURS[k], _MARKERS[k], text_colour=_COLOURS[k]) for k in marked]
     key += [KeyEntry("gap", _GAP, "s")] * bool(timeline.gaps)
-    box = Box(32, sheet.key(key) + 8, width - 34, sheet.height - LABELS_HEIGHT)
+    box = Box(36, sheet.key(key) + 8, width - 34, sheet.height - LABELS_HEIGHT)
     plot = time_plot(sheet, box, periods[0], periods[-1], timeline.limits)
     _draw_gaps(plot, timeline.gaps)
     plot.y_axis(18, grid=True)
