@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from stereometer.analysis.copies import Numbers
 from stereometer.analysis.intervals import Z95, wilson
 from stereometer.analysis.threads import (
     effective_voices,
@@ -34,11 +35,11 @@ def means_by(statements: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
     """A row for each axis and each combination of `keys`, with the columns of `estimates`."""
     heard = voice_means(statements, keys)
     cells = heard.groupby(list(keys))
-    counts = cells.agg(
-        voices=("voice", "size"), statements=("statements", "sum"), anonymous=("anonymous", "sum")
+    sums, cell = (
+        cells[["statements", "anonymous", "posts"]].sum(),
+        np.asarray(cells.ngroup(), np.int64),
     )
-    cell, posts = cells.ngroup(), cells["posts"].sum()
-    counts["anonymous"] /= posts
+    counts = sums.assign(voices=np.bincount(cell), anonymous=sums["anonymous"] / sums["posts"])
     counts = counts.reset_index()
     tables = [
         counts.assign(axis=axis).join(_describe(heard[axis], cell, heard["thread"]))
@@ -112,22 +113,25 @@ def _with_whole_groups(statements: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([rows.assign(term=""), rows], ignore_index=True)
 
 
-def _describe(scores: pd.Series, cell: pd.Series, thread: pd.Series) -> pd.DataFrame:
-    grouped = scores.groupby(cell)
-    n, mean, sd = grouped.size(), grouped.mean(), grouped.std()
-    deviation = scores - grouped.transform("mean")
+@np.errstate(invalid="ignore", divide="ignore")
+def _describe(scores: pd.Series, cell: Numbers, thread: pd.Series) -> pd.DataFrame:
+    n = np.bincount(cell)
+    # pandas' sums are exact enough to give scores that are all the same no spread.
+    cells = pd.CategoricalIndex(pd.Categorical.from_codes(cell, pd.RangeIndex(len(n))))
+    grouped = scores.groupby(cells, observed=False)
+    mean, sd = grouped.mean().to_numpy(float), grouped.std().to_numpy(float)
+    deviation = scores.to_numpy(float) - mean[cell]
     square = deviation**2
-    m2, m3, m4 = (each.groupby(cell).mean() for each in (square, square * deviation, square**2))
-    m2 = m2.where(m2 > 1e-18)
-    effective = pd.Series(effective_voices(scores, cell, thread), index=n.index)
-    error: pd.Series = sd / np.sqrt(effective)
-    t = special.stdtrit(n - 1, 0.975)
+    m2, m3, m4 = (np.bincount(cell, each) / n for each in (square, square * deviation, square**2))
+    m2 = np.where(m2 > 1e-18, m2, np.nan)
+    effective = effective_voices(scores, cell, thread)
+    error, t = sd / np.sqrt(effective), special.stdtrit(n - 1, 0.975)
     # Student's interval falls short on the side of the long tail. That side alone is extended,
     # by the first term of the Edgeworth expansion of t.
-    lean = (m3 / m2**1.5).fillna(0) * (2 * Z95**2 + 1) / (6 * np.sqrt(n))
+    lean = np.nan_to_num(m3 / m2**1.5) * (2 * Z95**2 + 1) / (6 * np.sqrt(n))
     unheard = _UNHEARD_VOICES / (n + _UNHEARD_VOICES)
-    below = np.maximum(error * (t - lean.clip(upper=0)), unheard * (1 + mean))
-    above = np.maximum(error * (t + lean.clip(lower=0)), unheard * (1 - mean))
-    low, high = (mean - below).clip(lower=-1), (mean + above).clip(upper=1)
+    below = np.maximum(error * (t - lean.clip(max=0)), unheard * (1 + mean))
+    above = np.maximum(error * (t + lean.clip(min=0)), unheard * (1 - mean))
+    low, high = (mean - below).clip(min=-1), (mean + above).clip(max=1)
     shape = {"sd": sd, "kurtosis": m4 / m2**2, "effective_voices": effective}
     return pd.DataFrame({"mean": mean, "low": low, "high": high} | shape)

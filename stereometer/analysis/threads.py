@@ -75,12 +75,12 @@ def effective_voices(scores: ArrayLike, cell: ArrayLike, thread: ArrayLike) -> F
     alone = -1 - np.arange(len(cell))
     unit = pd.factorize(np.where(thread < 0, alone, cell.astype(np.int64) << 32 | thread))[0]
     size = np.bincount(unit)
-    shared = np.unique(cell[size[unit] > 1])
-    if len(shared):
-        kept = np.isin(cell, shared)
-        found[shared] = _effective(
-            scores[kept], np.searchsorted(shared, cell[kept]), pd.factorize(unit[kept])[0]
-        )
+    shared = np.bincount(cell, size[unit] > 1) > 0
+    if shared.all() and len(cell):
+        return _effective(scores, cell, unit)
+    if shared.any():
+        kept, place = shared[cell], np.cumsum(shared) - 1
+        found[shared] = _effective(scores[kept], place[cell[kept]], pd.factorize(unit[kept])[0])
     return found
 
 

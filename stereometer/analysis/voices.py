@@ -22,7 +22,8 @@ def voices(statements: pd.DataFrame) -> Numbers:
 def trace_voices(statements: pd.DataFrame) -> pd.DataFrame:
     """Each statement's `voice`, its set of `copies`, and how many `accounts` posted those."""
     period, name = (_ranks(statements[column]) for column in ("period", "post_id"))
-    order = np.lexsort((name, _ranks(statements["created_at"]), period))
+    time = statements["created_at"].astype("int64").to_numpy()
+    order = np.lexsort((name, time, period))
     post = np.empty_like(order)
     post[order] = _pairs(period[order], name[order])
     first = order[_firsts(post[order])]
@@ -34,7 +35,10 @@ def trace_voices(statements: pd.DataFrame) -> pd.DataFrame:
     # Posts are compared only within a block, so a sentence never meets its quotation or denial.
     blocks = _pairs(period[first], _ranks(statements["stance"])[first])
     copies = pd.factorize(copy_sets(statements["fingerprint"].iloc[first], blocks, scores))[0]
-    accounts = np.bincount(copies[_firsts(_pairs(copies, account))])[copies]
+    # Only a text that stands twice can have two accounts.
+    accounts, twice = np.ones_like(copies), np.bincount(copies)[copies] > 1
+    repeated = copies[twice]
+    accounts[twice] = np.bincount(repeated[_firsts(_pairs(repeated, account[twice]))])[repeated]
     voice = _pairs(account[_firsts(copies)][copies], (accounts > 1).astype(np.int64))
     found = {"voice": voice[post], "copies": copies[post], "accounts": accounts[post]}
     return pd.DataFrame(found, index=statements.index)
@@ -46,12 +50,18 @@ def speakers(statements: pd.DataFrame) -> pd.Series:
 
 
 def _ranks(column: pd.Series) -> Numbers:
+    """Small numbers, in the order of the values."""
+    if column.dtype.kind == "i" and column.between(0, 2**30).all():
+        return np.asarray(column, np.int64)
     return pd.factorize(column, sort=True)[0]
 
 
 def _pairs(first: Numbers, second: Numbers) -> Numbers:
     """A number for each distinct pair, by first appearance."""
-    return pd.factorize(first << 32 | second)[0]
+    keys = first * (second.max(initial=0) + 1) + second
+    steps = np.diff(keys, prepend=keys[:1])
+    # Counting is several times faster than hashing.
+    return np.cumsum(steps > 0) if (steps >= 0).all() else pd.factorize(keys)[0]
 
 
 def _firsts(numbers: Numbers) -> Numbers:
