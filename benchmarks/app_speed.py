@@ -16,7 +16,7 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,8 @@ import requests
 from report_speed import FIRST_WEEK, PLAIN_MEANS, generate, timed
 
 from stereometer.jobs.folder import StudyFolder
+from stereometer.periods import Period
+from stereometer.storage import summaries
 from stereometer.study import Study
 
 WEEKS = 52
@@ -38,19 +40,18 @@ SELECT source, id, created_at, period, unnest(['community', 'thread']), unnest([
     md5(created_at::DATE || '/' || hash(id, 1) % 270)
 ]) FROM posts ORDER BY created_at
 """
-# What a monitor's commit does: the last period of some groups gains a statement.
+# What a monitor's commit does: the open period of some groups gains a statement.
 ARRIVE = """
 CREATE TEMP TABLE arrived AS
-SELECT * REPLACE (post_id || '-' || $step AS post_id) FROM candidates
-WHERE period = (SELECT max(period) FROM revisions) ORDER BY hash(post_id, $step) LIMIT 3
+SELECT * REPLACE (post_id || '-' || $step AS post_id, now() AS created_at, $period AS period)
+FROM candidates WHERE period = (SELECT min(period) FROM revisions)
+ORDER BY hash(post_id, $step) LIMIT 3
 """
 STORE = """
 INSERT INTO candidates FROM arrived;
 INSERT INTO posts BY NAME
 SELECT source, post_id AS id, created_at, period, author, sentence AS text, false AS truncated,
        0 AS digest, [instrument] AS instruments FROM arrived;
-UPDATE revisions SET revision = revision + 1
-WHERE (period, "group") IN (SELECT period, "group" FROM arrived);
 """
 
 
@@ -72,7 +73,7 @@ def walk(groups: list[str], steps: int, seed: int) -> Iterator[tuple[str, str, d
     ]
     for _ in range(steps):
         if rng.random() < 0.25:
-            view = rng.choice(VIEWS)
+            view = rng.choice([each for each in VIEWS if each != view])
         elif (change := rng.choice(changes)()).keys() <= filters.keys():
             filters = {name: value for name, value in filters.items() if name not in change}
         else:
@@ -122,16 +123,23 @@ def measure(folder: StudyFolder, server: Any, steps: int, baseline: float) -> No
         before = time.perf_counter(), sum(process.cpu_times()[:2])
         client.get(origin + path, params=query).raise_for_status()
         times[name].append(np.subtract((time.perf_counter(), sum(process.cpu_times()[:2])), before))
+        wall, cpu = times[name][-1]
+        used = process.memory_info().rss / 1e9
+        print(f"{wall:6.2f} s, CPU {cpu:5.2f} s, {used:.2f} GB  {path} {query}", file=sys.stderr)
 
     ask("the first map, of everything", "/explore/map", {})
     for step in walk(groups, steps // 2, seed=0):
         ask(*step)
-    for group in groups:
+    ask("the two largest groups, compared", "/explore/compare", {})
+    for group in groups[::10]:
         ask("one group's themes, over all time", "/explore/themes/part", {"group": group})
-    for number, (name, path, query) in enumerate(walk(groups, steps // 4, seed=1)):
+    ask("history, over all time", "/explore/history/part", {})
+    this_week = Period.containing(datetime.now(UTC), "week").id
+    for name, path, query in walk(groups, steps // 8, seed=1):
         with folder.store.write() as db:
-            db.execute(ARRIVE, {"step": str(time.time_ns() + number)})
+            db.execute(ARRIVE, {"step": str(time.time_ns()), "period": this_week})
             db.execute(STORE)
+            summaries.revise(db, "arrived")
         ask(f"{name}, after new posts", path, query)
     print(f"{'seconds':46}{'n':>4}  median    p95   most   CPU: median    p95   p95/baseline")
     for name, pairs in times.items():
@@ -140,8 +148,9 @@ def measure(folder: StudyFolder, server: Any, steps: int, baseline: float) -> No
             f"{name:46}{len(pairs):4}{wall[0]:8.2f}{wall[1]:7.2f}{wall[2]:7.2f}"
             f"{cpu[0]:14.2f}{cpu[1]:7.2f}{wall[1] / baseline:15.2f}"
         )
-    status = Path(f"/proc/{server.pid}/status").read_text()
-    peak = int(status.partition("VmHWM:")[2].split()[0]) * 1024
+    # With any workers that it has started.
+    files = [Path(f"/proc/{each.pid}/status") for each in (process, *process.children(True))]
+    peak = sum(int(each.read_text().partition("VmHWM:")[2].split()[0]) for each in files) * 1024
     print(f"the server's peak memory: {peak / 1e9:.2f} GB")
 
 

@@ -113,6 +113,7 @@ class Selection:
         word: str | None = None,
         theme: int | None = None,
         copied: bool = False,
+        burst: bool = False,
         dropped: bool | str = False,
         order: str = "random",
         seed: int = 0,
@@ -121,7 +122,8 @@ class Selection:
         """A page of the counted statements, or of the `dropped` ones: all, or those of a reason.
 
         A sentence must hold each word of `search`, and each phrase that is in quotes. `word`
-        and `theme` are those of a view, and `copied` keeps only the texts of copy campaigns.
+        and `theme` are those of a view. `copied` keeps only the texts of copy campaigns, and
+        `burst` only each period's largest thread.
         """
         scope, keys = self._scope, []
         if word is not None:
@@ -130,6 +132,8 @@ class Selection:
             keys.append(themes.in_theme(scope, arguments.number("theme", theme)))
         if copied:
             keys.append(themes.in_campaigns(scope))
+        if burst:
+            keys.append(themes.in_bursts(scope))
         return reading.read(
             scope,
             search=arguments.text("search", search),

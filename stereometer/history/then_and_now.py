@@ -1,6 +1,6 @@
 """Set groups beside their past, for the "Then and now" section of a report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -10,8 +10,8 @@ from markupsafe import Markup
 
 from stereometer.config.groups import baselines
 from stereometer.history.analysis.changes import CorpusPasts, trait_changes
-from stereometer.history.analysis.published import published, published_traits
-from stereometer.history.analysis.today import beside_published, talks_in
+from stereometer.history.analysis.published import comparison_group, published, published_traits
+from stereometer.history.analysis.today import Talk, Talks, beside_published, talks_in
 from stereometer.history.pages.section import render_section
 from stereometer.history.records import ThenAndNow
 from stereometer.jobs.folder import StudyFolder
@@ -54,17 +54,34 @@ class Books:
         )
 
     def beside(
-        self, *, source: str, period: str, estimates: pd.DataFrame, within: Selection | None = None
+        self,
+        *,
+        source: str,
+        period: str,
+        estimates: pd.DataFrame,
+        within: Selection | None = None,
+        talk_of: Callable[[str], Talk] | None = None,
     ) -> list[ThenAndNow]:
-        """`estimates` has the whole groups with enough voices in the period, or `within`."""
+        """`estimates` has the whole groups with enough voices in the period, or `within`.
+
+        A caller that already holds the statements gives the `talk_of` a group instead.
+        """
         # Texts without dates are not known to be from now.
         if self._folder.config.is_timeless or not (self._points or self._corpora):
             return []
         folder, config = self._folder, self._folder.config
         heard = dict(estimates[["group", "voices"]].to_numpy())
-        selection = replace(within or Selection(periods=[period]), source=source, groups=[*heard])
-        batches = map_statements(talks_in, folder, selection)
-        talks = {group: talk for batch in batches for group, talk in batch.items()}
+        talks: Talks
+        if talk_of:
+            named = baselines(config.groups)
+            paired = {*named, *(comparison_group(config, name) for name in named)}
+            talks = {name: talk_of(name) for name in heard if self._corpora or name in paired}
+        else:
+            selection = replace(
+                within or Selection(periods=[period]), source=source, groups=[*heard]
+            )
+            batches = map_statements(talks_in, folder, selection)
+            talks = {group: talk for batch in batches for group, talk in batch.items()}
         in_paper = beside_published(self._points, estimates, talks, config)
         found = []
         for name in config.groups:

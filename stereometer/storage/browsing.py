@@ -1,6 +1,5 @@
 """What a study offers to choose from, and a page of its candidates with their posts."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -24,8 +23,10 @@ class Shelf:
     """The candidates to page through."""
 
     selection: Selection
-    # The stances that the study counts, to say why a statement is not counted.
+    # What counts. The other statements are among the dropped.
     stances: tuple[str, ...]
+    # If None, the study's own verdict stands.
+    aspects: tuple[str, ...] | None
     # Each must be in the sentence, in any case.
     phrases: tuple[str, ...] = ()
     # If given, only the candidates with these values of KEY.
@@ -39,11 +40,13 @@ class Shelf:
             db.register("wanted", self.keys.to_frame("key"))
             where += f" AND {KEY} IN (FROM wanted)"
         query = f"""
-            SELECT *, CASE WHEN NOT is_statement THEN reason WHEN {self.selection.counts} THEN ''
-                           WHEN list_contains(?, stance) THEN aspect ELSE stance END AS why
+            SELECT *, CASE WHEN NOT is_statement THEN reason
+                           WHEN {"counted" if self.aspects is None else "false"} THEN ''
+                           WHEN NOT list_contains(?, stance) THEN stance
+                           WHEN list_contains(?::VARCHAR[], aspect) THEN '' ELSE aspect END AS why
             FROM judged WHERE {where}
         """
-        return query, [list(self.stances), *values, *self.phrases]
+        return query, [list(self.stances), list(self.aspects or ()), *values, *self.phrases]
 
 
 def sources(db: Db) -> dict[str, tuple[str, str]]:
@@ -56,26 +59,28 @@ def sources(db: Db) -> dict[str, tuple[str, str]]:
     return {source: (first, last) for source, first, last in db.execute(query).fetchall()}
 
 
-def common_values(db: Db, most: int) -> dict[tuple[str, str], list[str]]:
-    """By source and attribute, the commonest first. Threads have no names to choose by."""
-    query = """
-        SELECT source, name, value FROM (
-            SELECT source, name, value, count(*) AS posts FROM attributes WHERE name <> ?
-            GROUP BY ALL
-        )
-        QUALIFY row_number() OVER (PARTITION BY source, name ORDER BY posts DESC, value) <= ?
-        ORDER BY name, posts DESC, value
+def attributes_held(
+    db: Db, most: int
+) -> tuple[dict[tuple[str, str], list[str]], dict[tuple[str, str], int]]:
+    """The commonest values by source and attribute, and a digest by source and period.
+
+    Threads have no names to choose by. A replay can change attributes, but no statement.
     """
-    found = defaultdict(list)
-    for source, name, value in db.execute(query, [THREAD, most]).fetchall():
-        found[source, name].append(value)
-    return dict(found)
-
-
-def attribute_digests(db: Db) -> dict[tuple[str, str], int]:
-    """By source and period. A replay can add attributes without changing a statement."""
-    query = "SELECT source, period, sum(hash(name, value)) FROM attributes GROUP BY ALL"
-    return {(source, period): digest for source, period, digest in db.execute(query).fetchall()}
+    query = """
+        SELECT source, period, name, if(name = ?, NULL, value) AS shown,
+               count(*) AS posts, bit_xor(hash(hash(post_id, name, value))) AS digest
+        FROM attributes GROUP BY ALL
+    """
+    db.register("tallied", db.sql(query, params=[THREAD]).to_arrow_table())
+    query = """
+        SELECT source, name, list(shown ORDER BY posts DESC, shown)[:?] FROM (
+            SELECT source, name, shown, sum(posts) AS posts FROM tallied WHERE shown IS NOT NULL
+            GROUP BY ALL
+        ) GROUP BY ALL ORDER BY name
+    """
+    values = {(source, name): its for source, name, its in db.execute(query, [most]).fetchall()}
+    query = "SELECT source, period, bit_xor(digest) FROM tallied GROUP BY ALL"
+    return values, {(source, id): digest for source, id, digest in db.execute(query).fetchall()}
 
 
 def without_text(db: Db, selection: Selection, attributes: Sequence[str]) -> pa.Table:
@@ -141,11 +146,10 @@ def page(
     if not chosen:
         return []
     keys, ids, times = zip(*chosen, strict=True)
-    own_tests = tuple(each for each in shelf.selection.having if each.own)
     # A list of constants lets DuckDB pass over whole blocks.
     moments = ", ".join(f"make_timestamptz({time:d})" for time in times)
     near, own = f"created_at IN ({moments}) AND source = ?", [shelf.selection.source, list(ids)]
-    query, values = Shelf(Selection(having=own_tests), shelf.stances).query(db)
+    query, values = Shelf(Selection(), shelf.stances, shelf.aspects).query(db)
     query = f"""
         SELECT {KEY} AS key, * EXCLUDE (author, fingerprint) FROM ({query})
         WHERE {near} AND list_contains(?, post_id)

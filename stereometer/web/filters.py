@@ -33,7 +33,16 @@ class Filters:
             if name.startswith(prefix) and value.strip()
         )
         known = (pair for pair in given if pair[0] in _NAMES or pair[0].startswith(WHERE))
-        return cls(tuple(dict.fromkeys(known)))
+        return cls(tuple(dict.fromkeys(known)))._without_stray_terms()
+
+    def _without_stray_terms(self) -> "Filters":
+        """A term stays ticked in the form when its group is changed for another."""
+        if not (self.all("term") and self.all("group")):
+            return self
+        terms: dict[str, list[str]] = current.study().select().choices()["groups"]
+        stray = {term for group in terms.keys() - self.all("group") for term in terms[group]}
+        stray -= {term for group in self.all("group") for term in terms.get(group, ())}
+        return Filters(tuple(p for p in self.pairs if p[0] != "term" or p[1] not in stray))
 
     def all(self, name: str) -> list[str]:
         return [value for each, value in self.pairs if each == name]

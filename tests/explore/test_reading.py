@@ -42,7 +42,8 @@ def test_what_was_dropped_is_tallied_and_says_why(study):
     assert reading.dropped == {"circumstance": 14, "denied": 13}
     assert {row["why"] for row in reading.statements} == {"denied or disputed"}
     assert study.select().read(dropped=True).total == 27
-    assert study.select(stances="denied").read().total == 13
+    denied = study.select(stances="denied").read()
+    assert (denied.total, denied.dropped) == (13, {"asserted": reading.counted + 14})
 
 
 @pytest.mark.parametrize(

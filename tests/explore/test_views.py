@@ -21,7 +21,7 @@ from stereometer.jobs.refresh.results import refreshed_results
 from stereometer.records import AXES
 from stereometer.reports.results import PLACE
 from stereometer.reports.spans import TimeSpan
-from tests.reports.talk import Said, plant, text_of, week_of
+from tests.reports.talk import Said, plant, study_of, text_of, week_of
 from tests.studies import MONDAY, NOW, edit_settings
 
 DESCRIBE = """
@@ -124,6 +124,19 @@ def test_a_comparison_has_the_differences_of_its_report(study):
     assert f"have {first.read().total} statements in common" in " ".join(overlapping.notes)
 
 
+def test_history_is_that_of_the_report(tmp_path):
+    said = week_of("women", 0, 30) + week_of("men", 0, 40) + week_of("men", 1, 20)
+    said += [Said("women", 0, f"a{n}", "charming", 0.5, 0.1, "women") for n in range(5)]
+    study = Study(study_of(tmp_path, said, women=["women"], men=["men"]).path)
+    view = study.select(groups="women").view("history")
+    (tmp_path / "section.html").write_text(view.details["section"](), encoding="utf-8")
+    section = text_of(tmp_path / "section.html")
+    card = section[section.index("Place among") : section.index("Top traits in books")]
+    assert "charming (14%" in card
+    assert card in text_of(study.report(start="2024-W01")[0])
+    assert set(view.table["group"]) == {"women"}
+
+
 def test_each_theme_word_and_campaign_opens_exactly_its_statements(study):
     week = study.select(groups="nurses", start="2024-W07")
     [group] = week.view("themes").results.groups
@@ -138,6 +151,16 @@ def test_each_theme_word_and_campaign_opens_exactly_its_statements(study):
     assert week.read(word="kin").total == week.read(word="not kind").total == 0
     pasted = study.select(start="2024-W07").read(copied=True)
     assert (pasted.total, {row["group"] for row in pasted.statements}) == (15, {"teachers"})
+
+
+def test_a_burst_is_the_largest_thread(study):
+    week = study.select(groups="nurses", start="2024-W07")
+    rows = week.view("statements", private=True).table.query("counted")
+    [thread] = {row["attributes"]["thread"] for row in week.read(burst=True).statements}
+    voices = rows.groupby("thread")["voice"].nunique()
+    assert voices[thread] == voices.max()
+    assert week.read(burst=True).total == (rows["thread"] == thread).sum()
+    assert "no author" in " ".join(week.view("trends").notes)
 
 
 def test_views_follow_new_posts_erasures_attributes_and_corrections(folder):

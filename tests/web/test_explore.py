@@ -116,6 +116,25 @@ def test_a_view_that_fails_keeps_its_filters_and_says_why(app):
     assert app.get("/explore/map/..%2Fstudy.toml").status_code == 404
 
 
+def test_a_term_is_dropped_with_its_group(app):
+    answer = app.get("/explore/map?group=teachers&term=midwives")
+    assert answer.ok
+    assert "midwives" not in answer.text
+
+
+def test_a_study_without_dates_offers_only_the_views_that_need_none(serve, tmp_path):
+    study = Study.create(tmp_path, period="none", groups={"nurses": ["nurses"]})
+    study.replay(pd.DataFrame({"text": ["Nurses are kind.", "Nurses are rude."] * 6}), workers=1)
+    client = accepted(serve(tmp_path))
+    for name in VIEWS[:-1]:
+        page = client.get(f"/explore/{name}?whole=1")
+        assert page.ok, name
+        assert ("has no dates" in page.text) == (name in ("trends", "alerts", "history"))
+        assert 'type="date"' not in page.text
+    assert "12 statements" in client.get("/read").text
+    assert client.get("/explore/map/brief.html").ok
+
+
 def test_a_file_that_is_refused_is_explained_where_it_was_asked_for(app, browse):
     page = browse(app, "/explore/history?group=nurses")
     page.get_by_role("link", name="Figure", exact=True).press("Enter")

@@ -5,20 +5,25 @@ from datetime import datetime
 from functools import partial
 
 import pandas as pd
+import pyarrow as pa
 
 from stereometer.analysis.comparison import compare, typical_words
 from stereometer.analysis.mix import at_one_mix
 from stereometer.errors import UsageError
 from stereometer.jobs.explore import held
 from stereometer.jobs.explore.means import means, with_voices
+from stereometer.jobs.explore.memory import Memory
 from stereometer.jobs.explore.scope import Scope
 from stereometer.jobs.explore.themes import with_clauses
 from stereometer.jobs.explore.views import View, groups_of, results_of, view_of
 from stereometer.jobs.publish.comparison import Side
 from stereometer.records.attributes import COMMUNITY
 from stereometer.reports import figures, opening
+from stereometer.reports.results import Row
 from stereometer.reports.spans import hull
 from stereometer.wording import counted, label
+
+_GAPS = Memory[tuple[pd.DataFrame, list[Row], int]](50)
 
 
 def sides(first: Scope, second: Scope) -> tuple[Side, Side]:
@@ -49,19 +54,17 @@ def of_comparison(first: Scope, second: Scope, now: datetime) -> View:
         having=tuple(each for each in first.having if each in second.having),
         by=COMMUNITY,
     )
-    table, mixed, words = pd.DataFrame(), [], None
+    table, mixed, words = pd.DataFrame(), list[Row](), None
     if all(group.measured for group in groups):
-        rows = [with_voices(held.statements(scope, by=COMMUNITY)) for scope in scopes]
-        table, settings = compare(*rows), first.folder.config.analysis
-        texts = [each.astype({"value": "str"}) for each in rows]
-        if len({*texts[0]["value"].dropna().unique(), *texts[1]["value"].dropna().unique()}) > 1:
-            mixed = at_one_mix(*texts, min_voices=settings.min_voices).to_dict("records")
-        if first.source == second.source and (both := rows[0]["key"].isin(rows[1]["key"]).sum()):
+        key = tuple(scope.key_of(*scope.names) for scope in scopes)
+        made_from = first.versions(), second.versions(), first.folder.config.analysis
+        table, mixed, both = _GAPS.get(key, made_from, partial(_gap, scopes))
+        if both:
             notes.append(
-                f"The sides have {counted(int(both), 'statement')} in common, which draws their "
-                "means together."
+                f"The sides have {counted(both, 'statement')} in common, which draws their means "
+                "together."
             )
-        words = partial(_words, scopes, rows)
+        table, words = table.copy(), partial(_words, scopes)
     config = first.folder.config
     if len({config.groups[s.group].pattern for s in named if s.group in config.groups}) > 1:
         notes.append(
@@ -91,6 +94,25 @@ def _side(scope: Scope, other: Scope) -> Side:
     return Side(group, "", scope.span, name, scope.having, name, scope.source)
 
 
-def _words(scopes: tuple[Scope, Scope], rows: list[pd.DataFrame]) -> list[list[str]]:
-    first, second = map(with_clauses, scopes, rows)
+def _gap(scopes: tuple[Scope, Scope]) -> tuple[pd.DataFrame, list[Row], int]:
+    """The differences, those within communities, and how many statements are on both sides."""
+    first, second = (_with_names(held.statements(scope, by=COMMUNITY)) for scope in scopes)
+    both = first["key"].isin(second["key"]).sum() * (scopes[0].source == scopes[1].source)
+    # Sides that were chosen for their communities are meant to differ in them.
+    chosen = {tuple(each for each in scope.where if each.name == COMMUNITY) for scope in scopes}
+    mixed = []
+    if len(chosen) == 1 and pd.concat([first["value"], second["value"]]).nunique() > 1:
+        least = scopes[0].folder.config.analysis.min_voices
+        mixed = at_one_mix(first, second, min_voices=least).to_dict("records")
+    return compare(first, second), mixed, int(both)
+
+
+def _with_names(rows: pd.DataFrame) -> pd.DataFrame:
+    """Authors are matched by name, and pandas is slow to make one of a number."""
+    names = pa.array(rows["author"], from_pandas=True).cast(pa.string()).to_pandas()
+    return with_voices(rows).assign(author=names.astype("str")).astype({"value": "str"})
+
+
+def _words(scopes: tuple[Scope, Scope]) -> list[list[str]]:
+    first, second = (with_clauses(scope, with_voices(held.statements(scope))) for scope in scopes)
     return typical_words(first, second, min_voices=scopes[0].folder.config.analysis.min_word_voices)

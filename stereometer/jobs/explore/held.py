@@ -4,6 +4,7 @@ No text is kept. A period is read again once its version has changed.
 """
 
 import threading
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -48,25 +49,36 @@ def statements(scope: Scope, *, by: str = "", counted: bool = True) -> pd.DataFr
 
     `post` numbers each group's posts in order.
     """
+    return joined(by_group(scope, by=by, counted=counted))
+
+
+def by_group(
+    scope: Scope, *, by: str = "", counted: bool = True, columns: Collection[str] | None = None
+) -> dict[str, pd.DataFrame]:
     named = {each.name for each in scope.where} | ({by} if by else set())
-    parts = {}
+    found, ends = {}, [scope.span.start, scope.span.end]
     for group, held in _up_to_date(scope, named).items():
-        rows = held.rows
-        rows = rows.iloc[
-            slice(*rows["created_at"].searchsorted([scope.span.start, scope.span.end]))
-        ]
+        rows = held.rows.iloc[slice(*held.rows["created_at"].searchsorted(ends))]
         keep = rows["counted"].to_numpy() | (not counted or is_recounted(scope.having))
         for each in scope.having:
-            column = rows[each.name if each.own else f"where {each.name}"]
-            keep = keep & column.isin(each.values).to_numpy()
-        rows = rows.assign(value=rows[f"where {by}"]) if by else rows
-        unwanted = [name for name in rows if str(name).startswith("where ")]
-        parts[group] = rows.drop(columns=[*unwanted, "known"])[keep]
-    found = _joined([*parts.values()])
-    codes = np.repeat(np.arange(len(parts)), [len(each) for each in parts.values()])
-    found["group"] = pd.Categorical.from_codes(codes, pd.Index(parts, dtype="str"))
-    # As in statements.read, threads that are asked about are no sample of others.
-    return found.assign(thread=np.nan) if THREAD in named else found
+            column = rows[each.name if each.own else f"where {each.name}"].cat
+            # The last place is for those with no value.
+            keep = (
+                keep
+                & np.append(column.categories.isin(each.values), False)[column.codes.to_numpy()]
+            )
+        rows = rows.rename(columns={f"where {by}": "value"})
+        wanted = columns or [name for name in rows.columns if not name.startswith("where ")]
+        rows = rows[list(wanted)].take(np.flatnonzero(keep))
+        # As in statements.read, threads that are asked about are no sample of others.
+        found[group] = rows.assign(thread=np.nan) if THREAD in named else rows
+    return found
+
+
+def joined(groups: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    codes = np.repeat(np.arange(len(groups)), [len(each) for each in groups.values()])
+    names = pd.Categorical.from_codes(codes, pd.Index(groups, dtype="str"))
+    return _joined([*groups.values()]).assign(group=names)
 
 
 def _up_to_date(scope: Scope, attributes: set[str]) -> dict[str, _Held]:
@@ -99,6 +111,9 @@ def _up_to_date(scope: Scope, attributes: set[str]) -> dict[str, _Held]:
                 versions = held[name].versions | {p: wanted[name].get(p) for p in periods}
                 held[name] = _renewed(held[name], own, periods, versions)
                 _HELD.keep((folder.path, scope.source, name), held[name])
+            del table, own
+            # Arrow would keep what it read, in case it is needed again.
+            pa.default_memory_pool().release_unused()
     return held
 
 

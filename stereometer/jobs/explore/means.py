@@ -1,6 +1,9 @@
 """A selection's means, by the same functions that make the stored ones."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -14,7 +17,13 @@ from stereometer.jobs.explore.scope import Scope
 from stereometer.jobs.refresh.uncorrected import uncorrected
 from stereometer.records import AXES
 
-_MEANS = Memory[pd.DataFrame](500_000, lambda table: len(table) + 1_000)
+# Larger batches outgrow the processor's cache. Smaller ones spend their time in pandas' overhead.
+_BATCH_STATEMENTS = 100_000
+_THREADS = min(os.cpu_count() or 1, 4)
+_NEEDED = ["created_at", "post", "author", "thread", "stance", "fingerprint", *AXES]
+
+# Each group's, so that a new post or another choice of groups leaves the others alone.
+_MEANS = Memory[pd.DataFrame](300_000, lambda table: len(table) + 200)
 
 
 def means(
@@ -24,8 +33,31 @@ def means(
 
     Or a row for each of its `periods`, for each of its `terms`, or for each `value` of `by`.
     """
-    key = scope.key, periods, terms, by
-    return _MEANS.get(key, scope.versions(), lambda: _means(scope, periods, terms, by)).copy()
+    keys = ["period"] * periods + ["value"] * bool(by)
+    kinds, versions = [False, True][: 1 + terms], scope.versions()
+    slots = {(g, kind): (scope.key_of(g), periods, by, kind) for g in scope.names for kind in kinds}
+    parts = {slot: _MEANS.held(key, versions[slot[0]]) for slot, key in slots.items()}
+    if stale := {group for (group, _), part in parts.items() if part is None}:
+        missing = sorted({kind for (_, kind), part in parts.items() if part is None})
+        columns = [*_NEEDED, *keys, *["term"] * terms]
+        rows = held.by_group(replace(scope, groups=tuple(stale)), by=by, columns=columns)
+        with ThreadPoolExecutor(_THREADS) as pool:
+            for made in pool.map(partial(_of_batch, keys, missing), _batches(rows)):
+                for slot, part in made.items():
+                    parts[slot] = part
+                    _MEANS.keep(slots[slot], part, versions[slot[0]])
+    filled = {slot: part for slot, part in parts.items() if part is not None}
+    found = pd.concat(filled.values(), ignore_index=True)
+    group = np.repeat([group for group, _ in filled], [len(part) for part in filled.values()])
+    found = found.assign(group=pd.array(group, "str"), source=scope.source)
+    found["instrument"] = found["group"].map(scope.holdings.instruments).astype("str")
+    found = found if periods else found.assign(period=scope.span.id)
+    last = keys[periods:]
+    found = found[[*KEYS, *found.columns.difference([*KEYS, *last], sort=False), *last]]
+    found = found.sort_values([*KEYS, *last, "axis"], ignore_index=True)
+    selection = replace(scope.selection, groups=scope.names)
+    label = None if periods else scope.span.id
+    return beside(found, uncorrected(scope.folder, selection, label=label, by=by or None))
 
 
 def with_voices(rows: pd.DataFrame, *keys: str) -> pd.DataFrame:
@@ -36,21 +68,34 @@ def with_voices(rows: pd.DataFrame, *keys: str) -> pd.DataFrame:
     return rows.assign(cell=cell, voice=voices(coded) if len(rows) else 0)
 
 
-def _means(scope: Scope, periods: bool, terms: bool, by: str) -> pd.DataFrame:
-    keys = ["period"] * periods + ["value"] * bool(by)
-    rows = with_voices(held.statements(scope, by=by), *keys)
+def _batches(rows: dict[str, pd.DataFrame]) -> list[dict[str, pd.DataFrame]]:
+    """Of whole groups, the largest first."""
+    batches: list[dict[str, pd.DataFrame]] = [{}]
+    for group in sorted(rows, key=lambda group: -len(rows[group])):
+        if sum(map(len, batches[-1].values())) >= _BATCH_STATEMENTS:
+            batches.append({})
+        batches[-1][group] = rows[group]
+    return batches
+
+
+def _of_batch(
+    keys: list[str], kinds: list[bool], batch: dict[str, pd.DataFrame]
+) -> dict[tuple[str, bool], pd.DataFrame]:
+    """By group, and by whether the rows are of its terms."""
+    rows = with_voices(held.joined(batch), *keys)
     lean = rows[["cell", "voice", "author", "thread", *AXES]].assign(post_id=rows["post"])
-    found = means_by(lean, ["cell"]).assign(term="")
-    if terms:
-        of_terms = means_by(lean.assign(term=rows["term"]), ["cell", "term"])
-        found = pd.concat([found, of_terms.astype({"term": "str"})], ignore_index=True)
-    first = np.unique(rows["cell"], return_index=True)[1]
-    names = rows[["group", *keys]].iloc[first[found.pop("cell").to_numpy(int)]].astype("str")
-    found = found.assign(period=scope.span.id).assign(**{k: names[k].array for k in names})
-    instrument = found["group"].map(scope.holdings.instruments).astype("str")
-    found = found.assign(source=scope.source, instrument=instrument)
-    found = found.sort_values([*KEYS, *keys[periods:], "axis"], ignore_index=True)
-    found = found[[*KEYS, *found.columns.difference([*KEYS, "value"], sort=False), *keys[periods:]]]
-    selection = replace(scope.selection, groups=scope.names)
-    label = None if periods else scope.span.id
-    return beside(found, uncorrected(scope.folder, selection, label=label, by=by or None))
+    first = np.empty(int(rows["cell"].to_numpy().max(initial=-1)) + 1, int)
+    first[rows["cell"]] = np.arange(len(rows))
+    names, made = rows[keys].iloc[first].astype("str"), dict[tuple[str, bool], pd.DataFrame]()
+    owners = rows["group"].cat.codes.to_numpy()[first]
+    for of_terms in kinds:
+        split = lean.assign(term=rows["term"]) if of_terms else lean
+        found = means_by(split, ["cell", "term"][: 1 + of_terms])
+        cell = found.pop("cell").to_numpy(int)
+        found = found.assign(**{key: names[key].array[cell] for key in keys})
+        found["term"] = found["term"].astype("str") if of_terms else ""
+        ends = np.searchsorted(owners[cell], np.arange(len(batch) + 1))
+        made |= {
+            (group, of_terms): found[ends[at] : ends[at + 1]] for at, group in enumerate(batch)
+        }
+    return made

@@ -12,7 +12,7 @@ class Memory(Generic[Value]):
     """Holds values up to a total `size`, and forgets those used longest ago."""
 
     def __init__(self, room: int, size: Callable[[Value], int] = lambda _: 1) -> None:
-        self._room, self._size = room, size
+        self._room, self._size, self._used = room, size, 0
         self._held: OrderedDict[Hashable, tuple[object, Value]] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -30,8 +30,9 @@ class Memory(Generic[Value]):
 
     def keep(self, key: Hashable, value: Value, made_from: object = None) -> None:
         with self._lock:
+            if key in self._held:
+                self._used -= self._size(self._held.pop(key)[1])
             self._held[key] = made_from, value
-            self._held.move_to_end(key)
-            total = sum(self._size(each) for _, each in self._held.values())
-            while total > self._room and len(self._held) > 1:
-                total -= self._size(self._held.popitem(last=False)[1][1])
+            self._used += self._size(value)
+            while self._used > self._room and len(self._held) > 1:
+                self._used -= self._size(self._held.popitem(last=False)[1][1])

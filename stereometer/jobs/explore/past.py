@@ -7,13 +7,20 @@ from typing import Any
 
 import pandas as pd
 
+from stereometer.history.analysis.today import Talk
 from stereometer.history.pages.section import render_section, section_charts
 from stereometer.history.then_and_now import Books
+from stereometer.jobs.explore import held
 from stereometer.jobs.explore.means import means
+from stereometer.jobs.explore.memory import Memory
 from stereometer.jobs.explore.scope import Scope
+from stereometer.jobs.explore.themes import with_clauses
 from stereometer.jobs.explore.views import View, groups_of, results_of
 from stereometer.records import AXES
 from stereometer.reports import opening
+
+# They hold words, but are never given out once a post behind them has changed.
+_TALKS = Memory[Talk](1_000_000, lambda talk: len(talk.uses) + 100)
 
 
 def of_history(scope: Scope, now: datetime) -> View:
@@ -25,7 +32,7 @@ def of_history(scope: Scope, now: datetime) -> View:
         source=scope.source,
         period=last.id,
         estimates=table[table["voices"] >= config.analysis.min_voices],
-        within=every.selection,
+        talk_of=partial(_talk, every),
     )
     found = [each for each in found if each.group in scope.names]
     rows = []
@@ -44,3 +51,13 @@ def of_history(scope: Scope, now: datetime) -> View:
         shown,
         {"section": found and partial(render_section, found, config=config, **about)},
     )
+
+
+def _talk(scope: Scope, group: str) -> Talk:
+    own = replace(scope, groups=(group,))
+
+    def count() -> Talk:
+        rows = with_clauses(own, held.statements(own))
+        return Talk.of(rows.assign(post_id=rows["post"]))
+
+    return _TALKS.get(own.key_of(group), own.versions(), count)

@@ -1,7 +1,7 @@
 """A page of the statements behind a figure, or of what was dropped on the way to it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -11,6 +11,7 @@ from stereometer.jobs.explore.marking import marked
 from stereometer.jobs.explore.scope import Scope
 from stereometer.pipeline.filter.reasons import REASONS
 from stereometer.records import AXES, LEFT_OUT
+from stereometer.records.attributes import is_recounted
 from stereometer.storage import browsing
 
 PAGE = 20
@@ -27,10 +28,10 @@ ORDERS: dict[str, tuple[str, bool] | None] = {
 }
 _WHYS = {
     LEFT_OUT: "left out by hand",
-    "asserted": "asserted, which this study does not count",
+    "asserted": "asserted, which is not counted here",
     "circumstance": "about what happens to them, not what they are like",
-    "appearance": "about looks, which this study does not count",
-    "trait": "about a trait, which this study does not count",
+    "appearance": "about looks, which is not counted here",
+    "trait": "about a trait, which is not counted here",
 }
 # The ids of other platforms hold their author's name, so the study has only their hashes.
 _LINKS = [
@@ -76,7 +77,9 @@ def read(
         raise UsageError(f"There is no order {order!r}. Choose from: {', '.join(orders)}.")
     quoted = re.findall(r'["“]([^"”]+)["”]|([^\s"“”]+)', search.replace("’", "'"))
     phrases = tuple(" ".join((phrase or word).split()) for phrase, word in quoted)
-    shelf = browsing.Shelf(scope.selection, config.filter.stances, phrases, keys)
+    stances, aspects = scope.counts
+    every, own = replace(scope, stances=(), aspects=()).selection, is_recounted(scope.having)
+    shelf = browsing.Shelf(every, stances, aspects if own else None, phrases, keys)
     with scope.folder.store.read() as db:
         tally = browsing.tally(db, shelf)
         counted = tally.pop("", 0)

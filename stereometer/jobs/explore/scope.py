@@ -110,18 +110,23 @@ class Scope:
         return [name for name in chosen if not self.terms or {*self.terms} & {*terms[name]}]
 
     @property
+    def counts(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The stances and the aspects that count."""
+        usual = self.folder.config.filter
+        return self.stances or usual.stances, self.aspects or usual.aspects
+
+    @property
     def having(self) -> Where:
         """All but the source, the dates and the groups."""
         own = {"term": self.terms}
-        if self.stances or self.aspects:
-            usual = self.folder.config.filter
-            own["stance"] = self.stances or usual.stances
-            own["aspect"] = self.aspects or usual.aspects
+        usual, (stances, aspects) = self.folder.config.filter, self.counts
+        if ({*stances}, {*aspects}) != ({*usual.stances}, {*usual.aspects}):
+            own |= {"stance": stances, "aspect": aspects}
         return self.where + tuple(Condition(name, own[name], True) for name in own if own[name])
 
-    @property
-    def key(self) -> Hashable:
-        return self.folder.path, self.source, self.span, self.having, *self.names
+    def key_of(self, group: str) -> Hashable:
+        """The same for all that select the same statements of this group."""
+        return self.folder.path, self.source, self.span, self.having, group
 
     @property
     def expired(self) -> list[str]:
@@ -159,14 +164,14 @@ def _changes(folder: StudyFolder) -> tuple[object, ...]:
 
 def _holdings(folder: StudyFolder) -> Holdings:
     with folder.store.read() as db:
-        used, digests = instruments.read(db), browsing.attribute_digests(db)
+        used, (values, digests) = instruments.read(db), browsing.attributes_held(db, _MOST_VALUES)
         ids = {each.group: each.id for each in used}
         # Another study may have taken this one's place.
         study = meta.get(db, keys.CHECK)
         return Holdings(
             browsing.sources(db),
             {each.group: each.terms for each in used},
-            browsing.common_values(db, _MOST_VALUES),
+            values,
             {
                 key: (study, ids.get(key.group), revision, digests.get(key[:2]))
                 for key, revision in summaries.revisions(db).items()

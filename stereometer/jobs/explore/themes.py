@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from stereometer.analysis.clusters import CELL_COLUMNS, cluster_numbers, find_clusters
+from stereometer.analysis.threads import in_largest_thread
 from stereometer.analysis.voices import trace_voices
 from stereometer.analysis.words import WordUse, shared_phrases
 from stereometer.errors import UsageError
@@ -32,7 +33,7 @@ def with_themes(scope: Scope, group: GroupResult) -> GroupResult:
     scope = replace(scope, groups=(group.name,))
     made_from = scope.versions(), scope.folder.config.analysis
     with _ONE_AT_A_TIME:
-        phrases, searches = _THEMES.get(scope.key, made_from, lambda: _find(scope))
+        phrases, searches = _THEMES.get(scope.key_of(group.name), made_from, lambda: _find(scope))
     return replace(group, phrases={"counted": phrases}, theme_searches=searches)
 
 
@@ -102,6 +103,14 @@ def in_campaigns(scope: Scope) -> "pd.Series[int]":
     cell = rows.groupby(["group", "period"], observed=True).ngroup()
     accounts = trace_voices(rows.assign(period=cell, post_id=rows["post"]))["accounts"]
     return rows["key"][accounts >= scope.folder.config.alerts.campaign_accounts]
+
+
+def in_bursts(scope: Scope) -> "pd.Series[int]":
+    """The keys of those in each group's largest thread of each period, unless that is small."""
+    rows = with_voices(held.statements(scope), "period")
+    return (
+        rows["key"][in_largest_thread(rows, rows["cell"].to_numpy())] if len(rows) else rows["key"]
+    )
 
 
 def _points(rows: pd.DataFrame, voice: NDArray[np.intp]) -> NDArray[np.float64]:

@@ -51,8 +51,9 @@ def of_terms(scope: Scope, now: datetime) -> View:
     table = _table(scope, now, terms=True)
     shown = results_of(scope, now, groups_of(scope, table))
     rows = {
-        group.name: [row | {"name": f"“{row['term']}”"} for row in group.terms]
-        for group in shown.groups
+        group.name: [group.place | {"name": "Whole group"}]
+        + [row | {"name": f"“{row['term']}”"} for row in group.terms]
+        for group in shown.by_importance
         if len(group.terms) > 1
     }
     return view_of(table, shown, _intervals(shown, rows, "terms"))
@@ -72,13 +73,14 @@ def attribute(scope: Scope, by: str | None) -> str:
 def of_attributes(scope: Scope, now: datetime, *, by: str | None) -> View:
     by = attribute(scope, by)
     table = means(scope, by=by)
-    found = places(table.fillna({"value": ""})).sort_values(
-        ["voices", "value"], ascending=[False, True]
-    )
-    rows: dict[str, list[Row]] = {name: [] for name in scope.names}
-    for row in found.to_dict("records"):
-        rows[row["group"]].append(row | {"name": row["value"]})
-    shown = results_of(scope, now, groups_of(scope, means(scope)))
+    found = places(table.fillna({"value": ""}))
+    rows: dict[str, list[Row]] = {}
+    for row in found.sort_values(["voices", "value"], ascending=[False, True]).to_dict("records"):
+        rows.setdefault(row["group"], []).append(row | {"name": row["value"]})
+    # As in a report that is split, each value of a group stands for a group.
+    names = table["group"].map(label) + " (" + table["value"].fillna("no value") + ")"
+    groups = groups_of(scope, table.assign(group=names, value=""), names=[]) if rows else []
+    shown = results_of(scope, now, [replace(each, heading=each.name) for each in groups])
     named = {group: [row for row in its if row["value"]] for group, its in rows.items()}
     plan = _intervals(shown, named, f"by {by}")
     return view_of(exports.with_name(table, by), shown, plan, by=by, values=rows)
@@ -97,12 +99,14 @@ def of_trends(scope: Scope, now: datetime, *, only: Sequence[str] | None = None)
         table, found = _stored(scope, now, "estimates", "alerts")
         table, alerts = table[table["term"] == ""].reset_index(drop=True), found.to_dict("records")
     series = places(table)
-    sizes = series.groupby("group")["voices"].sum().sort_values(ascending=False, kind="stable")
-    names = [
-        name for name in dict.fromkeys([*sizes.index, *scope.names]) if name in (only or [name])
-    ]
+    sums = series.assign(anonymous=series["anonymous"] * series["statements"])
+    sums = sums.groupby("group")[["voices", "statements", "anonymous"]].sum()
+    # Not of the whole span, but enough to put the groups in order and to warn of missing authors.
+    heard = sums.assign(anonymous=sums["anonymous"] / sums["statements"]).to_dict("index")
+    names = only or scope.names
+    groups = [GroupResult(name, heard.get(name, {}), measured=name in heard) for name in names]
     shown = replace(
-        results_of(scope, now, [GroupResult(name) for name in names]),
+        results_of(scope, now, groups),
         series=series,
         alerts=alerts,
         smooth=partial(smoothed_levels, min_voices=config.analysis.min_voices),
@@ -164,9 +168,13 @@ def of_statements(scope: Scope, now: datetime, *, private: bool) -> View:
     return View(table, {}, [], results_of(scope, now, []))
 
 
-def groups_of(scope: Scope, table: pd.DataFrame) -> list[GroupResult]:
+def groups_of(
+    scope: Scope, table: pd.DataFrame, *, names: Sequence[str] | None = None
+) -> list[GroupResult]:
+    """Those named, by default the selection's, then any others in the table."""
     least = scope.folder.config.analysis.min_voices
-    groups = by_group({"estimates": table}, scope.names, min_voices=least)
+    names = scope.names if names is None else names
+    groups = by_group({"estimates": table}, names, min_voices=least)
     for group in groups:
         if group.place.get("corrections"):
             group.uncorrected = corrections.uncorrected(group.place)
@@ -203,8 +211,10 @@ def results_of(scope: Scope, now: datetime, groups: list[GroupResult]) -> Source
 def view_of(
     table: pd.DataFrame, shown: SourceResults, plan: figures.Plan, **details: object
 ) -> View:
-    drawn = figures.draw(shown, plan)
-    charts = {"".join(key[1:]): chart for key, chart in drawn.items() if chart}
+    charts = {
+        "".join(key[1:]): make(figures.caption(shown, key, title, span))
+        for key, make, title, span in plan
+    }
     return View(table, charts, opening.warnings(shown), shown, details)
 
 
@@ -235,11 +245,8 @@ def _stored(scope: Scope, now: datetime, *names: str) -> list[pd.DataFrame]:
 
 
 def _intervals(shown: SourceResults, rows: dict[str, list[Row]], what: str) -> figures.Plan:
-    """For each group, its largest rows that have enough voices, under the whole."""
-    for group in shown.by_importance:
-        least = shown.config.analysis.min_voices
-        enough = [row for row in rows.get(group.name, []) if row["voices"] >= least]
-        if enough:
-            table = pd.DataFrame([group.place | {"name": "Whole group"}, *enough[:MOST_VALUES]])
-            make: Callable[..., Chart] = partial(bars.intervals, table)
-            yield ("rows", group.name), make, f"{group.label}: {what}", shown.span
+    """For each group, its first rows that have enough voices, if that leaves any."""
+    for group, its in rows.items():
+        if enough := [row for row in its if row["voices"] >= shown.config.analysis.min_voices]:
+            make: Callable[..., Chart] = partial(bars.intervals, pd.DataFrame(enough[:MOST_VALUES]))
+            yield ("rows", group), make, f"{label(group)}: {what}", shown.span

@@ -12,7 +12,7 @@ from stereometer.wording import label
 blueprint = Blueprint("read", __name__, url_prefix="/read")
 
 # What this page takes beside the filters, less its number.
-_OWN = ("search", "word", "theme", "copied", "dropped", "order", "seed")
+_OWN = ("search", "word", "theme", "copied", "burst", "dropped", "order", "seed")
 
 
 @blueprint.app_template_filter()
@@ -32,6 +32,7 @@ def read() -> str:
             word=own.get("word"),
             theme=number("theme", 0) if "theme" in own else None,
             copied="copied" in own,
+            burst="burst" in own,
             dropped=dropped == "all" or dropped,
             order=own.get("order", "random"),
             seed=number("seed", 0),
