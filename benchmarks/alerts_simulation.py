@@ -199,6 +199,7 @@ CASES = {
         3,
         false(levels=partial(wave, per_year=12), start=24, first=Period.parse("2020-01")),
     ),
+    # The alerts of its first year are for the real jump.
     "old-shift": (2, false(levels=jump(0.5), start=52)),
     "thin": (10, false(volumes=(2, 20))),
     "threads": (5, false(volumes=(5, 400), thread_size=6)),
@@ -208,7 +209,7 @@ CASES = {
     "viral-crowd": (50, caught(within=4, volume=800, thread_size=6, viral=[(150, -2)])),
     "viral-pair": (100, caught(within=8, volume=60, thread_size=3, viral=[(150, -1.5), (80, -1)])),
     "mix": (100, caught(within=8, volume=200, harsh_gain=0.5)),
-    "mix-small": (50, caught(within=8, volume=50, harsh_gain=0.5)),
+    "mix-small": (100, caught(within=8, volume=50, harsh_gain=0.5)),
     "mix-creeping": (30, caught(within=20, volume=200, harsh_gain=0.03)),
     "jump": (1500, caught(within=1, volume=200, levels=jump(0.5))),
     "jump-small": (100, caught(within=4, volume=50, levels=jump(0.5))),

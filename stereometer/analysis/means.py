@@ -90,7 +90,9 @@ class MeanWatch:
             return None
         alone = replace(whole, value=burst.mean, voices=burst.voices, effective=burst.voices)
         own = self._level.preview(alone)
-        if own is None or own.p_value() >= self._level.alpha(1):
+        # Threads often differ. It is news only if, as so many strangers, it would have alerted.
+        plain = self._level.preview(replace(whole, effective=whole.voices))
+        if own is None or plain is None or plain.p_value() >= self._level.alpha(1):
             return None
         if abs(own.change) * burst.voices / whole.voices < self._settings.min_effect * own.unit:
             return None

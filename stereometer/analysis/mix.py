@@ -18,7 +18,7 @@ LEAST_VOICES = 5
 # A change of mix is worth naming if it makes this share of a move.
 _LEAST_PART = 0.25
 # The change within communities is a shift in itself at this many standard errors.
-_SHIFT_Z = 3
+_SHIFT_Z = 3.5
 # A community is named if its share changed by this many.
 _MOVED_Z = 2
 _MOST_NAMED = 3

@@ -86,6 +86,15 @@ def test_a_move_that_settles_at_under_half_its_first_size_is_still_a_shift():
     assert (shift.kind, shift.lasted) == ("shift", True)
 
 
+@pytest.mark.parametrize(("tone", "kinds"), [(-0.7, []), (-2, ["thread"])])
+def test_a_large_thread_alerts_only_if_its_period_would_have(tone, kinds):
+    table = series([0] * 21).assign(mean=0.0)
+    rest = table.tail(1).assign(voices=130, thread_voices=70, thread_mean=tone * SD)
+    table.loc[20, "mean"] = tone * SD * 70 / 200
+    outcomes, shifts = find_shifts(table, SETTINGS, alpha=ALPHA, threads=rest)
+    assert ([each.kind for each in shifts], outcomes[-1].set_aside) == (kinds, 70)
+
+
 def test_a_thin_series_is_pooled_and_its_jump_is_caught():
     outcomes, [shift] = run([0] * 26 + [1] * 20, voices=8)
     assert 26 <= int(shift.period) < 34
