@@ -119,8 +119,8 @@ def main() -> None:
     rng = np.random.default_rng(arguments.seed)
     study, weeks = Study(arguments.study), arguments.weeks
     with StudyFolder.open(arguments.study).store.read() as db:
-        selection = statements.Selection(counted=True)
-        counted = statements.read(db, selection, sentences=True, attributes={"value": COMMUNITY})
+        criteria = statements.Criteria(counted=True)
+        counted = statements.read(db, criteria, sentences=True, attributes={"value": COMMUNITY})
 
     total, years = Counter[str](), 0.0
     for (source, *_, group), rows in counted.groupby(SERIES):

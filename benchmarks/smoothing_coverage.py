@@ -30,7 +30,7 @@ def main() -> None:
     pool = random.normal(0, 0.3, 100_000)
     if sys.argv[1:]:
         with StudyFolder.open(Path(sys.argv[1])).store.read() as db:
-            pool = statements.read(db, statements.Selection(counted=True))[PRIMARY].to_numpy()
+            pool = statements.read(db, statements.Criteria(counted=True))[PRIMARY].to_numpy()
     voices = 2 + random.poisson(4, len(WEEKS))
     for name, shape in LEVELS.items():
         level = shape * pool.std()

@@ -198,12 +198,12 @@ class Study:
         `grades` go from -10 to 10. If the post has several candidates, the last four arguments say
         which: `sentence` is any part of its sentence.
         """
-        from stereometer.jobs.correcting import Target, correct
+        from stereometer.jobs.correcting import WhichCandidate, correct
 
         notices: list[str] = []
         number = correct(
             self._folder(),
-            Target(
+            WhichCandidate(
                 arguments.text("post_id", post_id),
                 source=optional(arguments.text, "source", source),
                 group=optional(arguments.text, "group", group),

@@ -19,7 +19,7 @@ from stereometer.config.writing import new_config
 from stereometer.errors import StereometerError, UsageError
 from stereometer.jobs.background import files
 from stereometer.jobs.background.files import File
-from stereometer.jobs.background.ledger import Job, Kind, Ledger
+from stereometer.jobs.background.records import Job, JobRecords, Kind
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.ingest.monitor_lock import is_monitored, monitor_owner
 from stereometer.jobs.ingest.source_status import source_status
@@ -41,7 +41,7 @@ class Workspace:
 
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
-        self._ledger = Ledger(self.path)
+        self._records = JobRecords(self.path)
 
     def settings(self, *, default: bool = False) -> dict[str, Any]:
         """Those of study.toml or, if `default`, of a new study with a source of every kind."""
@@ -92,30 +92,30 @@ class Workspace:
         checked = [self._archive(*each) for each in (archives or {}).items()]
         if not is_timeless and not all(each["reading"]["dated"] for each in checked):
             raise UsageError("This study needs dates. Give the posts a `date`, not dated=False.")
-        return self._ledger.start(
+        return self._records.start(
             secrets.token_hex(6), "measure", {"archives": checked, "rescore": rescore}
         )
 
     def start_monitor(self) -> Job:
         """It runs until it is cancelled."""
         StudyFolder.open(self.path)
-        return self._ledger.start(_MONITOR, "monitor", {})
+        return self._records.start(_MONITOR, "monitor", {})
 
     def jobs(self) -> list[Job]:
         """As they are now, the latest first."""
-        return self._ledger.jobs()
+        return self._records.jobs()
 
     def job(self, id: str) -> Job:
-        return self._ledger.job(id)
+        return self._records.job(id)
 
     def cancel(self, id: str) -> None:
         """Ask a job to stop. What it has finished is kept."""
-        self._ledger.cancel(id)
+        self._records.cancel(id)
 
     def resume(self, id: str) -> Job:
         """Go on with a job that was cancelled or interrupted, or try a failed one again."""
         job = self.job(id)
-        return job if job.state == "done" else self._ledger.start(job.id, job.kind, job.arguments)
+        return job if job.state == "done" else self._records.start(job.id, job.kind, job.arguments)
 
     def live(self) -> dict[str, Any]:
         """The `sources` of `Study.status`, quickly, and the process of any `monitor`, in words.
@@ -145,7 +145,7 @@ class Workspace:
         asked = json.dumps([kind, given, stat.st_size, stat.st_mtime_ns])
         id = hashlib.sha256(asked.encode()).hexdigest()[:12]
         done = [job for job in self.jobs() if (job.id, job.state) == (id, "done")]
-        return done[0] if done else self._ledger.start(id, kind, given)
+        return done[0] if done else self._records.start(id, kind, given)
 
 
 def _every_default() -> Config:

@@ -22,7 +22,7 @@ from stereometer.records import AXES, MASK
 from stereometer.records.attributes import Where
 from stereometer.reports.spans import TimeSpan
 from stereometer.storage import history
-from stereometer.storage.statements import Selection
+from stereometer.storage.statements import Criteria
 
 
 class Books:
@@ -41,7 +41,7 @@ class Books:
         having: Where = (),
     ) -> Markup | None:
         """None if no group has a history. For the `span` of a range, `period` is its last."""
-        within = Selection(start=span.start, end=span.end, having=having) if span else None
+        within = Criteria(start=span.start, end=span.end, having=having) if span else None
         groups = self.beside(source=source, period=period, estimates=estimates, within=within)
         if not groups:
             return None
@@ -59,7 +59,7 @@ class Books:
         source: str,
         period: str,
         estimates: pd.DataFrame,
-        within: Selection | None = None,
+        within: Criteria | None = None,
         talk_of: Callable[[str], Talk] | None = None,
     ) -> list[ThenAndNow]:
         """`estimates` has the whole groups with enough voices in the period, or `within`.
@@ -77,10 +77,8 @@ class Books:
             paired = {*named, *(comparison_group(config, name) for name in named)}
             talks = {name: talk_of(name) for name in heard if self._corpora or name in paired}
         else:
-            selection = replace(
-                within or Selection(periods=[period]), source=source, groups=[*heard]
-            )
-            batches = map_statements(talks_in, folder, selection)
+            criteria = replace(within or Criteria(periods=[period]), source=source, groups=[*heard])
+            batches = map_statements(talks_in, folder, criteria)
             talks = {group: talk for batch in batches for group, talk in batch.items()}
         in_paper = beside_published(self._points, estimates, talks, config)
         found = []

@@ -21,7 +21,7 @@ _PLACE = ("source", "post_id", "group", "position")
 
 
 @dataclass(frozen=True)
-class Target:
+class WhichCandidate:
     """A candidate of a post. What is None need not be said, if only one candidate fits."""
 
     post_id: str
@@ -34,7 +34,7 @@ class Target:
 
 def correct(
     folder: StudyFolder,
-    target: Target,
+    which: WhichCandidate,
     *,
     reason: str,
     keep: bool | None,
@@ -54,7 +54,7 @@ def correct(
     asked = {name: value for name, value in given.items() if value is not None}
     with folder.store.write() as db:
         instruments.refuse_if_mixed(db)
-        found = _only(corrections.choices(db, target.post_id), target)
+        found = _only(corrections.choices(db, which.post_id), which)
         earlier = corrections.standing(db, *(found[name] for name in _PLACE))
         changes = _changes(found, earlier, asked)
         place = ("source", "post_id", "digest", "group", "term", "mention")
@@ -95,18 +95,18 @@ def _checked_reason(reason: str) -> str:
     return reason.encode(errors="replace").decode()
 
 
-def _only(choices: pd.DataFrame, target: Target) -> dict[Any, Any]:
+def _only(choices: pd.DataFrame, which: WhichCandidate) -> dict[Any, Any]:
     every = choices.to_dict("records")
     if not every:
         raise UsageError(
-            f"This study has no candidate in a post {target.post_id!r}. The post may have been "
+            f"This study has no candidate in a post {which.post_id!r}. The post may have been "
             "edited, erased or expired. Give a post_id from `stereometer export statements`."
         )
     fitting = [
         row
         for row in every
-        if all(getattr(target, name) in (None, row[name]) for name in _PLACE)
-        and (target.sentence or "") in row["sentence"]
+        if all(getattr(which, name) in (None, row[name]) for name in _PLACE)
+        and (which.sentence or "") in row["sentence"]
     ]
     if len(fitting) == 1:
         return fitting[0]
@@ -117,7 +117,7 @@ def _only(choices: pd.DataFrame, target: Target) -> dict[Any, Any]:
     if fitting:
         raise UsageError(f"That fits {len(fitting)} candidates. Say which one: {shown}.")
     raise UsageError(
-        f"Post {target.post_id!r} has no such candidate. If it was edited or measured again, read "
+        f"Post {which.post_id!r} has no such candidate. If it was edited or measured again, read "
         f"it once more. It has: {shown}."
     )
 

@@ -13,7 +13,7 @@ from stereometer.collector.platforms.escapes import as_typed
 from stereometer.config.groups import MAX_TERM_LENGTH
 from stereometer.config.schema import Config
 from stereometer.errors import UsageError
-from stereometer.pipeline.answers import Target, is_no_answer, sentences
+from stereometer.pipeline.answers import TargetMasker, is_no_answer, sentences
 from stereometer.pipeline.filter.terms import TermMatcher
 from stereometer.pipeline.scoring.scorer import load_scorer, readable
 from stereometer.records import AXES, NEUTRAL, Score
@@ -95,7 +95,7 @@ def _masks(targets: list[str], config: Config) -> list[Mask]:
         try:
             if not re.search(r"[^\W\d_]", named):
                 raise ValueError(target)
-            return Target([*terms, *groups.get(target.lower().replace("_", " "), ())]).mask
+            return TargetMasker([*terms, *groups.get(target.lower().replace("_", " "), ())]).mask
         except ValueError:
             raise UsageError(
                 f"The target {target[:40]!r}, first in row {targets.index(target) + 1}, names "

@@ -61,7 +61,7 @@ def is_no_answer(sentence: str) -> bool:
     return not words
 
 
-class Target:
+class TargetMasker:
     """Whom a row is about, by terms in either number. Raises ValueError for one that is no term."""
 
     def __init__(self, terms: Iterable[str]) -> None:

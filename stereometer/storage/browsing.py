@@ -10,7 +10,7 @@ import pyarrow as pa
 from stereometer.records import AXES
 from stereometer.records.attributes import THREAD
 from stereometer.storage.queries import frame
-from stereometer.storage.statements import Selection
+from stereometer.storage.statements import Criteria
 from stereometer.storage.store import Db
 
 # A number for a candidate, within its source.
@@ -22,7 +22,7 @@ _HOLDS = " AND contains(lower(replace({}, '’', '''')), lower(?))"
 class Shelf:
     """The candidates to page through."""
 
-    selection: Selection
+    criteria: Criteria
     # What counts. The other statements are among the dropped.
     stances: tuple[str, ...]
     # If None, the study's own verdict stands.
@@ -34,7 +34,7 @@ class Shelf:
 
     def query(self, db: Db) -> tuple[str, list[object]]:
         """Rows with their `why`, which is empty for those that are counted."""
-        where, values = self.selection.where()
+        where, values = self.criteria.where()
         where += _HOLDS.format("sentence") * len(self.phrases)
         if self.keys is not None:
             db.register("wanted", self.keys.to_frame("key"))
@@ -83,13 +83,13 @@ def attributes_held(
     return values, {(source, id): digest for source, id, digest in db.execute(query).fetchall()}
 
 
-def without_text(db: Db, selection: Selection, attributes: Sequence[str]) -> pa.Table:
+def without_text(db: Db, criteria: Criteria, attributes: Sequence[str]) -> pa.Table:
     """Statements in the order of `statements.read`, group by group, with numbers for authors.
 
     Each has its `key`, and a column `where NAME` for each of these attributes.
     """
-    where, values = selection.where()
-    of_posts, post_values = selection.of_posts().where()
+    where, values = criteria.where()
+    of_posts, post_values = criteria.of_posts().where()
     columns = [f"value_{at}" for at in range(len(attributes))]
     joins = " ".join(
         f"LEFT JOIN (SELECT post_id, value AS {column} FROM attributes "
@@ -109,9 +109,9 @@ def without_text(db: Db, selection: Selection, attributes: Sequence[str]) -> pa.
     return found.rename_columns(names)
 
 
-def clauses(db: Db, selection: Selection, *, holding: str = "") -> "pd.Series[str]":
+def clauses(db: Db, criteria: Criteria, *, holding: str = "") -> "pd.Series[str]":
     """The masked clauses, by KEY."""
-    where, values = selection.where()
+    where, values = criteria.where()
     if holding:
         where, values = where + _HOLDS.format("masked"), [*values, holding]
     query = f"SELECT {KEY} AS key, masked FROM statements WHERE {where}"
@@ -148,8 +148,8 @@ def page(
     keys, ids, times = zip(*chosen, strict=True)
     # A list of constants lets DuckDB pass over whole blocks.
     moments = ", ".join(f"make_timestamptz({time:d})" for time in times)
-    near, own = f"created_at IN ({moments}) AND source = ?", [shelf.selection.source, list(ids)]
-    query, values = Shelf(Selection(), shelf.stances, shelf.aspects).query(db)
+    near, own = f"created_at IN ({moments}) AND source = ?", [shelf.criteria.source, list(ids)]
+    query, values = Shelf(Criteria(), shelf.stances, shelf.aspects).query(db)
     query = f"""
         SELECT {KEY} AS key, * EXCLUDE (author, fingerprint) FROM ({query})
         WHERE {near} AND list_contains(?, post_id)

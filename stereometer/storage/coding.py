@@ -9,7 +9,7 @@ from stereometer.records import AXES, Fate
 from stereometer.records.attributes import THREAD
 from stereometer.records.series import Slice
 from stereometer.storage.queries import frame
-from stereometer.storage.statements import Selection
+from stereometer.storage.statements import Criteria
 from stereometer.storage.store import Db
 
 ANSWER = ("keep", *AXES, "aspect")
@@ -129,14 +129,14 @@ def verdicts(db: Db, sample: str, *, aspects: Sequence[str]) -> pd.DataFrame:
 
 
 def fates(
-    db: Db, sample: str, selection: Selection, *, stances: Sequence[str], by: str | None
+    db: Db, sample: str, criteria: Criteria, *, stances: Sequence[str], by: str | None
 ) -> pd.DataFrame:
     """What the instrument made of a selection's sentences, whatever people have corrected.
 
     These are the counted statements, and the other sentences of the authors who are in the sample.
     Each has its `item`, if it is there, and its `value` of the attribute `by`.
     """
-    where, values = selection.where()
+    where, values = criteria.where()
     shared = 'source, post_id, created_at, period, author, "group", term, sentence'
     query = f"""
         WITH sampled AS (

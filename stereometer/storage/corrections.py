@@ -12,7 +12,7 @@ import pandas as pd
 from stereometer.records import AXES, LEFT_OUT
 from stereometer.storage import meta, summaries
 from stereometer.storage.queries import frame, number
-from stereometer.storage.statements import Selection
+from stereometer.storage.statements import Criteria
 from stereometer.storage.store import Db
 
 # What a correction may change.
@@ -144,12 +144,12 @@ def log(db: Db) -> pd.DataFrame:
     return frame(db, query).astype({"position": "Int64", **flags})
 
 
-def in_force(db: Db, selection: Selection, *, by: str | None = None) -> pd.DataFrame:
+def in_force(db: Db, criteria: Criteria, *, by: str | None = None) -> pd.DataFrame:
     """A row for each correction whose candidate is selected, before or after it.
 
     With `by`, that attribute is its `value`.
     """
-    where, values = selection.where()
+    where, values = criteria.where()
     query = f"""
         SELECT DISTINCT correction, period, source, instrument, "group", term, value
         FROM (

@@ -16,7 +16,7 @@ _AMONG = "IN (SELECT unnest(?::VARCHAR[]))"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Selection:
+class Criteria:
     """Which statements to read. What is left unset narrows nothing, and `end` is excluded."""
 
     source: str | None = None
@@ -33,7 +33,7 @@ class Selection:
         """The SQL for whether a statement is counted."""
         return "true" if is_recounted(self.having) else "counted"
 
-    def of_posts(self) -> "Selection":
+    def of_posts(self) -> "Criteria":
         """Without the tests that only a statement can pass."""
         having = tuple(each for each in self.having if not each.own)
         return replace(self, groups=None, counted=None, fingerprinted=None, having=having)
@@ -63,7 +63,7 @@ class Selection:
 
 def read(
     db: Db,
-    selection: Selection,
+    criteria: Criteria,
     *,
     sentences: bool = False,
     masked: bool = True,
@@ -75,8 +75,8 @@ def read(
     `thread` is a number. Where threads are themselves asked about, they are no sample of others,
     and it is empty.
     """
-    where, values = selection.where()
-    asked = {*(attributes or {}).values(), *(each.name for each in selection.having)}
+    where, values = criteria.where()
+    asked = {*(attributes or {}).values(), *(each.name for each in criteria.having)}
     added = {f"attribute_{at}": column for at, column in enumerate(attributes or {})}
     joins = " ".join(
         f"LEFT JOIN (SELECT source, post_id, value AS {alias} FROM attributes WHERE name = ?) "
@@ -86,7 +86,7 @@ def read(
     view = "statements" if corrected else "uncorrected_statements"
     unwanted = "position" + ", sentence" * (not sentences) + ", masked" * (not masked)
     query = f"""
-        SELECT * EXCLUDE ({unwanted}) REPLACE ({selection.counts} AS counted) FROM {view} {joins}
+        SELECT * EXCLUDE ({unwanted}) REPLACE ({criteria.counts} AS counted) FROM {view} {joins}
         LEFT JOIN (
             SELECT source, post_id, hash(value)::DOUBLE AS thread FROM attributes
             WHERE name = '{THREAD}' AND {THREAD not in asked}
@@ -97,9 +97,9 @@ def read(
     return found.rename(columns=added)
 
 
-def read_fingerprints(db: Db, selection: Selection) -> pd.DataFrame:
+def read_fingerprints(db: Db, criteria: Criteria) -> pd.DataFrame:
     """As little of the statements as it takes to find their copies, with numbers for names."""
-    where, values = selection.where()
+    where, values = criteria.where()
     query = f"""
         SELECT period, "group", created_at, hash(post_id) AS post_id, hash(stance) AS stance,
                if(author IS NULL, NULL, hash(author)::DOUBLE) AS author,
@@ -109,15 +109,15 @@ def read_fingerprints(db: Db, selection: Selection) -> pd.DataFrame:
     return frame(db, query, values)
 
 
-def count_by_group(db: Db, selection: Selection) -> Counter[str]:
-    where, values = selection.where()
+def count_by_group(db: Db, criteria: Criteria) -> Counter[str]:
+    where, values = criteria.where()
     query = f'SELECT "group", count(*) FROM statements WHERE {where} GROUP BY ALL'
     return Counter(dict(db.execute(query, values).fetchall()))
 
 
-def first_and_last(db: Db, selection: Selection) -> list[datetime]:
+def first_and_last(db: Db, criteria: Criteria) -> list[datetime]:
     """The times of the first and last posts that mention a group, or none."""
-    where, values = selection.of_posts().where(post_id="id")
+    where, values = criteria.of_posts().where(post_id="id")
     query = f"""
         SELECT unnest([min(created_at), max(created_at)]) AS moment FROM posts
         WHERE {where} AND len(instruments) > 0
@@ -125,14 +125,14 @@ def first_and_last(db: Db, selection: Selection) -> list[datetime]:
     return [each.to_pydatetime() for each in frame(db, query, values)["moment"].dropna()]
 
 
-def funnel(db: Db, selection: Selection) -> tuple[int, pd.DataFrame]:
+def funnel(db: Db, criteria: Criteria) -> tuple[int, pd.DataFrame]:
     """The posts of a source and time that mention a group, and rows like those of `funnel`."""
-    where, values = selection.of_posts().where(post_id="id")
+    where, values = criteria.of_posts().where(post_id="id")
     posts = number(db, f"SELECT count(*) FROM posts WHERE {where} AND len(instruments) > 0", values)
-    where, values = selection.where()
+    where, values = criteria.where()
     query = f"""
         SELECT "group", stance, aspect, reason, is_statement,
-               is_statement AND {selection.counts} AS counted, count(*) AS candidates
+               is_statement AND {criteria.counts} AS counted, count(*) AS candidates
         FROM judged WHERE {where} GROUP BY ALL ORDER BY ALL
     """
     return posts, frame(db, query, values)

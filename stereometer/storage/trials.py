@@ -10,7 +10,7 @@ import pandas as pd
 
 from stereometer.records import Post
 from stereometer.storage.queries import frame
-from stereometer.storage.statements import Selection
+from stereometer.storage.statements import Criteria
 from stereometer.storage.store import Db
 
 # Shorter posts are often alike by chance.
@@ -24,14 +24,14 @@ class Sampled(NamedTuple):
     copies: int
 
 
-def survey(db: Db, span: Selection | None = None) -> pd.DataFrame:
+def survey(db: Db, span: Criteria | None = None) -> pd.DataFrame:
     """A row for each period, or for the whole `span`, of each source and group of another pattern.
 
     It has `speakers`, those of them `heard` in a counted statement, and any trial's columns.
     """
-    selection = span or Selection()
-    where, values = replace(selection, groups=None).where()
-    among, groups = Selection(groups=selection.groups).where()
+    criteria = span or Criteria()
+    where, values = replace(criteria, groups=None).where()
+    among, groups = Criteria(groups=criteria.groups).where()
     period = "'' AS period" if span else "period"
     query = f"""
         WITH narrow AS (

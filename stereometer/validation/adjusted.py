@@ -14,7 +14,7 @@ from stereometer.periods import ALL, Period, needs_time
 from stereometer.records import Fate, Instrument
 from stereometer.records.attributes import SOURCE
 from stereometer.storage import coding, instruments, summaries, validations
-from stereometer.storage.statements import Selection
+from stereometer.storage.statements import Criteria
 from stereometer.storage.store import Db
 from stereometer.validation.codebook import CODEBOOK
 from stereometer.wording import counted, listed
@@ -35,7 +35,7 @@ def adjusted_means(
 ) -> pd.DataFrame:
     """The table `adjusted`. Each mean rests only on the coded sentences that it is a mean of."""
     attribute = None if by in (None, PERIOD, SOURCE) else checked_name(folder, str(by))
-    selection = _between(folder, start, end, Selection(having=checked_where(folder, where)))
+    criteria = _between(folder, start, end, Criteria(having=checked_where(folder, where)))
     label = f"{start or ''}..{end or ''}" if start or end else ALL
     found: list[dict[str, Any]] = []
     with folder.store.read() as db:
@@ -50,14 +50,14 @@ def adjusted_means(
         late |= {key.period for key in growth if growth[key] > _MOST_GROWTH}
         for source in sorted({key.source for key in growth}):
             periods = [k.period for k in growth if k.source == source and growth[k] <= _MOST_GROWTH]
-            own = replace(selection, source=source, groups=[instrument.group], periods=periods)
+            own = replace(criteria, source=source, groups=[instrument.group], periods=periods)
             with folder.store.read() as db:
                 rows = coding.fates(db, sample, own, stances=stances, by=attribute)
             rows["item"] = pd.Index(verdicts["item"]).get_indexer(pd.Index(rows["item"]))
             series = {SOURCE: source, "instrument": instrument.id, "group": instrument.group}
             cells = _cells(rows if by == PERIOD else rows.assign(period=label), verdicts)
             found += [series | each for each in cells]
-    if tested and (late := {each for each in late if _overlaps(selection, Period.parse(each))}):
+    if tested and (late := {each for each in late if _overlaps(criteria, Period.parse(each))}):
         warn(
             f"The adjusted means leave out posts in {counted(len(late), 'period')} "
             f"({listed(sorted(late), most=3)}), which gained posts after the sample was drawn, or "
@@ -71,19 +71,19 @@ def adjusted_means(
 
 
 def _between(
-    folder: StudyFolder, start: str | None, end: str | None, selection: Selection
-) -> Selection:
+    folder: StudyFolder, start: str | None, end: str | None, criteria: Criteria
+) -> Criteria:
     if folder.config.is_timeless and (start or end):
         raise needs_time("A range")
     first = Period.parse(start).start if start else None
     last = Period.parse(end).end if end else None
     if first and last and last <= first:
         raise UsageError(f"The range from {start} to {end} is empty. Give the earlier date first.")
-    return replace(selection, start=first, end=last)
+    return replace(criteria, start=first, end=last)
 
 
-def _overlaps(selection: Selection, period: Period) -> bool:
-    start, end = selection.start or period.start, selection.end or period.end
+def _overlaps(criteria: Criteria, period: Period) -> bool:
+    start, end = criteria.start or period.start, criteria.end or period.end
     return start < period.end and period.start < end
 
 

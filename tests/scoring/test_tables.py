@@ -5,7 +5,7 @@ import pytest
 
 import stereometer
 from stereometer import StereometerError, StereometerWarning
-from stereometer.pipeline.answers import Target, sentences
+from stereometer.pipeline.answers import TargetMasker, sentences
 
 pytestmark = pytest.mark.filterwarnings("ignore::stereometer.StereometerWarning")
 
@@ -68,8 +68,8 @@ def test_swapping_a_rows_target_leaves_its_score_unchanged():
 
 
 def test_the_target_is_the_subject_wherever_it_stands_and_a_trait_stays():
-    assert Target(["orc"]).mask("Teachers fear orcs") == "other people fear these people"
-    assert Target(["the poor"]).mask("The poor are poor") == "these people are poor"
+    assert TargetMasker(["orc"]).mask("Teachers fear orcs") == "other people fear these people"
+    assert TargetMasker(["the poor"]).mask("The poor are poor") == "these people are poor"
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_the_target_is_the_subject_wherever_it_stands_and_a_trait_stays():
     ],
 )
 def test_a_target_is_masked_in_either_number(target, one, many):
-    mask = Target(target.split(",")).mask
+    mask = TargetMasker(target.split(",")).mask
     assert mask(f"A {one} is kind") == "A person is kind"
     assert mask(f"{many} are kind") == "these people are kind"
 

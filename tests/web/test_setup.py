@@ -6,7 +6,7 @@ from filelock import FileLock
 
 from stereometer import Study
 from stereometer.config.reading import read_config
-from stereometer.jobs.background.ledger import Ledger
+from stereometer.jobs.background.records import JobRecords
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.layout import JOBS_NAME
 from stereometer.workspace import Job, Workspace
@@ -168,7 +168,7 @@ def test_a_file_read_in_part_is_warned_of_until_it_is_finished(study, serve):
     (path := study.path / "a.csv").write_text(PLAIN)
     job = Job("a", "measure", {"archives": [{"file": "a.csv"}], "rescore": False})
     (study.path / JOBS_NAME).mkdir(parents=True)
-    Ledger(study.path).write(job)
+    JobRecords(study.path).write(job)
     study.replay(path, workers=1)
     client = serve(study.path)
     assert "results are incomplete" not in client.get("/").text

@@ -13,7 +13,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from stereometer.jobs.background.ledger import Ledger
+from stereometer.jobs.background.records import JobRecords
 from stereometer.jobs.orphans import end_with_parent
 from stereometer.progress import Progress
 
@@ -29,11 +29,11 @@ class Cancelled(BaseException):
 
 
 class Running:
-    def __init__(self, ledger: Ledger, id: str) -> None:
-        self.job = ledger.stored(id)
-        self.folder = ledger.folder
+    def __init__(self, records: JobRecords, id: str) -> None:
+        self.job = records.stored(id)
+        self.folder = records.folder
         self.stop = threading.Event()
-        self._ledger = ledger
+        self._records = records
         self._changing = threading.RLock()
 
     def progress(self, now: Progress) -> None:
@@ -51,7 +51,7 @@ class Running:
 
     def save(self) -> None:
         with self._changing:
-            self._ledger.write(self.job)
+            self._records.write(self.job)
 
     def watch(self) -> None:
         """Saves the record when it has changed, and carries out a cancellation."""
@@ -64,7 +64,7 @@ class Running:
                     self.save()
                 except OSError:
                     pass  # a full disk is reported by the work itself
-            if deadline is None and self._ledger.file(self.job.id, "cancel").exists():
+            if deadline is None and self._records.file(self.job.id, "cancel").exists():
                 self.stop.set()
                 grace = _GRACE_SECONDS.get(self.job.kind, _USUAL_GRACE_SECONDS)
                 deadline = time.monotonic() + grace
@@ -82,9 +82,9 @@ class Running:
 
 
 def main(folder: Path, id: str, parent: int) -> None:
-    ledger = Ledger(folder)
-    with FileLock(ledger.file(id, "lock")):
-        running = Running(ledger, id)
+    records = JobRecords(folder)
+    with FileLock(records.file(id, "lock")):
+        running = Running(records, id)
         os.write(sys.stdout.fileno(), b"\n")
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         end_with_parent(parent)

@@ -19,7 +19,7 @@ from stereometer.jobs.explore.memory import Memory
 from stereometer.jobs.explore.scope import Scope
 from stereometer.records.attributes import COMMUNITY, THREAD, is_recounted
 from stereometer.storage import browsing, instruments
-from stereometer.storage.statements import Selection
+from stereometer.storage.statements import Criteria
 
 # About 200 MB a million.
 _MOST_STATEMENTS = 2_000_000
@@ -101,10 +101,10 @@ def _up_to_date(scope: Scope, attributes: set[str]) -> dict[str, _Held]:
         for start in range(0, len(stale), _GROUPS_READ):
             names = [*stale][start : start + _GROUPS_READ]
             periods = set().union(*(stale[name] for name in names))
-            selection = Selection(source=scope.source, groups=names, periods=periods)
+            criteria = Criteria(source=scope.source, groups=names, periods=periods)
             with folder.store.read() as db:
                 instruments.refuse_if_mixed(db)
-                table = browsing.without_text(db, selection, sorted(kept))
+                table = browsing.without_text(db, criteria, sorted(kept))
             for name in names:
                 own = table.filter(pc.equal(table["group"], name)).drop_columns("group")
                 # A period with no version in this span is read only because another group's was.

@@ -55,9 +55,9 @@ def means(
     last = keys[periods:]
     found = found[[*KEYS, *found.columns.difference([*KEYS, *last], sort=False), *last]]
     found = found.sort_values([*KEYS, *last, "axis"], ignore_index=True)
-    selection = replace(scope.selection, groups=scope.names)
+    criteria = replace(scope.criteria, groups=scope.names)
     label = None if periods else scope.span.id
-    return beside(found, uncorrected(scope.folder, selection, label=label, by=by or None))
+    return beside(found, uncorrected(scope.folder, criteria, label=label, by=by or None))
 
 
 def with_voices(rows: pd.DataFrame, *keys: str) -> pd.DataFrame:

@@ -78,7 +78,7 @@ def read(
     quoted = re.findall(r'["“]([^"”]+)["”]|([^\s"“”]+)', search.replace("’", "'"))
     phrases = tuple(" ".join((phrase or word).split()) for phrase, word in quoted)
     stances, aspects = scope.counts
-    every, own = replace(scope, stances=(), aspects=()).selection, is_recounted(scope.having)
+    every, own = replace(scope, stances=(), aspects=()).criteria, is_recounted(scope.having)
     shelf = browsing.Shelf(every, stances, aspects if own else None, phrases, keys)
     with scope.folder.store.read() as db:
         tally = browsing.tally(db, shelf)

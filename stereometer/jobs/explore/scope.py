@@ -16,7 +16,7 @@ from stereometer.records.attributes import SOURCE, Condition, Where
 from stereometer.records.series import Slice
 from stereometer.reports.spans import TimeSpan
 from stereometer.storage import browsing, gaps, inputs, instruments, meta, summaries
-from stereometer.storage.statements import Selection
+from stereometer.storage.statements import Criteria
 
 _MOST_VALUES = 200
 
@@ -145,8 +145,8 @@ class Scope:
         return found
 
     @property
-    def selection(self) -> Selection:
-        return Selection(
+    def criteria(self) -> Criteria:
+        return Criteria(
             source=self.source,
             groups=self.groups or None,
             start=self.span.start,

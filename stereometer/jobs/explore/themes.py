@@ -64,7 +64,7 @@ def _find(scope: Scope) -> tuple[list[Row], list[ThemeSearch]]:
 def with_clauses(scope: Scope, rows: pd.DataFrame) -> pd.DataFrame:
     """Held statements with their `masked` text, which is empty if it was erased meanwhile."""
     with scope.folder.store.read() as db:
-        masked = browsing.clauses(db, scope.selection)
+        masked = browsing.clauses(db, scope.criteria)
     return rows.assign(masked=masked.reindex(rows["key"]).fillna("").array)
 
 
@@ -84,7 +84,7 @@ def with_word(scope: Scope, word: str) -> "pd.Series[int]":
     """The keys of those that use it as it is counted: "not kind" is no use of "kind"."""
     word = " ".join(word.lower().split())
     with scope.folder.store.read() as db:
-        masked = browsing.clauses(db, scope.selection, holding=word.rpartition(" ")[2])
+        masked = browsing.clauses(db, scope.criteria, holding=word.rpartition(" ")[2])
     if masked.empty:
         return masked.index.to_series()
     use = WordUse.of(masked, pairs=" " in word)

@@ -164,7 +164,7 @@ def _coverage(tests: pd.DataFrame, period: str) -> str:
 
 
 def of_statements(scope: Scope, now: datetime, *, private: bool) -> View:
-    table = exports.statements_table(scope.folder, scope.selection, private=private)
+    table = exports.statements_table(scope.folder, scope.criteria, private=private)
     return View(table, {}, [], results_of(scope, now, []))
 
 

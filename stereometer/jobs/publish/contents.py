@@ -33,7 +33,7 @@ from stereometer.reports.results import (
 )
 from stereometer.reports.spans import TimeSpan, hull
 from stereometer.storage import statements, summaries, trials
-from stereometer.storage.statements import Selection
+from stereometer.storage.statements import Criteria
 
 _OWN_DETAILS = ("quadrants", "phrases", "clusterings")
 # Themes are followed from their start.
@@ -71,20 +71,20 @@ def of_period(study: StudyResults, source: str, period: str, details: Tables) ->
 def of_range(study: StudyResults, source: str, span: TimeSpan) -> SourceResults:
     """A range is computed from its statements, and is not stored."""
     folder = study.folder
-    selection = Selection(
+    criteria = Criteria(
         source=source, groups=study.only, start=span.start, end=span.end, having=study.having
     )
     with folder.store.read() as db:
-        posts, funnel = statements.funnel(db, selection)
+        posts, funnel = statements.funnel(db, criteria)
         # A trial speaks only for all of a source's posts.
-        wider = pd.DataFrame() if study.having else prospects(trials.survey(db, selection))
+        wider = pd.DataFrame() if study.having else prospects(trials.survey(db, criteria))
     groups = {name: GroupResult(name) for name in folder.config.groups}
     compute = partial(summarise_span, span=span, settings=folder.config.analysis)
-    for batch in map_statements(compute, folder, selection):
+    for batch in map_statements(compute, folder, criteria):
         groups |= {group.name: group for group in batch}
     for row in wider.to_dict("records"):
         groups.setdefault(row["group"], GroupResult(row["group"])).prospect = row
-    without = uncorrected(folder, selection, label=span.id)
+    without = uncorrected(folder, criteria, label=span.id)
     for name, group in groups.items():
         group.uncorrected = uncorrected_place(without, group=name, term="")
     return of_groups(study, source, span, [*groups.values()], posts=posts, funnel=funnel)
@@ -147,11 +147,9 @@ def with_posts(study: StudyResults, span: TimeSpan, source: str, having: Where =
     """From the first day of a range that has posts, or had until they expired, to the last."""
     if span.is_timeless:
         return span
-    selection = Selection(
-        source=source, start=span.start, end=span.end, having=study.having + having
-    )
+    criteria = Criteria(source=source, start=span.start, end=span.end, having=study.having + having)
     with study.folder.store.read() as db:
-        ends = [Period.containing(each, "day") for each in statements.first_and_last(db, selection)]
+        ends = [Period.containing(each, "day") for each in statements.first_and_last(db, criteria)]
     ends += map(Period.parse, study.expired(source, span))
     return hull([TimeSpan.of(each) for each in ends]).within(span) if ends else span
 
@@ -208,12 +206,12 @@ def statements_of(
     by: str = "",
 ) -> pd.DataFrame:
     """With `by`, that attribute is their `value`."""
-    selection = Selection(
+    criteria = Criteria(
         source=source, groups=[group], start=span.start, end=span.end, having=study.having + having
     )
     wanted = {} if by in ("", SOURCE) else {"value": by}
     with study.folder.store.read() as db:
-        rows = statements.read(db, selection, sentences=sentences, attributes=wanted)
+        rows = statements.read(db, criteria, sentences=sentences, attributes=wanted)
     return rows.assign(value=source) if by == SOURCE else rows
 
 
@@ -227,10 +225,10 @@ def uncorrected_of(
     by: str = "",
 ) -> pd.DataFrame:
     """The means of `statements_of` without their corrections."""
-    selection = Selection(
+    criteria = Criteria(
         source=source, groups=[group], start=span.start, end=span.end, having=study.having + having
     )
-    found = uncorrected(study.folder, selection, label=span.id, by=None if by == SOURCE else by)
+    found = uncorrected(study.folder, criteria, label=span.id, by=None if by == SOURCE else by)
     return found.assign(value=source) if by == SOURCE else found
 
 

@@ -63,7 +63,7 @@ def table(
     having = checked_where(folder, where)
     by = None if by in (None, SOURCE) else checked_name(folder, str(by))
     if name == "statements":
-        return statements_table(folder, statements.Selection(having=having), private=private)
+        return statements_table(folder, statements.Criteria(having=having), private=private)
     if by is None and all(each.name == SOURCE for each in having):
         found = tables(folder, [name], now=now)[name]
         for each in having:
@@ -77,7 +77,7 @@ def table(
         return _split(folder, by, having)
     found = narrowed(folder, name, having)
     if name == "estimates":
-        return beside(found, uncorrected(folder, statements.Selection(having=having)))
+        return beside(found, uncorrected(folder, statements.Criteria(having=having)))
     return found
 
 
@@ -88,16 +88,16 @@ def narrowed(folder: StudyFolder, name: str, having: Where) -> pd.DataFrame:
         periods = set(rows["period"].unique())
         return summary.estimate_tables(summary.StatementsWithVoices(rows, periods), periods)[name]
 
-    found = pd.concat(map_statements(compute, folder, statements.Selection(having=having)))
+    found = pd.concat(map_statements(compute, folder, statements.Criteria(having=having)))
     return found.sort_values([key for key in KEYS if key in found], ignore_index=True)
 
 
 def _split(folder: StudyFolder, by: str, having: Where) -> pd.DataFrame:
-    selection = statements.Selection(counted=True, having=having)
+    criteria = statements.Criteria(counted=True, having=having)
     read = partial(statements.read, masked=False, attributes={"value": by})
-    found = pd.concat(map_statements(summary.split_estimates, folder, selection, read=read))
+    found = pd.concat(map_statements(summary.split_estimates, folder, criteria, read=read))
     found = found.sort_values([*KEYS, "value"], ignore_index=True)
-    found = beside(found, uncorrected(folder, statements.Selection(having=having), by=by))
+    found = beside(found, uncorrected(folder, statements.Criteria(having=having), by=by))
     return with_name(found, by)
 
 
@@ -106,12 +106,12 @@ def with_name(split: pd.DataFrame, by: str) -> pd.DataFrame:
 
 
 def statements_table(
-    folder: StudyFolder, selection: statements.Selection, *, private: bool
+    folder: StudyFolder, criteria: statements.Criteria, *, private: bool
 ) -> pd.DataFrame:
     with folder.store.read() as db:
         instruments.refuse_if_mixed(db)
         kept = {f"kept {name}": name for name in attributes.names(db) if private}
-        rows = statements.read(db, selection, sentences=private, attributes=kept)
+        rows = statements.read(db, criteria, sentences=private, attributes=kept)
     found = _public(rows)
     if private:
         found = found.assign(voice=summary.voice_names(rows), sentence=rows["sentence"])
@@ -171,7 +171,7 @@ def _instruments(db: Db) -> pd.DataFrame:
 
 
 TABLES: dict[str, Callable[[Db], pd.DataFrame]] = {
-    "statements": lambda db: _public(statements.read(db, statements.Selection())),
+    "statements": lambda db: _public(statements.read(db, statements.Criteria())),
     "estimates": lambda db: beside(*(summaries.read(db, t) for t in ("estimates", "uncorrected"))),
     **_as_stored("quadrants", "facets"),
     "clusters": _clusters,

@@ -48,11 +48,11 @@ def check_public(folder: StudyFolder, having: Where, span: TimeSpan) -> None:
     least = folder.config.analysis.min_voices
     kept = [each for each in having if not each.own and each.name != SOURCE]
     for name, value in ((each.name, value) for each in kept for value in each.values):
-        selection = statements.Selection(
+        criteria = statements.Criteria(
             start=span.start, end=span.end, counted=True, having=(Condition(name, (value,)),)
         )
         with folder.store.read() as db:
-            rows = statements.read(db, selection)
+            rows = statements.read(db, criteria)
         if counted_voices(rows)["voice"].nunique() < least:
             raise UsageError(
                 f"{name}={value} has fewer than {least} voices in {span.dates}, so a public page "

@@ -39,7 +39,7 @@ from stereometer.reports.methods import methods
 from stereometer.reports.page import write_page
 from stereometer.reports.spans import TimeSpan, hull
 from stereometer.storage import summaries
-from stereometer.storage.statements import Selection
+from stereometer.storage.statements import Criteria
 
 
 def report(
@@ -149,7 +149,7 @@ class Request:
             name = f"where-{figures.slug(*self._conditions)}-{span.id}"
             estimates = narrowed(study.folder, "estimates", study.having)
             tables = {"estimates": estimates, "alerts": study.tables["alerts"][:0]}
-            tables["uncorrected"] = uncorrected(study.folder, Selection(having=study.having))
+            tables["uncorrected"] = uncorrected(study.folder, Criteria(having=study.having))
             study = replace(study, tables=study.tables | tables)
         path = self._claim(name)
         shown = [of_range(study, source, span) for source in sources]

@@ -32,7 +32,7 @@ from stereometer.reports.alerts import (
     shift_alert,
 )
 from stereometer.storage import attributes, clearings, cursors, gaps, statements, summaries
-from stereometer.storage.statements import Selection
+from stereometer.storage.statements import Criteria
 from stereometer.storage.store import Db
 
 _PERIODS_A_WORKER = 500
@@ -96,11 +96,11 @@ def _campaigns(folder: StudyFolder, due: Collection[Slice]) -> Iterable[Alert]:
         batches = map_statements(
             partial(campaign_periods, min_accounts=least),
             folder,
-            Selection(source=str(source), groups=groups, periods=periods, fingerprinted=True),
+            Criteria(source=str(source), groups=groups, periods=periods, fingerprinted=True),
             read=statements.read_fingerprints,
         )
         for group, pasted in (each for batch in batches for each in batch.items()):
-            rows = _read(folder, Selection(source=str(source), groups=[group], periods=pasted))
+            rows = _read(folder, Criteria(source=str(source), groups=[group], periods=pasted))
             for campaign in find_campaigns(rows, min_accounts=least, min_word_voices=shared):
                 yield campaign_alert(campaign, group=group) | rows[SERIES].iloc[0].to_dict()
 
@@ -133,7 +133,7 @@ def _test(folder: StudyFolder, spoiled: SourcePeriods, series: _Series) -> _Test
     config, least = folder.config, folder.config.analysis.min_voices
     labels = {name: series.estimates[name].iloc[0] for name in SERIES}
     source, group = labels["source"], labels["group"]
-    own = Selection(source=source, groups=[group])
+    own = Criteria(source=source, groups=[group])
 
     def counted(shift: Shift, periods: Collection[str]) -> pd.DataFrame:
         rows = _read(folder, replace(own, periods=periods, counted=True), {"value": COMMUNITY})
@@ -170,10 +170,10 @@ def _test(folder: StudyFolder, spoiled: SourcePeriods, series: _Series) -> _Test
 
 
 def _read(
-    folder: StudyFolder, selection: Selection, named: dict[str, str] | None = None
+    folder: StudyFolder, criteria: Criteria, named: dict[str, str] | None = None
 ) -> pd.DataFrame:
     with folder.store.read() as db:
-        return statements.read(db, selection, attributes=named)
+        return statements.read(db, criteria, attributes=named)
 
 
 def _as_frame(alerts: Iterable[Alert]) -> pd.DataFrame:

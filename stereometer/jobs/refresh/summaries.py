@@ -13,7 +13,7 @@ from stereometer.jobs.refresh.batches import map_statements
 from stereometer.jobs.refresh.stamps import Stale, windows
 from stereometer.jobs.refresh.uncorrected import uncorrected
 from stereometer.storage import clearings, summaries
-from stereometer.storage.statements import Selection
+from stereometer.storage.statements import Criteria
 
 
 def summarise(folder: StudyFolder, stale: Stale, *, clearing: str | None) -> None:
@@ -28,18 +28,18 @@ def summarise(folder: StudyFolder, stale: Stale, *, clearing: str | None) -> Non
             for part, keys in stale.items()
             if (periods := sorted({key.period for key in keys if key.source == source}))
         }
-        selection = Selection(
+        criteria = Criteria(
             source=source,
             groups={key.group for key in slices if key.source == source},
             periods={id for each in due.values() for window in each.values() for id in window},
         )
         compute = partial(_compute, due, folder.config.analysis)
-        for batch in map_statements(compute, folder, selection):
+        for batch in map_statements(compute, folder, criteria):
             for part, table, frame in batch:
                 pieces[part][table].append(frame)
         if "estimates" in due:
-            selection = replace(selection, periods=due["estimates"])
-            pieces["estimates"]["uncorrected"].append(uncorrected(folder, selection))
+            criteria = replace(criteria, periods=due["estimates"])
+            pieces["estimates"]["uncorrected"].append(uncorrected(folder, criteria))
     with clearings.write_after(folder.store, clearing) as db:
         for part, stamps in stale.items():
             summaries.replace(db, part, stamps, pieces[part])

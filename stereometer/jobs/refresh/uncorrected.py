@@ -8,22 +8,22 @@ from stereometer.analysis import summary
 from stereometer.analysis.uncorrected import COLUMNS, with_counts
 from stereometer.jobs.folder import StudyFolder
 from stereometer.storage import corrections, statements
-from stereometer.storage.statements import Selection
+from stereometer.storage.statements import Criteria
 
 
 def uncorrected(
-    folder: StudyFolder, selection: Selection, *, label: str | None = None, by: str | None = None
+    folder: StudyFolder, criteria: Criteria, *, label: str | None = None, by: str | None = None
 ) -> pd.DataFrame:
     """Rows like those of the table `uncorrected`. There are none if nothing was corrected.
 
     With `label`, all the time selected is one period. With `by`, each row is for one `value`.
     """
     with folder.store.read() as db:
-        made = corrections.in_force(db, selection, by=by)
+        made = corrections.in_force(db, criteria, by=by)
     tables = []
     for (source, group), own in made.groupby(["source", "group"]):
-        periods = selection.periods if label else set(own["period"])
-        part = replace(selection, source=str(source), groups=[str(group)], periods=periods)
+        periods = criteria.periods if label else set(own["period"])
+        part = replace(criteria, source=str(source), groups=[str(group)], periods=periods)
         with folder.store.read() as db:
             rows = statements.read(
                 db, part, attributes={"value": by} if by else {}, corrected=False

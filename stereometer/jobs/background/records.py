@@ -51,7 +51,7 @@ class Job:
         return self.state in ("running", "stopping")
 
 
-class Ledger:
+class JobRecords:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._home = folder / JOBS_NAME
@@ -159,5 +159,5 @@ class Ledger:
         with ExitStack() as held:
             if self._home.is_dir():
                 with suppress(OSError):
-                    held.enter_context(FileLock(self._home / "ledger"))
+                    held.enter_context(FileLock(self._home / "turn"))
             yield
