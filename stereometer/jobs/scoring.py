@@ -1,6 +1,5 @@
 """Scoring sentences outside a study's series."""
 
-import csv
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain
@@ -16,6 +15,7 @@ from stereometer.pipeline.graphs import encode, load_tokenizer
 from stereometer.pipeline.models import MAX_TOKENS, SHIPPED
 from stereometer.pipeline.scoring.scorer import load_scorer, readable
 from stereometer.records import AXES
+from stereometer.tables.delimited import looks_like_table
 from stereometer.wording import counted
 
 _COLUMNS = {"text": object, **dict.fromkeys(AXES, float), "aspect": object}
@@ -39,7 +39,7 @@ def score_lines(path: Path, *, config: Config, folder: Path, warn: Warn) -> Iter
     chunks = line_chunks(path)
     # Read before the scorer loads, so that a missing file is reported at once.
     first = next(chunks, [])
-    if path.suffix.lower() in (".csv", ".tsv") or _is_table(first):
+    if path.suffix.lower() in (".csv", ".tsv") or looks_like_table(first):
         warn(
             "The input looks like a table, but each line was scored whole, with any header and "
             f"ids. {_USE_COLUMN}."
@@ -64,14 +64,3 @@ def _score_chunks(
             f"Only the first hundred words or so of {counted(cut, 'long text')} were scored. To "
             "score every sentence, put the texts in a table and use --column."
         )
-
-
-def _is_table(lines: Sequence[str]) -> bool:
-    """Short names stand above rows of as many cells. In prose, a space follows a comma."""
-    for separator in ",\t;|":
-        start = (line[:2000] for line in lines[:20] if line)
-        names, *rows = list(csv.reader(start, delimiter=separator)) or [[]]
-        are_names = all(name.count(" ") < 4 and not name.startswith(" ") for name in names)
-        if names[1:] and are_names and 2 * sum(len(r) == len(names) for r in rows) > len(rows):
-            return True
-    return False

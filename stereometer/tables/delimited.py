@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter, deque
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, islice, repeat
 from statistics import multimode
@@ -233,6 +233,17 @@ class Table:
                 yield numbered[1]
 
         return csv.reader(feed(), delimiter=self.separator, skipinitialspace=True, strict=True)
+
+
+def looks_like_table(lines: Sequence[str]) -> bool:
+    """Short names stand above rows of as many cells. In prose, a space follows a comma."""
+    for separator in _SEPARATORS:
+        start = (line[:2000] for line in lines[:20] if line)
+        names, *rows = list(csv.reader(start, delimiter=separator)) or [[]]
+        are_names = all(name.count(" ") < 4 and not name.startswith(" ") for name in names)
+        if names[1:] and are_names and 2 * sum(len(r) == len(names) for r in rows) > len(rows):
+            return True
+    return False
 
 
 def _until_long(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
