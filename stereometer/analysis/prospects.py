@@ -4,6 +4,7 @@ import pandas as pd
 
 from stereometer.analysis.intervals import wilson
 from stereometer.config.schema import Config
+from stereometer.records.series import SERIES
 
 
 def enough_voices(config: Config) -> int:
@@ -20,7 +21,7 @@ def thin_groups(survey: pd.DataFrame, config: Config) -> pd.DataFrame:
     rows = survey[survey["group"].isin(list(config.groups))]
     groups = (
         rows.assign(thin=rows["heard"] < enough_voices(config))
-        .groupby(["source", "group", "instrument"], as_index=False)
+        .groupby(SERIES, as_index=False)
         .agg(
             periods=("thin", "size"),
             thin=("thin", "sum"),
