@@ -23,7 +23,8 @@ def typeset(text: str) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    return re.split(r"(?<=\.) (?=[A-Z]|\d{4}\b)", text)
+    """A name in curly quotes, such as “St. Louis”, stays whole."""
+    return re.split(r"(?<=\.) (?=[A-Z]|\d{4}\b)(?![^“”]*”)", text)
 
 
 def count(number: float) -> str:

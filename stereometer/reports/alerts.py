@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -22,6 +23,7 @@ from stereometer.records.alerts import (
     Shift,
 )
 from stereometer.records.live import FailedCheck
+from stereometer.reports import remarks
 from stereometer.wording import counted, listed
 
 # A row of the `alerts` table. Columns that do not apply are left out.
@@ -64,10 +66,12 @@ def by_hand(shift: Shift, uncorrected: pd.DataFrame, *, min_voices: int) -> str:
         f"{row['mean']:+.2f} in {row['period']}"
         for row in rows[rows["voices"] >= min_voices].tail(3).to_dict("records")
     ]
-    said = f" These periods have {counted(int(rows['corrections'].sum()), 'correction')} by hand."
+    said = [remarks.CORRECTED(corrections=counted(int(rows["corrections"].sum()), "correction"))]
     if means:
-        said += f" Uncorrected, mean {shift.axis} was {listed(means)}."
-    return said + " The table of estimates has each uncorrected mean." * (len(means) < len(rows))
+        said.append(remarks.UNCORRECTED(axis=shift.axis, means=listed(means)))
+    if len(means) < len(rows):
+        said.append(remarks.MORE_UNCORRECTED())
+    return "".join(f" {each}" for each in said)
 
 
 def campaign_alert(campaign: Campaign, *, group: str) -> Alert:
@@ -135,7 +139,7 @@ def _summary(shift: Shift, group: str) -> str:
         return (
             f"A new mix of communities made posts about {group} look {how} {when}: {axis} "
             f"changed by {size}, over {shift.voices:,} voices."
-            + (f" By share of voices, what moved was {moved}." if moved else "")
+            + (f" {remarks.COMMUNITIES(shares=moved)}" if moved else "")
         )
     figures = (
         f"{axis} changed by {size}, or {abs(shift.effect):.1f} standard deviations, over "
@@ -149,8 +153,8 @@ def _summary(shift: Shift, group: str) -> str:
     pace = "gradually " if shift.shape == "drift" else ""
     said = f"Posts {pace}came to describe {group} as {how} {when}: {figures}"
     if shift.lasted:
-        return f"{said} What followed confirmed the shift."
-    return f"{said} It may yet prove to be {spike}." if shift.may_pass else said
+        return f"{said} {remarks.CONFIRMED()}"
+    return f"{said} {remarks.MAY_PASS(spike=spike)}" if shift.may_pass else said
 
 
 def _explanation(shift: Shift, causes: Causes | None, campaigns: Sequence[str]) -> Iterator[str]:
@@ -173,7 +177,7 @@ def _explanation(shift: Shift, causes: Causes | None, campaigns: Sequence[str]) 
     if campaigns:
         yield f"There was a copy campaign in {listed(campaigns)}; a pasted text is one voice."
     else:
-        yield "No copy campaign was found."
+        yield remarks.NO_CAMPAIGN()
 
 
 def _burst(shift: Shift, burst: Burst) -> Iterator[str]:
@@ -182,10 +186,11 @@ def _burst(shift: Shift, burst: Burst) -> Iterator[str]:
         others = (
             f"the {burst.other_voices:,} voices heard outside it average {burst.other_mean:+.2f}"
         )
-        yield f"{whole}; {others}."
+        both = burst.voices + burst.other_voices - shift.voices
+        yield f"{whole}; {others}{f' ({both:,} of them also spoke in it)' * (both > 0)}."
     else:
         yield f"{whole}; too few voices spoke outside it to give theirs."
-    yield "One thread is not a shift, so the test for a shift leaves it out."
+    yield remarks.THREAD_LEFT_OUT()
 
 
 def _within(mix: Mix, axis: str) -> str:
@@ -194,28 +199,25 @@ def _within(mix: Mix, axis: str) -> str:
             "Too few voices are from communities heard both before and now to compare their tone."
         )
     verdict = "" if mix.is_shift else ", which does not make it a shift"
-    return f"Within communities, {axis} changed by {mix.within:+.2f} ({_interval(mix)}){verdict}."
+    return remarks.WITHIN(axis=axis, change=f"{mix.within:+.2f} ({_interval(mix)}){verdict}")
 
 
 def _circumstances(shift: Shift) -> Iterator[str]:
     noun = _noun(shift)
     if mix := shift.mix:
         moved = listed(f"“{each.name}” ({_share(each)})" for each in mix.moved)
-        yield f"Part of it comes from a new mix of communities{f': {moved}' if moved else ''}."
+        yield remarks.PART_MIX(shares=f": {moved}" if moved else "")
         yield _within(mix, shift.axis)
     if shift.pooled:
-        yield (
-            f"{shift.period} had too few voices to be tested alone, so {len(shift.window)} {noun}s "
-            "were pooled. The change may have begun in any of them."
-        )
+        yield remarks.POOLED(period=shift.period, periods=counted(len(shift.window), noun))
     if left_out := [period for period in shift.set_aside if period in shift.window]:
-        yield f"The figures leave out an unusually large thread in {listed(left_out)}."
+        yield remarks.SET_ASIDE(periods=listed(left_out))
     if shift.shape == "split" or shift.cause:
         return
     if shift.season is None:
-        yield "A season can't be ruled out, as there is not yet a year to learn one from."
+        yield remarks.NO_SEASON()
     elif abs(shift.season) >= 0.005:
-        yield f"The baseline was moved by {shift.season:+.2f} for the time of year."
+        yield remarks.SEASON(size=shift.season)
 
 
 def _noun(shift: Shift) -> str:
@@ -225,56 +227,38 @@ def _noun(shift: Shift) -> str:
 def _movers(causes: Causes) -> Iterator[str]:
     if not causes.words_up and not causes.words_down:
         yield "No word that several voices share stands out."
-    for heading, shares in (
-        ("Words used more", causes.words_up),
-        ("Words used less", causes.words_down),
-        ("Themes that moved it", causes.themes),
+    for remark, shares in (
+        (partial(remarks.WORDS, more_or_less="more"), causes.words_up),
+        (partial(remarks.WORDS, more_or_less="less"), causes.words_down),
+        (partial(remarks.THEMES), causes.themes),
     ):
-        if items := [f"“{each.name}” ({_share(each)})" for each in shares]:
-            yield f"{heading}, by share of voices: {', '.join(items)}."
+        if shares:
+            yield remark(shares=", ".join(f"“{each.name}” ({_share(each)})" for each in shares))
 
 
 def _authors(causes: Causes, shift: Shift) -> str:
     returning, new = causes.returning, causes.newcomers
     if not returning.voices and not new.voices:
         return "The posts name no authors, so new voices cannot be told from returning ones."
-    verdict = {
-        (True, True): "Returning voices changed, and new ones moved the same way",
-        (True, False): "Returning voices changed",
-        (False, True): "New voices arrived and moved it",
-        (False, False): "Neither returning nor new voices clearly account for it",
-    }[returning.moved, new.moved]
     measure = "in distance from the mean " if shift.shape == "split" else ""
-    return (
-        f"{verdict}: {returning.voices:,} returning"
+    return remarks.AUTHORS[returning.moved, new.moved](
+        figures=f"{returning.voices:,} returning"
         f"{_size(returning, f'{measure}against their own past')} and {new.voices:,} new"
-        f"{_size(new, f'{measure}against earlier voices')}."
+        f"{_size(new, f'{measure}against earlier voices')}"
     )
 
 
 def _caveats(causes: Causes) -> Iterator[str]:
     if regulars := causes.regulars:
-        yield (
-            "Much of it comes from accounts that posted in several of these periods: with each of "
-            f"the {regulars.authors:,} authors counted once, the change is {regulars.change:+.2f}."
-        )
+        yield remarks.REGULARS(authors=regulars.authors, change=regulars.change)
     if term := causes.term:
-        yield (
-            f"Much of it comes from which terms were used: “{term.name}” had "
-            f"{_share(term, ' of voices')}."
-        )
+        yield remarks.TERM(term=term.name, share=f"had {_share(term, ' of voices')}")
     if causes.anonymous:
-        yield (
-            f"Voices with no author were {_share(causes.anonymous)}, so the way posts were "
-            "collected may have changed."
-        )
+        yield remarks.ANONYMOUS(share=f"were {_share(causes.anonymous)}")
     elif causes.often_anonymous:
-        yield "Posts with no author each count as a voice, so the interval is too narrow."
+        yield remarks.OFTEN_ANONYMOUS()
     if causes.sentence:
-        yield (
-            f"One statement came from {_share(causes.sentence, ' of voices')}, in posts too "
-            "short or too different to count as copies."
-        )
+        yield remarks.ONE_STATEMENT(share=f"came from {_share(causes.sentence, ' of voices')}")
 
 
 def _copies(campaign: Campaign) -> Iterator[str]:

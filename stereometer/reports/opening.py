@@ -6,6 +6,7 @@ from typing import NamedTuple
 from stereometer.periods import Period
 from stereometer.records import AXES
 from stereometer.records.axes import PRIMARY, PRIMARY_ADVERB
+from stereometer.reports import remarks
 from stereometer.reports.corrections import corrected
 from stereometer.reports.methods import shortfall
 from stereometer.reports.results import PASSING, GroupResult, Row, SourceResults
@@ -229,7 +230,8 @@ def against_past(results: SourceResults, group: GroupResult) -> str:
 
 def explanation(results: SourceResults, alert: Row) -> list[str]:
     """An alert finds themes of its own. A page speaks only of those in its table of themes."""
-    said = [each for each in sentences(typeset(alert["explanation"])) if "Themes " not in each]
+    its_own = remarks.among(alert["explanation"], remarks.THEMES)
+    said = [typeset(each) for each in sentences(alert["explanation"]) if each not in its_own]
     own = [each for each in results.groups if each.name == alert["group"] and alert["axis"]]
     themes = [
         f"theme {row['theme']}"
@@ -245,15 +247,17 @@ def explanation(results: SourceResults, alert: Row) -> list[str]:
 
 
 def pooling(results: SourceResults, groups: Sequence[GroupResult]) -> str:
-    """Which of these groups' tests took several periods together."""
-    kind, pooled = results.config.period, [each for each in groups if each.pooled > 1]
-    if not pooled:
-        return ""
-    windows = listed((f"{each.pooled} for {each.label}" for each in pooled), _MOST_LINES)
-    return (
-        f"To have enough voices, the last few {kind}s were tested together ({windows}), so a very "
-        "recent change may not show yet."
-    )
+    """Which of these groups' tests left out a thread, or took several periods together."""
+    kind, said = results.config.period, []
+    if thinned := [each for each in groups if each.set_aside and each.status != "thread"]:
+        said.append(f"The test left out an unusually large thread on {_names(thinned)}.")
+    if pooled := [each for each in groups if each.pooled > 1]:
+        windows = listed((f"{each.pooled} for {each.label}" for each in pooled), _MOST_LINES)
+        said.append(
+            f"To have enough voices, the last few {kind}s were tested together ({windows}), so a "
+            "very recent change may not show yet."
+        )
+    return " ".join(said)
 
 
 def _headline(results: SourceResults) -> tuple[int, str]:
@@ -337,7 +341,7 @@ def _changed(results: SourceResults) -> list[str]:
 
 
 def _unconfirmed(alert: Row) -> str:
-    return "".join(f" {each}" for each in sentences(alert["summary"]) if "may yet prove" in each)
+    return "".join(f" {each}" for each in remarks.among(alert["summary"], remarks.MAY_PASS))
 
 
 def calm_range(results: SourceResults) -> str:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from stereometer.records import AXES
 from stereometer.records.axes import PRIMARY
-from stereometer.reports import opening
+from stereometer.reports import opening, remarks
 from stereometer.reports.chapters import Chapter
 from stereometer.reports.results import PASSING, GroupResult, Row, SourceResults
 from stereometer.reports.spans import during, in_words
@@ -30,29 +30,11 @@ _MOST_EVENTS = 4
 _MOST_WORDS = 4
 # A theme that is nearer to zero than this has no clear tone.
 _CLEAR_TONE = 0.3
+# A theme with a smaller share of the voices does not speak for a group's score.
+_LEAST_THEME = 0.1
 _INTERVAL = re.compile(r" \([^()]*95% interval[^()]*\)")
 # A period's code, or else a user's words, which may look like one.
 _CODE = re.compile(r"“[^”]*”|(\b\d{4}-(?:W\d\d|Q\d|\d\d(?:-\d\d)?)\b)")
-# The sentences of an alert's explanation that bear on how sure it is.
-_DOUBT = re.compile(
-    r"season|pooled|may have begun|too narrow|leave out|time of year|by hand|[Uu]ncorrected"
-)
-# How a sentence of an alert's explanation starts, and what a brief says in its place.
-_RETOLD = {
-    "Returning voices changed, and": "People who had posted before changed their tone, and "
-    "newcomers moved the same way.",
-    "Returning voices changed": "People who had posted before changed their tone.",
-    "New voices arrived": "It came from newcomers, who spoke differently from earlier authors.",
-    "Neither returning": "We cannot tell whether people changed their tone, or others joined in.",
-    "No copy campaign": "We found no campaign of copied posts behind it.",
-    "A season can't": "It could be the time of year: we do not yet have a year to compare with.",
-    r"The baseline was moved by (\S+)": r"To allow for the time of year, the earlier level was "
-    r"adjusted by \1.",
-    "By share of voices, what moved was (.*)": r"The share of voices changed for \1",
-    "Words used": "",
-    "Themes that": "",
-    "One thread is not": "",
-}
 
 
 class Line(NamedTuple):
@@ -88,7 +70,7 @@ def subject(results: SourceResults, group: str) -> str:
 
 
 def foremost(results: SourceResults) -> list[GroupResult]:
-    """The measured groups: those that the text names as highest or lowest, then the largest."""
+    """The measured groups: those of the headline, the other extremes, and then the largest."""
     ends = [end.group for pair in results.extremes.values() for end in pair]
     if results.splits:
         ends = [
@@ -97,7 +79,11 @@ def foremost(results: SourceResults) -> list[GroupResult]:
             for pair in split.extremes.values()
             for end in pair
         ]
-    return sorted(results.measured, key=lambda each: (each.name not in ends, -each.voices))
+    headed = [] if results.splits else [end.group for end in results.extremes.get(PRIMARY, ())]
+    return sorted(
+        results.measured,
+        key=lambda each: (each.name not in headed, each.name not in ends, -each.voices),
+    )
 
 
 def cautions(results: SourceResults) -> Iterator[Line]:
@@ -238,11 +224,11 @@ def _calm(results: SourceResults) -> str:
         return f"No new shift was found, but an earlier move went further for {moving}."
     if back := by_status["returned"]:
         return f"No new shift was found. {back} went back to the earlier level, after a brief move."
+    if not any(each.tested for each in results.groups):
+        return f"No group could be tested for a change this {results.span.noun}."
     if results.alerts_in_span(*PASSING) or results.lasting or results.unsettled:
         return "No new shift was found."
-    if any(each.tested for each in results.groups):
-        return "No group that could be tested moved beyond its ordinary ups and downs."
-    return f"No group could be tested for a change this {results.span.noun}."
+    return "No group that could be tested moved beyond its ordinary ups and downs."
 
 
 def _event(event: Sequence[Row]) -> str:
@@ -281,21 +267,21 @@ def _of_shift(event: Sequence[Row], results: SourceResults) -> Iterator[Line]:
         f"that chance alone raises about {allowed:g} false {plural(allowed, 'alert')} a year, "
         "over all groups.",
     )
-    # The rest of an alert's summary says whether the next periods bore it out.
     if not opening.fate(results, event):
-        yield from (Line("sure", 1, each) for each in sentences(first["summary"])[1:])
+        said = remarks.among(first["summary"], remarks.MAY_PASS, remarks.CONFIRMED)
+        yield from (Line("sure", 1, each, missed=True) for each in said)
     yield from _reasons(first)
 
 
 def _reasons(first: Row) -> Iterator[Line]:
-    said, explained = (
-        [_in_words(each) for each in sentences(typeset(first[part]))]
-        for part in ("summary", "explanation")
-    )
-    # The thread's size, or the communities that moved.
-    for sentence in {"thread": said[:1], "mix": said[1:]}.get(first["kind"], []):
-        yield Line("why", 0, _retold(sentence))
-        yield Line("why", 1, explained.pop(0))
+    explained = sentences(first["explanation"])
+    if first["kind"] in ("thread", "mix"):
+        # The thread's size or the communities that moved, and then how the others spoke.
+        summary, name = first["summary"], first["group"]
+        own = summary.replace(f" {name.replace('_', ' ')} as ", f" {label(name)} as ")
+        said = [own] if first["kind"] == "thread" else remarks.among(summary, remarks.COMMUNITIES)
+        yield from (Line("why", 0, _retold(each)) for each in said)
+        yield Line("why", 1, _retold(explained.pop(0)))
     words = [
         f"{share} share of voices said {_quoted(first[column].split(', '))}"
         for share, column in (("a larger", "words_up"), ("a smaller", "words_down"))
@@ -303,23 +289,16 @@ def _reasons(first: Row) -> Iterator[Line]:
     ]
     if words:
         yield Line("why", 0, f"Of {label(first['group'])}, {', and '.join(words)}.")
-    doubts = [each for each in explained if _DOUBT.search(_CODE.sub("", each))]
-    if doubts:
-        yield Line("sure", 1, " ".join(map(_retold, doubts)), missed=True)
+    doubts = list(filter(remarks.is_caution, explained))
+    yield from (Line("sure", 1, _retold(each), missed=True) for each in doubts)
     rest = [text for each in explained if each not in doubts and (text := _retold(each))]
     yield from (Line("why", 3 if at else 1, text) for at, text in enumerate(rest))
     yield Line("why", 3, "This shows how the talk changed. It cannot show what caused that.")
 
 
 def _retold(sentence: str) -> str:
-    for wording, plain in _RETOLD.items():
-        if found := re.match(wording, sentence):
-            return found.expand(plain)
-    return sentence
-
-
-def _in_words(sentence: str) -> str:
-    """An alert's sentence, without intervals or the codes of periods."""
+    """An alert's sentence in plain words, without intervals or the codes of periods."""
+    sentence = typeset(remarks.retold(sentence))
     said = _CODE.sub(lambda found: in_words(found[1]) if found[1] else found[0], sentence)
     return _INTERVAL.sub("", said[:1].upper() + said[1:])
 
@@ -370,7 +349,7 @@ def _strongest_theme(group: GroupResult) -> str:
         if not search.term and search.voices == group.voices
         for row in search.themes
         for axis in AXES
-        if row["size"] and row["words"] and abs(row[axis]) >= _CLEAR_TONE
+        if row["share"] >= _LEAST_THEME and row["words"] and abs(row[axis]) >= _CLEAR_TONE
         if row[axis] * group.place[axis] > 0
     ]
     if not pulls:

@@ -95,12 +95,21 @@ class GroupResult:
 
     @property
     def tested(self) -> bool:
+        if self.status == "thread":
+            # That alert needs no test of the other voices, of which there may be too few.
+            tests = self.tests.values()
+            return all(t["status"] not in UNTESTED and pd.notna(t["change"]) for t in tests)
         return self.status not in ("", *UNTESTED)
 
     @property
     def pooled(self) -> int:
         """How many periods its test took together, to have enough voices."""
         return max((int(test["pooled_periods"]) for test in self.tests.values()), default=1)
+
+    @property
+    def set_aside(self) -> bool:
+        """Whether its test left out an unusually large thread."""
+        return any(test["set_aside"] for test in self.tests.values())
 
     @property
     def alerted(self) -> bool:

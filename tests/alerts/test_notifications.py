@@ -13,12 +13,14 @@ from aiosmtpd.controller import Controller
 from stereometer.errors import StereometerError
 from stereometer.jobs.folder import StudyFolder
 from stereometer.jobs.publish.notifications import deliver, queue_news
-from stereometer.jobs.refresh import refresh
+from stereometer.jobs.refresh import refresh, stamps
 from stereometer.records import Deletion
+from stereometer.records.alerts import Shift
 from stereometer.records.live import Gap
 from stereometer.reports.notifications import VARIABLE, targets
 from stereometer.storage import gaps, posts
 from tests.alerts.planting import HOSTILE, PASTED, after_week, new_study, plant, said, weeks
+from tests.alerts.test_alerting import alerts
 from tests.studies import edit_settings
 
 
@@ -156,6 +158,17 @@ def test_late_posts_notify_nobody(tmp_path, hook):
     tick(study, after_week(6))
     plant(study, [said(6, f"bot{n}", "cruel", text=PASTED) for n in range(20)])
     tick(study, after_week(6, hours=1))
+    assert len(hook.messages) == 1
+
+
+def test_a_release_that_judges_past_periods_anew_notifies_nobody(tmp_path, hook, monkeypatch):
+    study = watched(tmp_path)
+    tick(study, after_week(6))
+    monkeypatch.setitem(stamps._METHODS, "shifts", 99)
+    monkeypatch.setattr(Shift, "kind", "thread")
+    tick(study, after_week(6, hours=1))
+    [event] = alerts(study, after_week(6, hours=1))["event"]
+    assert event.startswith("thread/")
     assert len(hook.messages) == 1
 
 

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -6,9 +7,10 @@ import pytest
 from stereometer import Study, UsageError
 from stereometer.jobs.publish.reports import report
 from stereometer.records.live import Gap
-from stereometer.reports import ownership
+from stereometer.reports import ownership, plainly
+from stereometer.reports.results import GroupResult, ThemeSearch
 from stereometer.storage import gaps
-from tests.reports.talk import study_of, text_of, week_of
+from tests.reports.talk import WORDS, study_of, text_of, week_of
 from tests.studies import MONDAY, NOW
 
 HEADINGS = ("How sure we are", "What the numbers are not")
@@ -72,6 +74,29 @@ def test_any_page_has_a_brief_which_quotes_nothing(folder, options, expected):
     text = text_of(report(folder, brief=True, now=NOW, **options)[0])
     assert all(each in text for each in (expected, *HEADINGS))
     assert not re.search("nurses are (kind|cruel|clever)|zanzibar", text, re.IGNORECASE)
+
+
+def test_a_calm_brief_gives_the_words_of_its_headlines_groups(tmp_path):
+    talk = {"nurses": (30, "kind"), "lawyers": (30, "cruel")}
+    talk |= {"pilots": (90, "clever"), "clowns": (90, "clever")}
+    said = [
+        replace(each, word=word, warmth=(each.warmth / 10 + WORDS[word][0]), competence=skill)
+        for (name, (voices, word)), skill in zip(talk.items(), (0, 0, 0.8, -0.8), strict=True)
+        for each in week_of(name, 0, voices)
+    ]
+    folder = study_of(tmp_path, said, **{name: [name] for name in talk})
+    text = text_of(report(folder, brief=True, now=NOW)[0])
+    assert "Nurses were described most warmly, and Lawyers least" in text
+    assert re.search("behind the scores (Nurses|Lawyers): .* (Nurses|Lawyers): ", text)
+
+
+@pytest.mark.parametrize(("share", "is_told"), [(0.04, False), (0.3, True)])
+def test_a_small_theme_does_not_speak_for_a_group(share, is_told):
+    place = {"voices": 100, "warmth": -0.2, "competence": -0.1}
+    theme = {"share": share, "words": "peace", "warmth": -0.8, "competence": 0.0}
+    searches = [ThemeSearch("", "2024-W01", 100, 1 - share, [theme], None, [])]
+    said = plainly._strongest_theme(GroupResult("nurses", place, theme_searches=searches))
+    assert ("described them as cold" in said) == is_told
 
 
 def test_a_brief_is_not_written_for_every_period(reported):
