@@ -1,7 +1,7 @@
 """What `Study.select` gives: some of a study's statements, to view, to save or to read."""
 
 from collections.abc import Callable
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from functools import reduce
 from typing import Any
 
@@ -27,19 +27,29 @@ _VIEWS = (*_PLAIN_VIEWS, "attributes", "compare", "statements")
 
 
 class Selection:
-    """Select again after the study changes, to take in newer posts, erasures and corrections."""
+    """It keeps its filters and its source. Each call takes the study as it is then."""
 
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-        self.source = scope.source
+    def __init__(self, scope_of: Callable[[str | None], Scope], source: str | None) -> None:
+        self._scope_of, self._latest = scope_of, scope_of(source)
+
+    @property
+    def source(self) -> str:
+        """Empty while the study has no posts."""
+        return self._latest.source or self._scope.source
+
+    @property
+    def _scope(self) -> Scope:
+        if not self._latest.is_current:
+            self._latest = self._scope_of(self._latest.source or None)
+        return self._latest
 
     def choices(self) -> dict[str, Any]:
         """What each filter can be set to, and what the study counts when it is not set."""
-        scope, config = self._scope, self._scope.folder.config
-        held = scope.holdings
+        scope = self._scope
+        config, held, span = scope.folder.config, scope.holdings, scope.span
         return {
             "period": config.period,
-            "days": self._days(),
+            "days": None if span.is_timeless else (span.start.date(), span.last_day.date()),
             "sources": list(held.sources),
             "groups": held.terms,
             "attributes": {
@@ -159,7 +169,3 @@ class Selection:
         if versus is None or isinstance(versus, Selection):
             return None if versus is None else versus._scope
         raise arguments.wrong("versus", versus, "a selection, from Study.select")
-
-    def _days(self) -> tuple[date, date] | None:
-        span = self._scope.span
-        return None if span.is_timeless else (span.start.date(), span.last_day.date())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any
@@ -295,18 +296,20 @@ class Study:
         from stereometer.jobs.explore.scope import Scope
         from stereometer.selection import Selection
 
-        scope = Scope.checked(
-            self._folder(to_read=True),
+        checked = partial(
+            Scope.checked,
             start=optional(arguments.when, "start", start),
             end=optional(arguments.when, "end", end),
-            source=optional(arguments.text, "source", source),
             groups=arguments.texts("groups", groups),
             terms=arguments.texts("terms", terms),
             where=arguments.where(where),
             stances=arguments.texts("stances", stances),
             aspects=arguments.texts("aspects", aspects),
         )
-        return Selection(scope)
+        return Selection(
+            lambda source: checked(self._folder(to_read=True), source=source),
+            optional(arguments.text, "source", source),
+        )
 
     def report(
         self,

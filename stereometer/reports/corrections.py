@@ -1,6 +1,5 @@
 """What a page says of people's corrections."""
 
-from stereometer.records import AXES
 from stereometer.reports.results import Row, SourceResults
 from stereometer.wording import counted, label, scores
 
@@ -16,14 +15,14 @@ def corrected(results: SourceResults) -> str:
     """How many there were, and each mean without them. Empty if there were none."""
     said, least = [], results.config.analysis.min_voices
     if touched := _touched(results):
-        shown = touched[-_MOST_PERIODS:] if "corrections" in results.series else touched
+        shown = touched[-_MOST_PERIODS:] if results.uncorrected_series else touched
         means = "; ".join(_without(name, row, least) for name, row in shown)
         said.append(
             "These figures include corrections made by hand, and people correct only what "
             f"surprises them. {means[0].upper()}{means[1:]}."
         )
         if rest := sum(row["corrections"] for _, row in touched[: -len(shown)]):
-            said.append(f"This view’s table also gives the means without the other {rest:,}.")
+            said.append(f"The table of trends gives the means without the other {rest:,}.")
     if results.earlier_corrections:
         said.append(
             f"The trends and tests draw on earlier {results.config.period}s that have "
@@ -35,20 +34,10 @@ def corrected(results: SourceResults) -> str:
 
 def _touched(results: SourceResults) -> list[tuple[str, Row]]:
     """Each mean that was corrected, as it would be otherwise. In a view of trends, a period's."""
-    if "corrections" not in results.series:
-        return [(group.label, group.uncorrected) for group in results.groups if group.uncorrected]
-    series, names = results.series, [group.name for group in results.groups]
-    series = series[(series["corrections"] > 0) & series["group"].isin(names)]
-    return [
-        (f"{label(row['group'])} in {row['period']}", uncorrected(row))
-        for row in series.sort_values(["period", "group"]).to_dict("records")
+    periods = sorted(results.uncorrected_series, key=lambda row: (row["period"], row["group"]))
+    return [(group.label, group.uncorrected) for group in results.groups if group.uncorrected] + [
+        (f"{label(row['group'])} in {row['period']}", row) for row in periods
     ]
-
-
-def uncorrected(place: Row) -> Row:
-    """From a place that has the columns on corrections."""
-    means = {axis: place[f"{axis}_uncorrected"] for axis in AXES}
-    return means | {"corrections": place["corrections"], "voices": place["uncorrected_voices"]}
 
 
 def _without(name: str, row: Row, least: int) -> str:

@@ -182,6 +182,8 @@ class SourceResults:
     splits: Sequence[Split] = ()
     # Those before the span, on which its trends and tests rest.
     earlier_corrections: int = 0
+    # In a view of trends: each corrected period's place without that, and its `corrections`.
+    uncorrected_series: Sequence[Row] = ()
     # The alerts of shifts of the mean, each with its `fate` at the span's end.
     fates: Sequence[Row] = ()
     # The span's rows of `shift_tests` that had the data to run.

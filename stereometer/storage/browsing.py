@@ -83,7 +83,9 @@ def attributes_held(
     return values, {(source, id): digest for source, id, digest in db.execute(query).fetchall()}
 
 
-def without_text(db: Db, criteria: Criteria, attributes: Sequence[str]) -> pa.Table:
+def without_text(
+    db: Db, criteria: Criteria, attributes: Sequence[str], *, corrected: bool
+) -> pa.Table:
     """Statements in the order of `statements.read`, group by group, with numbers for authors.
 
     Each has its `key`, and a column `where NAME` for each of these attributes.
@@ -101,7 +103,8 @@ def without_text(db: Db, criteria: Criteria, attributes: Sequence[str]) -> pa.Ta
                if(author IS NULL, NULL, hash(author)::DOUBLE) AS author,
                if(in_thread IS NULL, NULL, hash(in_thread)::DOUBLE) AS thread,
                {", ".join(["fingerprint", *AXES, *columns])}
-        FROM statements {joins} WHERE {where} ORDER BY "group", created_at, post_id, position
+        FROM {"statements" if corrected else "uncorrected_statements"} {joins}
+        WHERE {where} ORDER BY "group", created_at, post_id, position
     """
     given = [each for name in [*attributes, THREAD] for each in (*post_values, name)]
     found = db.sql(query, params=[*given, *values]).to_arrow_table()

@@ -1,6 +1,7 @@
 """What a page needs of the running app: its study, and a way to tell the user something."""
 
 import re
+import shlex
 from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -57,6 +58,11 @@ def study() -> "stereometer.Study":
         g.study = stereometer.Study(folder())
     opened: stereometer.Study = g.study
     return opened
+
+
+def command(*words: str) -> str:
+    """For this study, as a shell takes it in any folder."""
+    return shlex.join(["stereometer", *words, "--study", str(folder())])
 
 
 def tell(text: str, *, warning: bool = False, undo: str = "") -> None:

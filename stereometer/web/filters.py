@@ -101,11 +101,11 @@ class Filters:
 def command(
     view: str, filters: Filters, output: str, *, by: str | None, other: Filters | None
 ) -> str:
-    words = ["stereometer", "view", view, *filters.options()]
+    words = ["view", view, *filters.options()]
     words += ["--by", by] if by else []
     words += ["--versus", shlex.join(other.options())] if other else []
     words += ["--brief"] * output.endswith("brief.html")
-    return shlex.join([*words, "-o", output, "--study", str(current.folder())])
+    return current.command(*words, "-o", output)
 
 
 def number(name: str, usual: int) -> int:

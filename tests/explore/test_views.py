@@ -230,6 +230,7 @@ def test_a_wrong_view_says_what_would_do(study, tmp_path):
         (lambda: one.view("compare", versus=one), "Both sides are the same"),
         (lambda: every.view("attributes", by="author"), "No stored post has that attribute"),
         (lambda: every.read(theme=1), "one group"),
+        (lambda: every.read(search="word " * 101), "up to 100 words"),
         (lambda: every.save("map", tmp_path / "map.gif"), "End the file's name"),
         (lambda: every.save("trends", tmp_path / "a.svg"), "Select one of: nurses, teachers"),
         (lambda: every.save("map", study.path / "reports/index.html"), "keeps a file of its own"),

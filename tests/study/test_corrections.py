@@ -212,6 +212,42 @@ def test_every_result_gives_the_count_and_the_mean_without(study, plain):
         assert not any(b"zqx" in bundle.read(name) for name in bundle.namelist())
 
 
+def test_a_view_gives_the_exports_means_without_corrections(study):
+    week = study.select(start="2024-W01", end="2024-W01")
+    week.view("attributes")
+    study.correct("teachers0", grades=COLD, reason="Irony")
+    study.correct("teachers1", stance="denied", reason="Irony")
+    study.correct("nurses2", keep=False, reason="Irony")
+    study.correct("some", keep=True, grades=COLD, reason="All of them")
+    narrowed = study.select(where="community=a", start="2024-W01", end="2024-W01")
+    for view, options, rows in [
+        (week.view("terms"), {}, ""),
+        (week.view("attributes"), {"by": "community"}, " and term == ''"),
+        (narrowed.view("trends"), {"where": "community=a"}, " and term == ''"),
+    ]:
+        exported = study.table("estimates", **options).query(f"period == '2024-W01'{rows}")
+        columns = ["mean", "voices", "corrections", "uncorrected_mean", "uncorrected_voices"]
+        ours, theirs = (
+            t.sort_values("axis", kind="stable")[columns] for t in (view.table, exported)
+        )
+        assert ours.to_numpy() == pytest.approx(theirs.to_numpy())
+
+
+def test_a_mean_whose_only_statement_was_left_out_still_has_its_note(study, folder):
+    only = post("only", "nurses are rude", author="z", days=14, attributes={"community": "c"})
+    ingest(folder, [only])
+    study.correct("only", keep=False, reason="Irony")
+    late, narrowed = study.select(start="2024-W03"), study.select(where="community=c")
+    for selection, view, name in [
+        *((late, view, "Nurses") for view in ("map", "terms", "themes", "history")),
+        *((late, view, "Nurses in 2024-W03") for view in ("trends", "alerts")),
+        (narrowed, "trends", "Nurses in 2024-W03"),
+        (late, "attributes", "Nurses (c)"),
+        (study.select(), "attributes", "Nurses (c)"),
+    ]:
+        assert f"Without 1 correction, {name} would" in " ".join(selection.view(view).notes), view
+
+
 def test_validation_judges_the_instrument(study, tmp_path):
     study.draw_sample(tmp_path / "before.csv")
     study.correct("some", keep=True, grades=COLD, reason="All are meant")

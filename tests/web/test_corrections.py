@@ -85,7 +85,6 @@ def test_every_result_counts_them_and_gives_the_mean_without(folder, serve, tmp_
     before = nurses.view("map").table.set_index("axis")["mean"]
     row = nurses.read(order="coldest").statements[0]
     planted.correct(row["post_id"], grades=dict.fromkeys(before.index, 10), reason="Irony")
-    nurses = planted.select(groups="nurses", **week)
     assert scores(nurses.view("map").table.set_index("axis")["mean"]) != scores(before)
     for name in ("map", "trends", "themes", "terms", "alerts"):
         notes = " ".join(nurses.view(name).notes)

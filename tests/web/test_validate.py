@@ -2,11 +2,13 @@
 
 import io
 import re
+import shlex
 
 import pandas as pd
 import pytest
 
 from stereometer import StereometerWarning, Study, UsageError
+from stereometer.jobs.folder import StudyFolder
 from tests.validation.conftest import make_study, sentences  # noqa: F401
 
 GRADES = {"warmth": -6, "competence": 2}
@@ -84,6 +86,12 @@ def test_the_page_shows_the_agreement_and_the_adjusted_means_of_the_api(study, s
     assert page.evaluate("document.documentElement.scrollWidth") <= 768
     saved = pd.read_csv(io.StringIO(client.get("/validate/adjusted.csv").text))
     pd.testing.assert_frame_equal(saved, means)
+    with StudyFolder.open(study.path).store.write() as db:
+        rows = "SELECT source, id, created_at, period, ?, 'x' FROM posts"
+        db.execute(f"INSERT INTO attributes {rows}", [name := "a; b"])
+    page.goto(f"{client.server.origin}/validate?by={name}")
+    command = shlex.split(page.locator("code", has_text="validate adjust").inner_text())
+    assert command[3:] == ["--by", name, "--study", str(study.path)]
 
     page.goto(f"{client.server.origin}/validate?by=nothing")
     assert "No stored post has that attribute" in page.inner_text(".is-failed")

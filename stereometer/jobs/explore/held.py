@@ -83,8 +83,9 @@ def joined(groups: dict[str, pd.DataFrame]) -> pd.DataFrame:
 
 def _up_to_date(scope: Scope, attributes: set[str]) -> dict[str, _Held]:
     folder, wanted = scope.folder, scope.versions()
+    place = folder.path, scope.source, scope.corrected
     with _READING:
-        found = {name: _HELD.held((folder.path, scope.source, name)) for name in wanted}
+        found = {name: _HELD.held((place, name)) for name in wanted}
         kept = frozenset({COMMUNITY}).union(
             attributes, *(each.attributes for each in found.values() if each)
         )
@@ -104,13 +105,13 @@ def _up_to_date(scope: Scope, attributes: set[str]) -> dict[str, _Held]:
             criteria = Criteria(source=scope.source, groups=names, periods=periods)
             with folder.store.read() as db:
                 instruments.refuse_if_mixed(db)
-                table = browsing.without_text(db, criteria, sorted(kept))
+                table = browsing.without_text(db, criteria, sorted(kept), corrected=scope.corrected)
             for name in names:
                 own = table.filter(pc.equal(table["group"], name)).drop_columns("group")
                 # A period with no version in this span is read only because another group's was.
                 versions = held[name].versions | {p: wanted[name].get(p) for p in periods}
                 held[name] = _renewed(held[name], own, periods, versions)
-                _HELD.keep((folder.path, scope.source, name), held[name])
+                _HELD.keep((place, name), held[name])
             del table, own
             # Arrow would keep what it read, in case it is needed again.
             pa.default_memory_pool().release_unused()

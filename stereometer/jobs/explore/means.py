@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from stereometer.analysis.estimates import KEYS, means_by
-from stereometer.analysis.uncorrected import beside
+from stereometer.analysis.uncorrected import COLUMNS, beside, with_counts
 from stereometer.analysis.voices import voices
 from stereometer.jobs.explore import held
 from stereometer.jobs.explore.memory import Memory
 from stereometer.jobs.explore.scope import Scope
-from stereometer.jobs.refresh.uncorrected import uncorrected
 from stereometer.records import AXES
+from stereometer.storage import corrections
 
 # Larger batches outgrow the processor's cache. Smaller ones spend their time in pandas' overhead.
 _BATCH_STATEMENTS = 100_000
@@ -24,6 +24,7 @@ _NEEDED = ["created_at", "post", "author", "thread", "stance", "fingerprint", *A
 
 # Each group's, so that a new post or another choice of groups leaves the others alone.
 _MEANS = Memory[pd.DataFrame](300_000, lambda table: len(table) + 200)
+_CORRECTIONS = Memory[pd.DataFrame](100_000, lambda table: len(table) + 1_000)
 
 
 def means(
@@ -33,6 +34,30 @@ def means(
 
     Or a row for each of its `periods`, for each of its `terms`, or for each `value` of `by`.
     """
+    found = _means(scope, periods=periods, terms=terms, by=by)
+    return beside(found, uncorrected(scope, periods=periods, terms=terms, by=by))
+
+
+def uncorrected(
+    scope: Scope, *, periods: bool = False, terms: bool = False, by: str = ""
+) -> pd.DataFrame:
+    """Those means as the instrument made them, wherever people have corrected some."""
+
+    def read() -> pd.DataFrame:
+        with scope.folder.store.read() as db:
+            criteria = replace(scope.criteria, groups=scope.names)
+            return corrections.in_force(db, criteria, by=by or None)
+
+    made = _CORRECTIONS.get((*map(scope.key_of, scope.names), by), scope.versions(), read)
+    if made.empty:
+        return pd.DataFrame(columns=COLUMNS)
+    own = replace(scope, groups=tuple(sorted(set(made["group"]))), corrected=False)
+    found = _means(own, periods=periods, terms=terms, by=by)
+    found = with_counts(found, made if periods else made.assign(period=scope.span.id))
+    return found[terms | (found["term"] == "")]
+
+
+def _means(scope: Scope, *, periods: bool, terms: bool, by: str) -> pd.DataFrame:
     keys = ["period"] * periods + ["value"] * bool(by)
     kinds, versions = [False, True][: 1 + terms], scope.versions()
     slots = {(g, kind): (scope.key_of(g), periods, by, kind) for g in scope.names for kind in kinds}
@@ -54,10 +79,7 @@ def means(
     found = found if periods else found.assign(period=scope.span.id)
     last = keys[periods:]
     found = found[[*KEYS, *found.columns.difference([*KEYS, *last], sort=False), *last]]
-    found = found.sort_values([*KEYS, *last, "axis"], ignore_index=True)
-    criteria = replace(scope.criteria, groups=scope.names)
-    label = None if periods else scope.span.id
-    return beside(found, uncorrected(scope.folder, criteria, label=label, by=by or None))
+    return found.sort_values([*KEYS, *last, "axis"], ignore_index=True)
 
 
 def with_voices(rows: pd.DataFrame, *keys: str) -> pd.DataFrame:

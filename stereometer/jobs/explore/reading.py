@@ -15,6 +15,8 @@ from stereometer.records.attributes import is_recounted
 from stereometer.storage import browsing
 
 PAGE = 20
+# DuckDB's memory grows with the square of their number.
+_MOST_SOUGHT = 100
 # Each order's column, and whether the highest comes first.
 ORDERS: dict[str, tuple[str, bool] | None] = {
     "random": None,
@@ -77,6 +79,10 @@ def read(
         raise UsageError(f"There is no order {order!r}. Choose from: {', '.join(orders)}.")
     quoted = re.findall(r'["“]([^"”]+)["”]|([^\s"“”]+)', search.replace("’", "'"))
     phrases = tuple(" ".join((phrase or word).split()) for phrase, word in quoted)
+    if len(phrases) > _MOST_SOUGHT:
+        raise UsageError(
+            f"A search takes up to {_MOST_SOUGHT} words. Cut it, or put it in quotes as one phrase."
+        )
     stances, aspects = scope.counts
     every, own = replace(scope, stances=(), aspects=()).criteria, is_recounted(scope.having)
     shelf = browsing.Shelf(every, stances, aspects if own else None, phrases, keys)

@@ -1,9 +1,11 @@
 """The filters of a selection, checked against what the study holds."""
 
 from collections.abc import Collection, Hashable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from stereometer.config.reading import CONFIG_NAME
 from stereometer.errors import UsageError
 from stereometer.jobs import keys
 from stereometer.jobs.explore.memory import Memory
@@ -56,6 +58,10 @@ class Scope:
     where: Where
     stances: tuple[str, ...]
     aspects: tuple[str, ...]
+    # Of the study's files, when the holdings were read.
+    changes: tuple[object, ...]
+    # If not, it selects the statements as the instrument made them.
+    corrected: bool = True
 
     @classmethod
     def checked(
@@ -71,9 +77,8 @@ class Scope:
         stances: Sequence[str],
         aspects: Sequence[str],
     ) -> "Scope":
-        held = _HOLDINGS.get(
-            folder.path, (_changes(folder), folder.terms), lambda: _holdings(folder)
-        )
+        changes = _changes(folder)
+        held = _HOLDINGS.get(folder.path, (changes, folder.terms), lambda: _holdings(folder))
         known = {name: list(group.terms) for name, group in folder.config.groups.items()}
         known |= {name: [*{*known.get(name, ()), *its}] for name, its in held.terms.items()}
         held = replace(held, terms={name: sorted(known[name]) for name in known})
@@ -100,7 +105,12 @@ class Scope:
             having,
             _among("stance", stances, STANCES),
             _among("aspect", aspects, ASPECTS),
+            changes,
         )
+
+    @property
+    def is_current(self) -> bool:
+        return self.changes == _changes(self.folder)
 
     @property
     def names(self) -> list[str]:
@@ -126,7 +136,7 @@ class Scope:
 
     def key_of(self, group: str) -> Hashable:
         """The same for all that select the same statements of this group."""
-        return self.folder.path, self.source, self.span, self.having, group
+        return self.folder.path, self.source, self.span, self.having, self.corrected, group
 
     @property
     def expired(self) -> list[str]:
@@ -156,9 +166,12 @@ class Scope:
 
 
 def _changes(folder: StudyFolder) -> tuple[object, ...]:
-    """Differs after anything was written to the database."""
-    files = folder.store.files
-    stats = [path.stat() for path in (files.database, files.wal) if path.exists()]
+    """Differs after anything was written to the database or the settings."""
+    files, stats = folder.store.files, []
+    for path in (files.database, files.wal, folder.path / CONFIG_NAME):
+        # A monitor's log comes and goes with each transaction.
+        with suppress(FileNotFoundError):
+            stats.append(path.stat())
     return tuple((each.st_ino, each.st_size, each.st_mtime_ns) for each in stats)
 
 

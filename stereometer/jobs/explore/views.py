@@ -9,7 +9,7 @@ import pandas as pd
 
 from stereometer.analysis.smoothing import smoothed_levels
 from stereometer.errors import UsageError
-from stereometer.jobs.explore.means import means
+from stereometer.jobs.explore.means import means, uncorrected
 from stereometer.jobs.explore.scope import Scope
 from stereometer.jobs.explore.themes import with_themes
 from stereometer.jobs.publish import exports
@@ -23,6 +23,7 @@ from stereometer.reports.charts import Chart, bars, maps
 from stereometer.reports.charts.style import NARROW
 from stereometer.reports.results import UNTESTED, GroupResult, Row, SourceResults, by_group, places
 from stereometer.reports.spans import TimeSpan
+from stereometer.storage import summaries
 from stereometer.wording import label, listed
 
 _WIDE_TREND = 720
@@ -42,14 +43,12 @@ class View:
 
 
 def of_map(scope: Scope, now: datetime) -> View:
-    table = _table(scope, now)
-    shown = results_of(scope, now, groups_of(scope, table))
+    table, shown = _whole_span(scope, now)
     return view_of(table, shown, figures.map_plan(shown))
 
 
 def of_terms(scope: Scope, now: datetime) -> View:
-    table = _table(scope, now, terms=True)
-    shown = results_of(scope, now, groups_of(scope, table))
+    table, shown = _whole_span(scope, now, terms=True)
     rows = {
         group.name: [group.place | {"name": "Whole group"}]
         + [row | {"name": f"“{row['term']}”"} for row in group.terms]
@@ -78,12 +77,18 @@ def of_attributes(scope: Scope, now: datetime, *, by: str | None) -> View:
     for row in found.sort_values(["voices", "value"], ascending=[False, True]).to_dict("records"):
         rows.setdefault(row["group"], []).append(row | {"name": row["value"]})
     # As in a report that is split, each value of a group stands for a group.
-    names = table["group"].map(label) + " (" + table["value"].fillna("no value") + ")"
-    groups = groups_of(scope, table.assign(group=names, value=""), names=[]) if rows else []
+    tables = {"estimates": table, "uncorrected": uncorrected(scope, by=by)}
+    tables = {name: _values_as_groups(each) for name, each in tables.items() if len(each)}
+    groups = by_group(tables, [], min_voices=scope.folder.config.analysis.min_voices)
     shown = results_of(scope, now, [replace(each, heading=each.name) for each in groups])
     named = {group: [row for row in its if row["value"]] for group, its in rows.items()}
     plan = _intervals(shown, named, f"by {by}")
     return view_of(exports.with_name(table, by), shown, plan, by=by, values=rows)
+
+
+def _values_as_groups(table: pd.DataFrame) -> pd.DataFrame:
+    names = table["group"].map(label) + " (" + table["value"].fillna("no value") + ")"
+    return table.assign(group=names, value="")
 
 
 def of_trends(scope: Scope, now: datetime, *, only: Sequence[str] | None = None) -> View:
@@ -94,10 +99,11 @@ def of_trends(scope: Scope, now: datetime, *, only: Sequence[str] | None = None)
     first, last = scope.span.first_period(config.period), scope.span.last_period(config.period)
     scope, alerts = replace(scope, span=TimeSpan(first.start, last.end)), []
     if scope.having:
-        table = means(scope, periods=True)
+        table, without = means(scope, periods=True), uncorrected(scope, periods=True)
     else:
         table, found = _stored(scope, now, "estimates", "alerts")
         table, alerts = table[table["term"] == ""].reset_index(drop=True), found.to_dict("records")
+        without = _stored_uncorrected(scope)
     series = places(table)
     sums = series.assign(anonymous=series["anonymous"] * series["statements"])
     sums = sums.groupby("group")[["voices", "statements", "anonymous"]].sum()
@@ -108,6 +114,7 @@ def of_trends(scope: Scope, now: datetime, *, only: Sequence[str] | None = None)
     shown = replace(
         results_of(scope, now, groups),
         series=series,
+        uncorrected_series=places(without[without["group"].isin(names)]).to_dict("records"),
         alerts=alerts,
         smooth=partial(smoothed_levels, min_voices=config.analysis.min_voices),
     )
@@ -145,10 +152,13 @@ def of_alerts(scope: Scope, now: datetime) -> View:
     if scope.having:
         notes.append("Alerts are found in all of a group’s counted statements. Only the dates, the "
                      "source and the groups narrow this view.")  # fmt: skip
+    # Of every group, since a correction can also prevent an alert.
+    without = places(_stored_uncorrected(whole)).to_dict("records")
+    shown = replace(results_of(whole, now, []), uncorrected_series=without)
+    notes += filter(None, [corrections.corrected(shown)])
     if not alerted:
-        return View(alerts, {}, notes, results_of(whole, now, []))
+        return View(alerts, {}, notes, shown)
     trends = of_trends(whole, now, only=alerted)
-    notes += filter(None, [corrections.corrected(trends.results)])
     return View(alerts, trends.figures, notes, trends.results)
 
 
@@ -169,16 +179,11 @@ def of_statements(scope: Scope, now: datetime, *, private: bool) -> View:
 
 
 def groups_of(
-    scope: Scope, table: pd.DataFrame, *, names: Sequence[str] | None = None
+    scope: Scope, table: pd.DataFrame, without: pd.DataFrame | None = None
 ) -> list[GroupResult]:
-    """Those named, by default the selection's, then any others in the table."""
-    least = scope.folder.config.analysis.min_voices
-    names = scope.names if names is None else names
-    groups = by_group({"estimates": table}, names, min_voices=least)
-    for group in groups:
-        if group.place.get("corrections"):
-            group.uncorrected = corrections.uncorrected(group.place)
-    return groups
+    """The selection's, from its means over the whole span, and those `without` corrections."""
+    tables = {"estimates": table, "uncorrected": uncorrected(scope) if without is None else without}
+    return by_group(tables, scope.names, min_voices=scope.folder.config.analysis.min_voices)
 
 
 def results_of(scope: Scope, now: datetime, groups: list[GroupResult]) -> SourceResults:
@@ -218,11 +223,16 @@ def view_of(
     return View(table, charts, opening.warnings(shown), shown, details)
 
 
-def _table(scope: Scope, now: datetime, *, terms: bool = False) -> pd.DataFrame:
-    if not _is_stored(scope):
-        return means(scope, terms=terms)
-    [table] = _stored(scope, now, "estimates")
-    return table[terms | (table["term"] == "")].reset_index(drop=True)
+def _whole_span(
+    scope: Scope, now: datetime, *, terms: bool = False
+) -> tuple[pd.DataFrame, SourceResults]:
+    if _is_stored(scope):
+        [table] = _stored(scope, now, "estimates")
+        table = table[terms | (table["term"] == "")].reset_index(drop=True)
+        without = _stored_uncorrected(scope)
+    else:
+        table, without = means(scope, terms=terms), None
+    return table, results_of(scope, now, groups_of(scope, table, without))
 
 
 def _is_stored(scope: Scope) -> bool:
@@ -232,16 +242,24 @@ def _is_stored(scope: Scope) -> bool:
 
 def _stored(scope: Scope, now: datetime, *names: str) -> list[pd.DataFrame]:
     """The exported rows of its source, groups and periods."""
+    return [_own(scope, table) for table in exports.tables(scope.folder, names, now=now).values()]
+
+
+def _stored_uncorrected(scope: Scope) -> pd.DataFrame:
+    """Of whole groups. It is as fresh as the stored estimates."""
+    with scope.folder.store.read() as db:
+        table = summaries.read(db, "uncorrected")
+    return _own(scope, table[table["term"] == ""])
+
+
+def _own(scope: Scope, table: pd.DataFrame) -> pd.DataFrame:
     kind = scope.folder.config.period
     first, last = scope.span.first_period(kind).id, scope.span.last_period(kind).id
-    return [
-        table[
-            (table["source"] == scope.source)
-            & table["group"].isin(["", *scope.names])
-            & table["period"].between(first, last)
-        ].reset_index(drop=True)
-        for table in exports.tables(scope.folder, names, now=now).values()
-    ]
+    return table[
+        (table["source"] == scope.source)
+        & table["group"].isin(["", *scope.names])
+        & table["period"].between(first, last)
+    ].reset_index(drop=True)
 
 
 def _intervals(shown: SourceResults, rows: dict[str, list[Row]], what: str) -> figures.Plan:
