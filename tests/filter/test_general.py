@@ -54,6 +54,46 @@ def test_what_is_no_asserted_generalisation_is_not_kept(text):
     assert "kept" not in outcomes(text, GENERAL)
 
 
+@pytest.mark.parametrize(
+    ("text", "clause"),
+    [
+        ("Rarely do men listen", "rarely listen"),
+        ("Never have nurses been so kind", "have never been so kind"),
+        ("Dogs never listen, nor do men care", "do not care"),
+        ("Why don't men ever listen?", "do not ever listen?"),
+        ("It is hard for men to be gentle", "find it hard to be gentle"),
+        ("It is not easy for men to cry", "do not find it easy to cry"),
+        ("It's rare for nurses to be rude", "are rarely rude"),
+        ("It's not unusual for nurses to skip lunch", "skip lunch"),
+        ("It is normal for men not to care", "do not care"),
+        ("The lies men tell are unreal", "tell lies"),
+        ("The abuse that nurses put up with is insane", "put up with abuse"),
+        ("Nurses, you are the best", "are the best"),
+        ("As nurses, we never give up", "never give up"),
+        ("Men: lazy, rude and loud", "are lazy, rude and loud"),
+    ],
+)
+def test_what_stands_before_the_subject_keeps_its_force(text, clause):
+    [candidate] = candidates(text, GENERAL)
+    assert candidate.masked == f"these people {clause}"
+
+
+@pytest.mark.parametrize("pattern", ["adjective", "general"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No women are good at chess",
+        "None of the women are kind",
+        "Neither dogs nor women are honest",
+        "Neither women nor dogs are honest",
+        "Dogs are rude, women too",
+        "Unlike women, dogs are kind",
+    ],
+)
+def test_a_group_is_not_given_what_the_text_withholds_from_it(text, pattern):
+    assert "kept" not in outcomes(text, extractor(pattern=pattern))
+
+
 def test_an_event_is_told_from_a_habit_only_under_general():
     event = "Teachers are marching downtown this afternoon"
     assert outcomes(event, GENERAL) == ["event"]

@@ -16,7 +16,7 @@ RULES = [
     PIPELINE / "names.py",
     PIPELINE / "scoring/spelling.py",
 ]
-DIGESTS = {"2": "790afa976b49"}
+DIGESTS = {"2": "8fc049359cc7"}
 
 
 def code(path):

@@ -5,34 +5,29 @@ says which of those places is likeliest.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from stereometer.pipeline.filter.predicate import (
     Kind,
     find_predicate,
     fronted_start,
-    is_inverted,
     skip_asides,
     subject_end,
 )
+from stereometer.pipeline.filter.restating import completed, restated
 from stereometer.pipeline.filter.subject import subject_start
 from stereometer.pipeline.filter.word_classes import (
     ARTICLES,
-    AUXILIARIES,
-    BE,
     BREAKS,
     CONTRASTS,
     COORDINATORS,
-    NEGATIONS,
     PAUSE,
     POSSESSIVES,
     PREPOSITIONS,
     QUOTES,
-    is_adverb,
     wordset,
 )
-from stereometer.pipeline.filter.words import Word, form_at, forms, tag_at
+from stereometer.pipeline.filter.words import Word, form_at, forms
 
 # Words after the subject. The scorer is made for short statements.
 _LONGEST = 30
@@ -41,13 +36,6 @@ _LEANING = wordset("det poss amod compound aux auxpass nummod predet mark nsubj 
 _NEVER_LAST = ARTICLES | (POSSESSIVES - {"her", "his"}) | COORDINATORS | CONTRASTS | BREAKS
 # What the reader's probability counts for, where the parse says that no clause ends.
 _AGAINST_THE_PARSE = 0.1
-_STAND_INS = {"what": "something", "whatever": "something", "who": "someone", "whom": "someone"}
-_CALLING = ("call", "mak", "made", "find", "found", "consider", "label")
-_EMPTY = AUXILIARIES | BE | NEGATIONS
-# What women are, what women are like, what moms are for.
-_NO_CLAIMS: tuple[list[str], ...] = ([], ["like"], ["for"])
-# A gap is looked for in a clause of up to this many words.
-_GAP_REACH = 7
 _CLOSERS = {"(": ")", '"': '"'}
 
 
@@ -73,19 +61,15 @@ def read_clause(words: Sequence[Word], index: int, ends: Mapping[int, float]) ->
         # How patient teachers are with children: these people are patient with children.
         rest = words[verb + 1 : _end(words, verb, ends)]
         rest = rest if form_at(rest, 0) in PREPOSITIONS else []
-        return Clause([words[index], _word("are"), *words[how + 1 : start], *rest], "adjective")
+        return Clause(
+            [words[index], Word("are", "are"), *words[how + 1 : start], *rest], "adjective"
+        )
     predicate = find_predicate(words, index, start)
     if verb == len(words) or (predicate and predicate.kind == "none"):
         return Clause([words[index], *words[verb:]], "none")
-    said = list(words[verb : _end(words, predicate.head if predicate else verb, ends)])
-    if is_inverted(words, start):
-        said[:0] = map(_word, ["are", *["not"] * (words[start - 1].form in NEGATIONS)])
-    elif predicate is None and _is_object(words, start, verb):
-        said[: said[0].form == "as"] = [_word("are")]
-    elif predicate is None and form_at(said, 0) == "to":
-        # He expects teachers to work for free.
-        said[:2] = [_word("are")] if form_at(said, 1) == "be" else said[1:2]
-    whole = _completed(said, words[start - 1] if start else None)
+    end = _end(words, predicate.head if predicate else verb, ends)
+    said = restated(words, start, verb, end, has_verb=predicate is not None)
+    whole = completed(said, words[start - 1] if start else None)
     kind = predicate.kind if predicate else None
     return Clause([words[index], *(whole or said)], kind if whole else "none")
 
@@ -103,8 +87,8 @@ def _verb_start(words: Sequence[Word], index: int) -> int:
     if form_at(words, end) in BREAKS:
         asides = range(end, max(end + 1, skip_asides(words, end)))
         end = max(place for place in asides if words[place].form in BREAKS) + 1
-    # Nurses, who are often tired, ...
-    return end + (form_at(words, end) in {"who", "they"})
+    # Nurses, who are often tired. As nurses, we never rest.
+    return end + (form_at(words, end) in {"who", "they", "we", "you"})
 
 
 def _end(words: Sequence[Word], head: int, ends: Mapping[int, float]) -> int:
@@ -148,40 +132,3 @@ def _closed(words: Sequence[Word], head: int, end: int) -> int:
 
 def _is_emoji(word: Word) -> bool:
     return word.form == PAUSE and bool(word.text.strip("-–—")) and not word.hashtag
-
-
-def _is_object(words: Sequence[Word], start: int, after: int) -> bool:
-    """She calls pilots vain. He sees nurses as saints."""
-    verb = start - 1 - (form_at(words, start - 1) == "of")
-    if not tag_at(words, verb).startswith("VB"):
-        return False
-    while form_at(words, after) != "as" and is_adverb(form_at(words, after)):
-        after += 1
-    describes = tag_at(words, after).startswith(("JJ", "NN", "DT"))
-    return form_at(words, after) == "as" or (describes and words[verb].form.startswith(_CALLING))
-
-
-def _completed(said: list[Word], link: Word | None) -> list[Word] | None:
-    """What men are afraid of: are afraid of something. Nothing if the clause says nothing.
-
-    `link` is the word before the subject, which may be the clause's object.
-    """
-    if sum(word.form == '"' for word in said) % 2:
-        said = [replace(word, text="") if word.form == '"' else word for word in said]
-    places = [place for place, word in enumerate(said) if word.form[0].isalnum()]
-    if [said[place].form for place in places if said[place].form not in _EMPTY] in _NO_CLAIMS:
-        return None
-    if link and len(places) <= _GAP_REACH and _lacks_object(said[places[-1]], link):
-        said = [*said[: places[-1] + 1], _word(_STAND_INS.get(link.form, "something"))]
-    return [replace(said[0], spaced=True), *said[1:]] if said[0].text[:1].isalnum() else said
-
-
-def _lacks_object(last: Word, link: Word) -> bool:
-    is_stranded = last.form in PREPOSITIONS and last.dep != "prt" and last.tag != "RB"
-    if link.form in _STAND_INS:
-        return is_stranded or last.tag.startswith("VB")
-    return is_stranded and (link.form in {"that", "which"} or link.tag.startswith("NN"))
-
-
-def _word(form: str) -> Word:
-    return Word(form, form)

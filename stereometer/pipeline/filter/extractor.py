@@ -18,6 +18,7 @@ from stereometer.pipeline.filter.language import is_foreign
 from stereometer.pipeline.filter.masking import mask_words
 from stereometer.pipeline.filter.parsing import parse
 from stereometer.pipeline.filter.predicate import Kind
+from stereometer.pipeline.filter.subject import means_none
 from stereometer.pipeline.filter.terms import TermMatcher
 from stereometer.pipeline.filter.words import Mention, Word, join_words
 from stereometer.pipeline.models import READER_FILES, model_folder
@@ -155,6 +156,8 @@ class Extractor:
         start, end = case.sentence
         if case.post.is_cut_at(end):
             return "cut_off"
+        if means_none(case.words, case.index or 0):
+            return "some_members"
         if kind == "none":
             return "incomplete"
         versus = case.group.drop_contrast and case.group.versus

@@ -58,7 +58,7 @@ _NEVER_ADJECTIVES = adjectives.NOT_ADJECTIVES | adjectives.MASS_NOUNS | AUXILIAR
 _FUNCTION_WORDS = PREPOSITIONS | OBJECT_PRONOUNS | SUBJECT_PRONOUNS | QUESTION_WORDS | SUBORDINATORS
 _PHRASE_ENDS = INTERJECTIONS | wordset("nobody everybody everyone somebody someone") | {PAUSE}
 _MAX_ASIDE = 8
-_INVERTERS = wordset("why how when but and or so only fuck hell tf exactly")
+_INVERTERS = wordset("why how when but and or so only fuck hell tf exactly damn boy man wow")
 _OBJECTS = ARTICLES | POSSESSIVES | wordset("me us you him her them up it more less")
 _STATES = phrases(
     """used to, the same, turned on, turned off, out of touch, out of control, out of their minds,

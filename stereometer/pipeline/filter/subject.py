@@ -19,6 +19,13 @@ def subject_start(words: Sequence[Word], index: int) -> int:
     return start
 
 
+def means_none(words: Sequence[Word], index: int) -> bool:
+    """No nurses, none of the nurses, neither doctors nor nurses."""
+    start = subject_start(words, index)
+    first = start - (form_at(words, start - 1) in {"none", "neither"})
+    return form_at(words, first) in {"no", "none", "neither"}
+
+
 def _phrase_start(words: Sequence[Word], index: int) -> int:
     start = index - (form_at(words, index - 1) in QUOTES and form_at(words, index + 1) in QUOTES)
     while form_at(words, start - 1) in _DETERMINERS or (start and words[start - 1].dep == "amod"):
