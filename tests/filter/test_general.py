@@ -70,6 +70,9 @@ def test_what_is_no_asserted_generalisation_is_not_kept(text):
         ("The abuse that nurses put up with is insane", "put up with abuse"),
         ("Nurses, you are the best", "are the best"),
         ("As nurses, we never give up", "never give up"),
+        ("As nurses, we're known to be patient", "are known to be patient"),
+        ("As nurses, we've always been patient", "have always been patient"),
+        ("I see teachers always helping out", "are always helping out"),
         ("Men: lazy, rude and loud", "are lazy, rude and loud"),
     ],
 )
@@ -88,6 +91,9 @@ def test_what_stands_before_the_subject_keeps_its_force(text, clause):
         "Neither women nor dogs are honest",
         "Dogs are rude, women too",
         "Unlike women, dogs are kind",
+        "Nothing motivates women more than spite",
+        "Cheating is more common among dogs than women",
+        "Women, this is how you know you are being fooled",
     ],
 )
 def test_a_group_is_not_given_what_the_text_withholds_from_it(text, pattern):

@@ -16,7 +16,7 @@ RULES = [
     PIPELINE / "names.py",
     PIPELINE / "scoring/spelling.py",
 ]
-DIGESTS = {"2": "8fc049359cc7"}
+DIGESTS = {"2": "922dfe89e94a"}
 
 
 def code(path):

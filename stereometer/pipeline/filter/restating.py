@@ -29,6 +29,9 @@ _NO_OBJECTS = wordset(
     "way ways time times reason reasons place places day days fact moment idea rate"
 )
 _RARELY = wordset("rarely seldom never hardly scarcely barely")
+_IN_FULL = {"'ve": "have", "'ll": "will", "'d": "would"}
+# Men, this is why we left. It is worse among boys than men.
+_NO_PREDICATES = wordset("than this there it i he she")
 _WHY = wordset("why tf fuck hell")
 _EFFORTS = wordset("hard harder difficult impossible tough easy easier challenging")
 _RARITIES = wordset("rare unusual uncommon unlikely")
@@ -42,6 +45,9 @@ def restated(
     `has_verb` is whether the parse found the subject's own verb there.
     """
     said = list(words[verb:end])
+    # As nurses, we're tired: the pronoun that goes holds the spelling of both words.
+    if not said[0].text and said[0].form in AUXILIARIES:
+        said[:1] = _words(_IN_FULL.get(said[0].form, said[0].form))
     if fronted := _fronted(words, start):
         return [*fronted, *said]
     if is_inverted(words, start):
@@ -55,8 +61,9 @@ def restated(
         return _infinitive(words, start, said)
     if first.form == "being":
         return [*_words("are"), *said[1:]]
-    # Men: lazy and loud.
-    if first.tag == "VBG" or (first.tag == "JJ" and words[verb - 1].form == ":"):
+    # Men always interrupting. Men: lazy and loud.
+    head = next((word for word in said if not is_adverb(word.form)), first)
+    if head.tag == "VBG" or (head.tag == "JJ" and words[verb - 1].form == ":"):
         return [*_words("are"), *said]
     return said
 
@@ -71,6 +78,8 @@ def completed(said: list[Word], link: Word | None) -> list[Word] | None:
     places = [place for place, word in enumerate(said) if word.form[0].isalnum()]
     # Unlike men, women are kind.
     if tag_at(said, 0) in {"NNS", "NNPS"} and tag_at(said, 1) in {"VBP", "VBD", "MD"}:
+        return None
+    if said[0].form in _NO_PREDICATES or forms(said, 0, 2) in (["more", "than"], ["less", "than"]):
         return None
     if [said[place].form for place in places if said[place].form not in _EMPTY] in _NO_CLAIMS:
         return None
