@@ -77,7 +77,8 @@ def test_a_sample_is_announced_scaled_up_and_the_same_in_any_order(tmp_path):
 
 def test_a_thin_sample_gives_counts_but_no_means():
     rows = pd.DataFrame({"term": ["nurses", "cooks"], "weight": [9.0, 1], "stands_for": [18.0, 1]})
-    same = dict.fromkeys(["speaker", "author", "post_id", "period", "stance", "created_at"], "a")
+    same = dict.fromkeys(["speaker", "author", "post_id", "period", "stance"], "a")
+    same["created_at"] = pd.Timestamp("2024-01-01", tz="UTC")
     found = rank_terms(rows.assign(**same, fingerprint=None, warmth=0.5, competence=0.5))
     assert found.fillna(-9).to_numpy().tolist() == [
         ["nurses", 9, 18, -9, -9],

@@ -12,6 +12,7 @@ def test_no_post_is_sent_before_the_one_warning(serve, reported, browse):
     assert "teachers are" not in page.content()
     page.get_by_role("button", name="Show the posts").press("Enter")
     page.locator(".card").first.wait_for()
+    page.wait_for_load_state()
     assert page.locator(".card").count() == 20
     assert "group=teachers" in page.url
     assert "Before you read" not in client.get("/read").text
