@@ -121,43 +121,51 @@ def clauses(db: Db, criteria: Criteria, *, holding: str = "") -> "pd.Series[str]
     return frame(db, query, values).set_index("key")["masked"]
 
 
-def tally(db: Db, shelf: Shelf) -> dict[str, int]:
-    """The number of candidates for each `why`, the commonest first."""
+def gather(db: Db, shelf: Shelf, by: tuple[str, bool] | None) -> dict[str, int]:
+    """Set the candidates aside for `page`. Gives their number for each `why`, the commonest first.
+
+    They will be sorted `by` a column, from the highest if so flagged, and otherwise shuffled.
+    """
     query, values = shelf.query(db)
-    query = f"SELECT why, count(*) FROM ({query}) GROUP BY why ORDER BY 2 DESC, 1"
-    return dict(db.execute(query, values).fetchall())
+    db.execute(
+        f"""
+        CREATE TEMP TABLE gathered AS
+        SELECT {KEY} AS key, created_at, why, {f'"{by[0]}"' if by else "0"} AS place FROM ({query})
+        """,
+        values,
+    )
+    query = "SELECT why, count(*) FROM gathered GROUP BY why ORDER BY 2 DESC, 1"
+    return dict(db.execute(query).fetchall())
 
 
 def page(
     db: Db, shelf: Shelf, *, whys: list[str], by: tuple[str, bool] | None, seed: int, rows: range
 ) -> list[dict[Any, Any]]:
-    """Each with its post's `text` and `attributes`, and nothing that tells who wrote it.
-
-    They are sorted `by` a column, from the highest if so flagged, and otherwise shuffled.
-    """
-    query, values = shelf.query(db)
-    order = "" if by is None else f'"{by[0]}" {"DESC" if by[1] else "ASC"} NULLS LAST,'
+    """Of those gathered, each with its post's `text` and `attributes`, but not who wrote it."""
     # Texts are read only for the rows that are shown.
     chosen = db.execute(
         f"""
-        SELECT {KEY} AS key, post_id, epoch_us(created_at) FROM ({query})
-        WHERE list_contains(?::VARCHAR[], why)
-        ORDER BY {order} hash(hash(key, ?::UBIGINT)) LIMIT ? OFFSET ?
+        SELECT key, epoch_us(created_at) FROM gathered WHERE list_contains(?::VARCHAR[], why)
+        ORDER BY place {"DESC" if by and by[1] else "ASC"} NULLS LAST, hash(hash(key, ?::UBIGINT))
+        LIMIT ? OFFSET ?
         """,
-        [*values, whys, seed, len(rows), rows.start],
+        [whys, seed, len(rows), rows.start],
     ).fetchall()
     if not chosen:
         return []
-    keys, ids, times = zip(*chosen, strict=True)
+    keys, times = zip(*chosen, strict=True)
     # A list of constants lets DuckDB pass over whole blocks.
     moments = ", ".join(f"make_timestamptz({time:d})" for time in times)
-    near, own = f"created_at IN ({moments}) AND source = ?", [shelf.criteria.source, list(ids)]
+    near, source = f"created_at IN ({moments}) AND source = ?", shelf.criteria.source
     query, values = Shelf(Criteria(), shelf.stances, shelf.aspects).query(db)
     query = f"""
         SELECT {KEY} AS key, * EXCLUDE (author, fingerprint) FROM ({query})
-        WHERE {near} AND list_contains(?, post_id)
+        WHERE {near} AND list_contains(?::UBIGINT[], {KEY})
     """
-    found = {row.pop("key"): row for row in frame(db, query, [*values, *own]).to_dict("records")}
+    shown = frame(db, query, [*values, source, list(keys)])
+    found = {row.pop("key"): row for row in shown.to_dict("records")}
+    ids = [found[key]["post_id"] for key in keys]
+    own = [source, ids]
     query = f"SELECT id, text FROM posts WHERE {near} AND list_contains(?, id)"
     texts = dict(db.execute(query, own).fetchall())
     query = f"""

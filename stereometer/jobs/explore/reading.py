@@ -87,7 +87,7 @@ def read(
     every, own = replace(scope, stances=(), aspects=()).criteria, is_recounted(scope.having)
     shelf = browsing.Shelf(every, stances, aspects if own else None, phrases, keys)
     with scope.folder.store.read() as db:
-        tally = browsing.tally(db, shelf)
+        tally = browsing.gather(db, shelf, ORDERS[order])
         counted = tally.pop("", 0)
         whys = [*tally] if dropped is True else [dropped or ""]
         total = sum(tally.get(why, 0) for why in whys) if dropped else counted
