@@ -1,11 +1,12 @@
 """Time the app's pages on a million generated statements, through its real server.
 
-    python benchmarks/app_speed.py [--statements 1000000] [--requests 200] [--keep DIR]
+    python benchmarks/app_speed.py [--statements 1000000] [--requests 200] [--keep DIR] [--correct]
 
 A seeded walk changes one filter, or the view, at each step, and a time is that of the whole page
 with its figures. The server's CPU time is given too, since other work on a machine does not
 lengthen it. The walk is then repeated while posts arrive. The baseline reads all the statements
-and takes plain means. `--keep` uses the study there, if it has one.
+and takes plain means. `--keep` uses the study there, if it has one. `--correct` first leaves out a
+statement of every group, so that each mean is also found without corrections.
 """
 
 import argparse
@@ -83,11 +84,20 @@ def walk(groups: list[str], steps: int, seed: int) -> Iterator[tuple[str, str, d
         yield "a page of posts", "/read", filters | rng.choice(own)
 
 
+def correct_each_group(study: Study) -> None:
+    for group in study.select().choices()["groups"]:
+        row = study.select(groups=[group]).read().statements[0]
+        study.correct(
+            row["post_id"], group=group, position=row["position"], keep=False, reason="a test"
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--statements", type=int, default=1_000_000)
     parser.add_argument("--requests", type=int, default=200)
     parser.add_argument("--keep", type=Path, help="Make the study in this folder, and leave it.")
+    parser.add_argument("--correct", action="store_true", help="Correct each group once.")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         path = options.keep or Path(scratch)
@@ -96,6 +106,8 @@ def main() -> None:
             generate(folder, statements=options.statements, weeks=WEEKS)
             with folder.store.write() as db:
                 db.execute(DESCRIBE)
+        if options.correct:
+            correct_each_group(Study(path))
         # As its monitor would have.
         subprocess.run(
             [sys.executable, "-m", "stereometer", "alerts"], cwd=path, capture_output=True
@@ -124,8 +136,8 @@ def measure(folder: StudyFolder, server: Any, steps: int, baseline: float) -> No
         client.get(origin + path, params=query).raise_for_status()
         times[name].append(np.subtract((time.perf_counter(), sum(process.cpu_times()[:2])), before))
         wall, cpu = times[name][-1]
-        used = process.memory_info().rss / 1e9
-        print(f"{wall:6.2f} s, CPU {cpu:5.2f} s, {used:.2f} GB  {path} {query}", file=sys.stderr)
+        used = f"{process.memory_info().rss / 1e9:.2f} GB, peak {peak_memory(process):.2f}"
+        print(f"{wall:6.2f} s, CPU {cpu:5.2f} s, {used}  {path} {query}", file=sys.stderr)
 
     ask("the first map, of everything", "/explore/map", {})
     for step in walk(groups, steps // 2, seed=0):
@@ -148,10 +160,14 @@ def measure(folder: StudyFolder, server: Any, steps: int, baseline: float) -> No
             f"{name:46}{len(pairs):4}{wall[0]:8.2f}{wall[1]:7.2f}{wall[2]:7.2f}"
             f"{cpu[0]:14.2f}{cpu[1]:7.2f}{wall[1] / baseline:15.2f}"
         )
-    # With any workers that it has started.
+    print(f"the server's peak memory: {peak_memory(process):.2f} GB")
+
+
+def peak_memory(process: psutil.Process) -> float:
+    """In GB, with any workers that it has started."""
     files = [Path(f"/proc/{each.pid}/status") for each in (process, *process.children(True))]
-    peak = sum(int(each.read_text().partition("VmHWM:")[2].split()[0]) for each in files) * 1024
-    print(f"the server's peak memory: {peak / 1e9:.2f} GB")
+    kilobytes = sum(int(each.read_text().partition("VmHWM:")[2].split()[0]) for each in files)
+    return kilobytes * 1024 / 1e9
 
 
 if __name__ == "__main__":

@@ -2,11 +2,12 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-Numbers = NDArray[np.int64]
+from stereometer.analysis.numbering import Numbers, stable_order
 
 # Shares of equal fingerprint bytes. Posts whose statements differ must be more alike elsewhere.
 _ALIKE_WITH_SAME_STATEMENTS = 0.55
@@ -22,32 +23,27 @@ _MOST_PAIRED = 24
 def copy_sets(fingerprints: pd.Series, blocks: Numbers, scores: NDArray[np.float64]) -> Numbers:
     """A number for each post, shared by its copies in the same block.
 
-    `scores` has a row a post: the mean of its statements on each axis.
+    Each has a fingerprint, and a row of `scores`: the mean of its statements on each axis.
     """
-    numbers = np.arange(len(blocks)) + len(blocks)
-    known = fingerprints.notna().to_numpy()
-    count = int(known.sum())
-    if count < 2:
-        return numbers
-    prints = np.frombuffer(b"".join(fingerprints[known].tolist()), np.uint8).reshape(count, -1)
+    if (count := len(blocks)) < 2:
+        return np.arange(count)
+    packed = pa.concat_arrays(pa.chunked_array(pa.array(fingerprints)).chunks)
+    prints = np.frombuffer(packed.buffers()[-1], np.uint8).reshape(count, -1)
     # The first byte counts negations, so a sentence never meets its negation.
     is_short, negations = np.divmod(prints[:, 0], 128)
-    short, blocks, scores = is_short == 1, blocks[known] << 8 | negations, scores[known]
+    short, blocks = is_short == 1, blocks << 8 | negations
 
     def connect(among: NDArray[np.bool_]) -> Numbers:
         at = np.flatnonzero(among)
-        first, second = _copies(blocks[at], prints[at, 1:], scores[at])
-        graph = coo_array((np.ones(len(first), bool), (at[first], at[second])), (count, count))
-        labels: Numbers = connected_components(graph, directed=False)[1]
+        first, second = _copies(at, blocks, prints, scores)
+        graph = coo_array((np.ones(len(first), bool), (first, second)), (count, count))
+        labels: Numbers = connected_components(graph, directed=False)[1].astype(np.int64)
         return labels
 
     sets = connect(~short)
     sizes = np.bincount(sets)[sets]
     near = np.isin(blocks, np.intersect1d(blocks[short], blocks[sizes >= _LEAST_TO_JOIN]))
-    if near.any():
-        sets = _with_short_copies(sets, connect(near), short)
-    numbers[known] = sets
-    return numbers
+    return _with_short_copies(sets, connect(near), short) if near.any() else sets
 
 
 def bear_on_copies(prints: NDArray[np.uint8], fresh: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -92,23 +88,25 @@ def _with_short_copies(sets: Numbers, families: Numbers, short: NDArray[np.bool_
 
 
 def _copies(
-    blocks: Numbers, hashes: NDArray[np.uint8], scores: NDArray[np.float64]
+    among: Numbers, blocks: Numbers, prints: NDArray[np.uint8], scores: NDArray[np.float64]
 ) -> tuple[Numbers, Numbers]:
     """Pairs of copies, by locality-sensitive hashing: enough of them to connect each set.
 
     Posts that agree on a band of four bytes are lined up by score and each is compared with the
     next, which keeps the work linear however many copies there are.
     """
-    order = np.lexsort((*scores.T, blocks))
-    hashes, blocks = hashes.take(order, axis=0), blocks[order]
+    order = among[_by_score(scores[among])]
+    order = order[stable_order(blocks[order])]
+    hashes, blocks = np.ascontiguousarray(prints.take(order, axis=0)[:, 1:]), blocks[order]
     positions = np.arange(len(order))
     pairs = []
-    for band in hashes.view("<i4").T.astype(np.int64, order="C"):
-        keys = np.sort(band << 32 | positions)
-        at = np.flatnonzero(np.diff(keys >> 32) == 0)
-        pair = keys[np.stack([at, at + 1])] & 0xFFFFFFFF
+    for band in hashes.view("<u4").T:
+        keys = np.sort(band.astype(np.uint64) << 32 | positions.view(np.uint64))
+        at = np.flatnonzero(keys[1:] ^ keys[:-1] < 2**32)
+        pair = np.stack([keys[at], keys[at + 1]]).view(np.int64) & 0xFFFFFFFF
+        pair = pair.compress(np.equal(*blocks[pair]), axis=1)
         alike = _alike(hashes, pair)
-        likely = (alike >= _ALIKE_WITH_SAME_STATEMENTS) & np.equal(*blocks[pair])
+        likely = np.flatnonzero(alike >= _ALIKE_WITH_SAME_STATEMENTS)
         pair, alike = order[pair[:, likely]], alike[likely]
         apart = np.linalg.norm(np.subtract(*scores[pair]), axis=1)
         copied = (apart < 1e-9) | ((apart <= _CLOSE) & (alike >= _ALIKE_WITH_CLOSE_STATEMENTS))
@@ -118,3 +116,13 @@ def _copies(
         pairs.append(pair[:, copied])
     first, second = np.hstack(pairs)
     return first, second
+
+
+def _by_score(scores: NDArray[np.float64]) -> Numbers:
+    """As `np.lexsort` orders them, which is slow, and so is left only the ties."""
+    order = np.argsort(scores[:, -1])
+    same = np.diff(scores[order, -1], prepend=np.nan, append=np.nan) == 0
+    tied = same[:-1] | same[1:]
+    at = np.sort(order[tied])
+    order[tied] = at[np.lexsort(scores[at].T)]
+    return order

@@ -1,15 +1,27 @@
 """Means and quadrant shares over voices, with 95% intervals."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import special
 
-from stereometer.analysis.copies import Numbers
 from stereometer.analysis.intervals import Z95, wilson
+from stereometer.analysis.numbering import (
+    Numbers,
+    cell_numbers,
+    codes,
+    distinct,
+    firsts,
+    paired,
+    ranks,
+    within,
+)
 from stereometer.analysis.threads import (
-    effective_voices,
+    Floats,
+    effective_voices_of_each,
     in_largest_thread,
     largest_thread,
     thread_numbers,
@@ -33,17 +45,20 @@ def estimate(statements: pd.DataFrame) -> pd.DataFrame:
 
 def means_by(statements: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
     """A row for each axis and each combination of `keys`, with the columns of `estimates`."""
-    heard = voice_means(statements, keys)
-    cells = heard.groupby(list(keys))
-    sums, cell = (
-        cells[["statements", "anonymous", "posts"]].sum(),
-        np.asarray(cells.ngroup(), np.int64),
+    cells = cell_numbers(statements, keys)
+    voice = ranks(within(cells, codes(statements["voice"])))
+    heard, cell = _heard(statements, cells, voice), cells[firsts(voice)]
+    said, anonymous, posts = (
+        np.bincount(cell, heard[name]).astype(np.int64)
+        for name in ("statements", "anonymous", "posts")
     )
-    counts = sums.assign(voices=np.bincount(cell), anonymous=sums["anonymous"] / sums["posts"])
-    counts = counts.reset_index()
+    counts = statements[list(keys)].iloc[firsts(cells)].reset_index(drop=True)
+    counts = counts.assign(voices=np.bincount(cell), statements=said, anonymous=anonymous / posts)
+    scores = [heard[axis] for axis in AXES]
+    effective = effective_voices_of_each(scores, cell, heard["thread"])
     tables = [
-        counts.assign(axis=axis).join(_describe(heard[axis], cell, heard["thread"]))
-        for axis in AXES
+        counts.assign(axis=axis).join(_describe(each, cell, worth))
+        for axis, each, worth in zip(AXES, scores, effective, strict=True)
     ]
     columns = ["axis", "mean", "low", "high", "voices", "statements", "sd", "kurtosis"]
     columns += ["anonymous", "effective_voices"]
@@ -55,19 +70,26 @@ def voice_means(statements: pd.DataFrame, keys: Sequence[str] = ()) -> pd.DataFr
 
     Its `thread` is a number for the largest that it spoke in, or -1.
     """
-    grouped = statements.groupby([*keys, "voice"])
-    heard = grouped[list(AXES)].mean().reset_index()
-    voice = np.asarray(grouped.ngroup(), np.int64)
-    new_post = ~pd.Index(voice << 32 | pd.factorize(statements["post_id"])[0]).duplicated()
-    anonymous = new_post & statements["author"].isna().to_numpy()
-    counted = {"statements": voice, "posts": voice[new_post], "anonymous": voice[anonymous]}
-    for name, voices in counted.items():
-        heard[name] = np.bincount(voices, minlength=len(heard))
-    if not _has_threads(statements):
-        return heard.assign(thread=-1)
-    cell = statements.groupby(list(keys)).ngroup() if keys else np.zeros(len(statements))
-    thread = thread_numbers(cell, statements["thread"])
-    return heard.assign(thread=largest_thread(voice, thread, thread_sizes(voice, thread)))
+    cell = cell_numbers(statements, keys)
+    voice = ranks(paired(cell, codes(statements["voice"], sort=True)))
+    names = statements[[*keys, "voice"]].iloc[firsts(voice)].reset_index(drop=True)
+    return names.assign(**_heard(statements, cell, voice))
+
+
+def _heard(statements: pd.DataFrame, cell: Numbers, voice: Numbers) -> dict[str, NDArray[Any]]:
+    """The figures of `voice_means`. Here voices are numbered from 0, and each is in one cell."""
+    said, post = np.bincount(voice), codes(statements["post_id"])
+    anonymous = statements["author"].isna().to_numpy()
+    found = {axis: np.bincount(voice, statements[axis]) / said for axis in AXES} | {
+        "statements": said,
+        "posts": distinct(voice, post),
+        "anonymous": distinct(voice[anonymous], post[anonymous], len(said)),
+        "thread": np.full(len(said), -1),
+    }
+    if _has_threads(statements):
+        thread = thread_numbers(cell, statements["thread"])
+        found["thread"] = largest_thread(voice, thread, thread_sizes(voice, thread))
+    return found
 
 
 def largest_threads(statements: pd.DataFrame) -> pd.DataFrame:
@@ -95,7 +117,7 @@ def quadrants(statements: pd.DataFrame) -> pd.DataFrame:
     )
     cells = inside.groupby(KEYS)
     counts, cell = cells.sum().reset_index(), cells.ngroup()
-    effective = [effective_voices(inside[name], cell, heard["thread"]) for name in QUADRANTS]
+    effective = effective_voices_of_each([inside[q] for q in QUADRANTS], cell, heard["thread"])
     table = counts.melt(KEYS, var_name="quadrant", value_name="voices", ignore_index=False)
     table = table.sort_index(kind="stable").reset_index(drop=True)
     total = table.groupby(KEYS)["voices"].transform("sum")
@@ -114,17 +136,15 @@ def _with_whole_groups(statements: pd.DataFrame) -> pd.DataFrame:
 
 
 @np.errstate(invalid="ignore", divide="ignore")
-def _describe(scores: pd.Series, cell: Numbers, thread: pd.Series) -> pd.DataFrame:
-    n = np.bincount(cell)
-    # pandas' sums are exact enough to give scores that are all the same no spread.
-    cells = pd.CategoricalIndex(pd.Categorical.from_codes(cell, pd.RangeIndex(len(n))))
-    grouped = scores.groupby(cells, observed=False)
-    mean, sd = grouped.mean().to_numpy(float), grouped.std().to_numpy(float)
-    deviation = scores.to_numpy(float) - mean[cell]
+def _describe(scores: Floats, cell: Numbers, effective: Floats) -> pd.DataFrame:
+    n, origin = np.bincount(cell), scores[firsts(cell)]
+    # Measured from one of them, scores that are all the same have no spread at all.
+    mean = origin + np.bincount(cell, scores - origin[cell]) / n
+    deviation = scores - mean[cell]
     square = deviation**2
     m2, m3, m4 = (np.bincount(cell, each) / n for each in (square, square * deviation, square**2))
+    sd = np.sqrt(m2 * n / (n - 1))
     m2 = np.where(m2 > 1e-18, m2, np.nan)
-    effective = effective_voices(scores, cell, thread)
     error, t = sd / np.sqrt(effective), special.stdtrit(n - 1, 0.975)
     # Student's interval falls short on the side of the long tail. That side alone is extended,
     # by the first term of the Edgeworth expansion of t.

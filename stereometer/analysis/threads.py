@@ -6,14 +6,24 @@ averaged over all plausible answers, weighted by how well each fits: a Bayesian 
 model, worked out on a grid.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
-from stereometer.analysis.copies import Numbers
+from stereometer.analysis.numbering import (
+    Numbers,
+    by_appearance,
+    codes,
+    distinct,
+    firsts,
+    paired,
+    ranks,
+    within,
+)
 from stereometer.analysis.voices import voices
 
 Floats = NDArray[np.float64]
@@ -29,14 +39,13 @@ _LEAST_BURST = 10
 
 def thread_numbers(cell: ArrayLike, thread: pd.Series) -> Numbers:
     """A number for each thread of each cell, by first appearance. It is -1 outside any thread."""
-    code = pd.factorize(thread)[0]
-    return np.where(code < 0, -1, pd.factorize(np.asarray(cell, np.int64) << 32 | code + 1)[0])
+    code = codes(thread)
+    return np.where(code < 0, -1, by_appearance(within(np.asarray(cell, np.int64), code + 1)))
 
 
 def thread_sizes(voice: Numbers, thread: Numbers) -> Numbers:
     """For each statement, the voices in its thread. It is 0 outside any."""
-    pairs = pd.unique(voice.astype(np.int64) << 32 | thread + 1)
-    sizes = np.bincount(pairs & 0xFFFFFFFF, minlength=1)
+    sizes = distinct(thread + 1, voice, 1)
     sizes[0] = 0
     return sizes[thread + 1]
 
@@ -70,46 +79,61 @@ def effective_voices(scores: ArrayLike, cell: ArrayLike, thread: ArrayLike) -> F
 
     There is one score for each voice. Cells are numbered from 0, and a thread below 0 is none.
     """
-    scores, cell, thread = np.asarray(scores, float), np.asarray(cell), np.asarray(thread)
-    found = np.bincount(cell).astype(float)
-    alone = -1 - np.arange(len(cell))
-    unit = pd.factorize(np.where(thread < 0, alone, cell.astype(np.int64) << 32 | thread))[0]
-    size = np.bincount(unit)
-    shared = np.bincount(cell, size[unit] > 1) > 0
-    if shared.all() and len(cell):
-        return _effective(scores, cell, unit)
-    if shared.any():
-        kept, place = shared[cell], np.cumsum(shared) - 1
-        found[shared] = _effective(scores[kept], place[cell[kept]], pd.factorize(unit[kept])[0])
+    [found] = effective_voices_of_each([scores], cell, thread)
     return found
 
 
-def _effective(scores: Floats, cell: Numbers, unit: Numbers) -> Floats:
-    n, size = np.bincount(cell), np.bincount(unit)
-    apart = scores - (np.bincount(cell, scores) / n)[cell]
-    tone = np.bincount(unit, apart) / size
-    total, within = (np.bincount(cell, each**2) for each in (apart, apart - tone[unit]))
-    # Threads whose voices all say the same would lie beyond the grid.
-    shared = np.bincount(cell, 1 - 1 / size[unit])
-    within = np.maximum(within, total * shared / (n - 1) / (1 + _TONES[-1] ** 2))
-    # Threads of one size weigh alike, so a cell needs only a row for each size.
-    owner = np.empty(len(size), np.int64)
+def effective_voices_of_each(
+    scores: Sequence[ArrayLike], cell: ArrayLike, thread: ArrayLike
+) -> list[Floats]:
+    """The same, for several scores of the same voices."""
+    cell, thread = np.asarray(cell, np.int64), np.asarray(thread, np.int64)
+    n, inside = np.bincount(cell), thread >= 0
+    found = [n.astype(float) for _ in scores]
+    if not inside.any():
+        return found
+    unit = ranks(within(cell, np.where(inside, thread, thread.max() + np.cumsum(~inside))))
+    size = np.bincount(unit)
+    owner = np.empty_like(size)
     owner[unit] = cell
-    kinds, kind = np.unique(owner << 32 | size, return_inverse=True)
-    count, first, second = (np.bincount(kind, tone**power)[:, None] for power in range(3))
-    starts, sizes = np.searchsorted(kinds >> 32, np.arange(len(n))), kinds[:, None] & 0xFFFFFFFF
+    # Threads of one size weigh alike, so a cell needs only a row for each size.
+    kind = ranks(paired(owner, size))
+    kinds = firsts(kind)
+    starts, sizes = firsts(owner[kinds]), size[kinds, None]
+    shared = n - np.bincount(owner)
+    for effective, each in zip(found, scores, strict=True):
+        each = np.asarray(each, float)
+        apart = each - (np.bincount(cell, each) / n)[cell]
+        tone = np.bincount(unit, apart) / size
+        total, own = (
+            np.bincount(cell, off**2).astype(float) for off in (apart, apart - tone[unit])
+        )
+        # Threads whose voices all say the same would lie beyond the grid.
+        least = total * shared / np.maximum(n - 1, 1) / (1 + _TONES[-1] ** 2)
+        sums = [np.bincount(kind, power)[:, None] for power in (None, tone, tone**2)]
+        worth = _effective(n, total, np.maximum(own, least), starts, sizes, sums)
+        effective[shared > 0] = worth[shared > 0]
+    return found
 
+
+def _effective(
+    n: Numbers, total: Floats, own: Floats, starts: Numbers, sizes: Numbers, tones: list[Any]
+) -> Floats:
+    """From each cell's voices and sums of squares, and where its rows start in the last two.
+
+    Those have a row for each size of thread, with the count, sum and sum of squares of its tones.
+    """
     # Axes: cell, standard deviation between threads.
     swell = 1 + sizes * _TONES**2
     weight, pull, misfit, log_swell = (
         np.add.reduceat(each, starts)
         for each in (
-            *(sizes / swell * sums for sums in (count, first, second)),
-            count * np.log(swell),
+            *(sizes / swell * sums for sums in tones),
+            tones[0] * np.log(swell),
         )
     )
     varied = (total > 1e-18)[:, None]
-    left = (within[:, None] + misfit - pull**2 / weight) / np.where(varied, total[:, None], 1)
+    left = (own[:, None] + misfit - pull**2 / weight) / np.where(varied, total[:, None], 1)
     left = np.where(varied, np.maximum(left, 1e-12), 1)
     log_likelihood = -(log_swell + np.log(weight) + (n[:, None] - 1) * np.log(left)) / 2
     chances = special.softmax(_LOG_PRIOR + log_likelihood * varied, axis=1)

@@ -3,7 +3,17 @@
 import numpy as np
 import pandas as pd
 
-from stereometer.analysis.copies import Numbers, copy_sets
+from stereometer.analysis.copies import copy_sets
+from stereometer.analysis.numbering import (
+    Numbers,
+    by_appearance,
+    codes,
+    distinct,
+    firsts,
+    paired,
+    ranks,
+    stable_order,
+)
 from stereometer.records import AXES
 
 
@@ -21,49 +31,33 @@ def voices(statements: pd.DataFrame) -> Numbers:
 
 def trace_voices(statements: pd.DataFrame) -> pd.DataFrame:
     """Each statement's `voice`, its set of `copies`, and how many `accounts` posted those."""
-    period, name = (_ranks(statements[column]) for column in ("period", "post_id"))
-    time = statements["created_at"].astype("int64").to_numpy()
-    order = np.lexsort((name, time, period))
-    post = np.empty_like(order)
-    post[order] = _pairs(period[order], name[order])
-    first = order[_firsts(post[order])]
-    sizes = np.bincount(post)
+    period, name, stance = (
+        codes(statements[column], sort=True) for column in ("period", "post_id", "stance")
+    )
+    order = np.lexsort((name, statements["created_at"].astype("int64").to_numpy()))
+    order = order[stable_order(period[order])]
+    lined, post = by_appearance(paired(period, name)[order]), np.empty_like(order)
+    post[order] = lined
+    first, sizes = order[firsts(lined)], np.bincount(post)
     scores = np.column_stack([np.bincount(post, statements[axis]) / sizes for axis in AXES])
 
-    author = pd.factorize(statements["author"])[0][first]
-    account = _pairs(period[first], np.where(author < 0, len(post) + post[first], author))
+    period, author = period[first], codes(statements["author"])[first]
+    alone = author.max(initial=0) + 1 + np.arange(len(first))
+    account = ranks(paired(period, np.where(author < 0, alone, author)))
     # Posts are compared only within a block, so a sentence never meets its quotation or denial.
-    blocks = _pairs(period[first], _ranks(statements["stance"])[first])
-    copies = pd.factorize(copy_sets(statements["fingerprint"].iloc[first], blocks, scores))[0]
+    blocks = ranks(paired(period, stance[first] + 1))
+    prints, copies = statements["fingerprint"], len(first) + np.arange(len(first))
+    known = np.flatnonzero(prints.notna().to_numpy()[first])
+    copies[known] = copy_sets(prints.take(first[known]), blocks[known], scores.take(known, axis=0))
+    copies = by_appearance(copies)
     # Only a text that stands twice can have two accounts.
     accounts, twice = np.ones_like(copies), np.bincount(copies)[copies] > 1
-    repeated = copies[twice]
-    accounts[twice] = np.bincount(repeated[_firsts(_pairs(repeated, account[twice]))])[repeated]
-    voice = _pairs(account[_firsts(copies)][copies], (accounts > 1).astype(np.int64))
+    accounts[twice] = distinct(copies[twice], account[twice])[copies[twice]]
+    voice = by_appearance(2 * account[firsts(copies)][copies] + (accounts > 1))
     found = {"voice": voice[post], "copies": copies[post], "accounts": accounts[post]}
-    return pd.DataFrame(found, index=statements.index)
+    return pd.DataFrame(found, index=statements.index, copy=False)
 
 
 def speakers(statements: pd.DataFrame) -> pd.Series:
     """Each statement's author. A post with none stands for one."""
     return statements["author"].astype("str").fillna("post " + statements["post_id"].astype("str"))
-
-
-def _ranks(column: pd.Series) -> Numbers:
-    """Small numbers, in the order of the values."""
-    if column.dtype.kind == "i" and column.between(0, 2**30).all():
-        return np.asarray(column, np.int64)
-    return pd.factorize(column, sort=True)[0]
-
-
-def _pairs(first: Numbers, second: Numbers) -> Numbers:
-    """A number for each distinct pair, by first appearance."""
-    keys = first * (second.max(initial=0) + 1) + second
-    steps = np.diff(keys, prepend=keys[:1])
-    # Counting is several times faster than hashing.
-    return np.cumsum(steps > 0) if (steps >= 0).all() else pd.factorize(keys)[0]
-
-
-def _firsts(numbers: Numbers) -> Numbers:
-    """Where each number first appears, if they are numbered in that order."""
-    return np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))

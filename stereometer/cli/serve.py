@@ -1,3 +1,4 @@
+import gc
 import webbrowser
 from pathlib import Path
 from threading import Thread
@@ -32,4 +33,6 @@ def serve(
     if not no_browser:
         # Some browsers do not return until they are closed.
         Thread(target=webbrowser.open, args=[server.address_for_once()], daemon=True).start()
+    # Or the collector would go through every imported library, in the middle of many a page.
+    gc.freeze()
     server.run()

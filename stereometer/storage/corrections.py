@@ -144,6 +144,10 @@ def log(db: Db) -> pd.DataFrame:
     return frame(db, query).astype({"position": "Int64", **flags})
 
 
+def any_in_force(db: Db) -> bool:
+    return bool(db.execute("SELECT 1 FROM corrected LIMIT 1").fetchall())
+
+
 def in_force(db: Db, criteria: Criteria, *, by: str | None = None) -> pd.DataFrame:
     """A row for each correction whose candidate is selected, before or after it.
 

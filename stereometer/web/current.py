@@ -36,6 +36,7 @@ class Visit:
     notices: deque[Notice] = field(default_factory=lambda: deque(maxlen=_MOST_NOTICES))
     # The user has been told that posts can be abusive, and chose to see them.
     is_warned: bool = False
+    study: "stereometer.Study | None" = None
 
 
 def visit() -> Visit:
@@ -54,10 +55,10 @@ def has_study() -> bool:
 def study() -> "stereometer.Study":
     if not has_study():
         raise NoStudy(f"There is no study in {folder()} yet.")
-    if "study" not in g:
-        g.study = stereometer.Study(folder())
-    opened: stereometer.Study = g.study
-    return opened
+    # It holds only its path, and opens the study afresh for each operation.
+    own = visit()
+    own.study = own.study or stereometer.Study(folder())
+    return own.study
 
 
 def command(*words: str) -> str:

@@ -251,9 +251,9 @@ def test_the_fingerprints_that_are_not_held_never_change_the_copies(seed):
     needed[:100] |= bear_on_copies(prints[:100], np.ones(100, bool))
     chosen, scores = random.random(150) < 0.7, random.choice([0, 0.1, 0.5], (150, 2))
     every = pd.Series([each.tobytes() for each in prints], dtype=object)
-    sets = [
-        pd.factorize(copy_sets(each[chosen], np.zeros(chosen.sum(), np.int64), scores[chosen]))[0]
-        for each in (every, every.where(needed, None))
-    ]
+    sets = [np.arange(150, 300), np.arange(150, 300)]
+    for each, known in zip(sets, (chosen, chosen & needed), strict=True):
+        each[known] = copy_sets(every[known], np.zeros(known.sum(), np.int64), scores[known])
+    sets = [pd.factorize(each)[0] for each in sets]
     assert sets[0].tolist() == sets[1].tolist()
     assert not needed.all()

@@ -1,6 +1,7 @@
 """A selection's means, by the same functions that make the stored ones."""
 
 import os
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -9,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from stereometer.analysis.estimates import KEYS, means_by
+from stereometer.analysis.numbering import cell_numbers, firsts
 from stereometer.analysis.uncorrected import COLUMNS, beside, with_counts
 from stereometer.analysis.voices import voices
 from stereometer.jobs.explore import held
@@ -20,7 +22,7 @@ from stereometer.storage import corrections
 # Larger batches outgrow the processor's cache. Smaller ones spend their time in pandas' overhead.
 _BATCH_STATEMENTS = 100_000
 _THREADS = min(os.cpu_count() or 1, 4)
-_NEEDED = ["created_at", "post", "author", "thread", "stance", "fingerprint", *AXES]
+_NEEDED = ["created_at", "post", "author_number", "thread_number", "stance", "fingerprint", *AXES]
 
 # Each group's, so that a new post or another choice of groups leaves the others alone.
 _MEANS = Memory[pd.DataFrame](300_000, lambda table: len(table) + 200)
@@ -48,6 +50,8 @@ def uncorrected(
             criteria = replace(scope.criteria, groups=scope.names)
             return corrections.in_force(db, criteria, by=by or None)
 
+    if not scope.holdings.is_corrected:
+        return pd.DataFrame(columns=COLUMNS)
     made = _CORRECTIONS.get((*map(scope.key_of, scope.names), by), scope.versions(), read)
     if made.empty:
         return pd.DataFrame(columns=COLUMNS)
@@ -66,8 +70,10 @@ def _means(scope: Scope, *, periods: bool, terms: bool, by: str) -> pd.DataFrame
         missing = sorted({kind for (_, kind), part in parts.items() if part is None})
         columns = [*_NEEDED, *keys, *["term"] * terms]
         rows = held.by_group(replace(scope, groups=tuple(stale)), by=by, columns=columns)
+        sizes = {group: len(each.at) for group, each in rows.items()}
+        batches = [{g: rows[g] for g in its} for its in held.batches(sizes, _BATCH_STATEMENTS)]
         with ThreadPoolExecutor(_THREADS) as pool:
-            for made in pool.map(partial(_of_batch, keys, missing), _batches(rows)):
+            for made in pool.map(partial(_of_batch, keys, missing), batches):
                 for slot, part in made.items():
                     parts[slot] = part
                     _MEANS.keep(slots[slot], part, versions[slot[0]])
@@ -84,35 +90,33 @@ def _means(scope: Scope, *, periods: bool, terms: bool, by: str) -> pd.DataFrame
 
 def with_voices(rows: pd.DataFrame, *keys: str) -> pd.DataFrame:
     """Held statements, with the `voice` and `cell` that each has among those with its keys."""
-    cell = rows.groupby(["group", *keys], dropna=False, observed=True).ngroup()
-    # Numbers are sorted and grouped many times faster.
-    coded = rows.assign(period=cell, post_id=rows["post"])
-    return rows.assign(cell=cell, voice=voices(coded) if len(rows) else 0)
+    coded = _coded(rows, keys)
+    return rows.assign(cell=coded["cell"], voice=coded["voice"])
 
 
-def _batches(rows: dict[str, pd.DataFrame]) -> list[dict[str, pd.DataFrame]]:
-    """Of whole groups, the largest first."""
-    batches: list[dict[str, pd.DataFrame]] = [{}]
-    for group in sorted(rows, key=lambda group: -len(rows[group])):
-        if sum(map(len, batches[-1].values())) >= _BATCH_STATEMENTS:
-            batches.append({})
-        batches[-1][group] = rows[group]
-    return batches
+def _coded(rows: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
+    """The same, with numbers for names, since they are sorted and grouped many times faster."""
+    numbers = {name: rows[f"{name}_number"].to_numpy() for name in ("author", "thread")}
+    named = {
+        name: pd.Categorical.from_codes(its, pd.RangeIndex(its.max(initial=0) + 1), validate=False)
+        for name, its in numbers.items()
+    }
+    cell = cell_numbers(rows, ["group", *keys])
+    coded = rows.assign(cell=cell, period=cell, post_id=rows["post"], **named)
+    return coded.assign(voice=voices(coded) if len(rows) else 0)
 
 
 def _of_batch(
-    keys: list[str], kinds: list[bool], batch: dict[str, pd.DataFrame]
+    keys: list[str], kinds: list[bool], batch: dict[str, held.Picked]
 ) -> dict[tuple[str, bool], pd.DataFrame]:
     """By group, and by whether the rows are of its terms."""
-    rows = with_voices(held.joined(batch), *keys)
-    lean = rows[["cell", "voice", "author", "thread", *AXES]].assign(post_id=rows["post"])
-    first = np.empty(int(rows["cell"].to_numpy().max(initial=-1)) + 1, int)
-    first[rows["cell"]] = np.arange(len(rows))
+    rows = held.joined(batch)
+    lean = _coded(rows, keys)
+    first = firsts(lean["cell"].to_numpy())
     names, made = rows[keys].iloc[first].astype("str"), dict[tuple[str, bool], pd.DataFrame]()
     owners = rows["group"].cat.codes.to_numpy()[first]
     for of_terms in kinds:
-        split = lean.assign(term=rows["term"]) if of_terms else lean
-        found = means_by(split, ["cell", "term"][: 1 + of_terms])
+        found = means_by(lean, ["cell", "term"][: 1 + of_terms])
         cell = found.pop("cell").to_numpy(int)
         found = found.assign(**{key: names[key].array[cell] for key in keys})
         found["term"] = found["term"].astype("str") if of_terms else ""

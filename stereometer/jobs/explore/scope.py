@@ -17,7 +17,7 @@ from stereometer.records.archives import Unread
 from stereometer.records.attributes import SOURCE, Condition, Where
 from stereometer.records.series import Slice
 from stereometer.reports.spans import TimeSpan
-from stereometer.storage import browsing, gaps, inputs, instruments, meta, summaries
+from stereometer.storage import browsing, corrections, gaps, inputs, instruments, meta, summaries
 from stereometer.storage.statements import Criteria
 
 _MOST_VALUES = 200
@@ -39,6 +39,7 @@ class Holdings:
     unread: list[Unread]
     # By source. One that is still open ends with time.
     gaps: dict[str, list[tuple[datetime, datetime]]]
+    is_corrected: bool
 
 
 _HOLDINGS = Memory[Holdings](4)
@@ -193,6 +194,7 @@ def _holdings(folder: StudyFolder) -> Holdings:
             summaries.frozen(db),
             inputs.unread(db, folder.terms),
             gaps.unfilled(db, now=Period.parse(ALL).end),
+            corrections.any_in_force(db),
         )
 
 
