@@ -50,7 +50,7 @@ def held_out(data: Path) -> list[tuple[str, str]]:
     """The training corpora's posts that hold a test or development case, or a sentence of one."""
     older = HERE.parent / "labels"
     held = [row for row in rows(older / "filter.csv") if row["split"] == "test"]
-    for path in (older / "statements.csv", LABELS / "test-first.csv", LABELS / "dev.csv"):
+    for path in (older / "statements.csv", LABELS / "test-first.csv", *LABELS.glob("dev*.csv")):
         held += rows(path)
     places = [(row["corpus"], row["post_id"], int(row["start"])) for row in held]
     sentences = {sentence(texts(data, corpus)[id], start) for corpus, id, start in places}
