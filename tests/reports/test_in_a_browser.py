@@ -71,7 +71,7 @@ def test_the_dates_of_a_short_trend_stand_under_their_points(visit, tmp_path):
     assert middles == pytest.approx([band["x"], band["x"] + band["width"]], abs=2)
 
 
-def test_a_figure_is_saved_as_svg_and_its_data_as_csv(visit, reported, last_week):
+def test_a_figure_is_saved_as_svg_and_its_data_as_csv(visit, folder, last_week):
     page = visit(last_week)
     figure = page.locator(".overview figure")
     svg = ElementTree.parse(save(page, figure, "SVG")).getroot()
@@ -80,9 +80,9 @@ def test_a_figure_is_saved_as_svg_and_its_data_as_csv(visit, reported, last_week
     assert "Farmers" not in texts
 
     saved = pd.read_csv(save(page, figure, "CSV"), index_col="name")
-    estimates = table(reported, "estimates", now=NOW).query("term == '' and axis == 'warmth'")
+    estimates = table(folder, "estimates", now=NOW).query("term == '' and axis == 'warmth'")
     nurses = estimates[estimates["group"] == "nurses"].set_index("period")
-    baseline = table(reported, "alerts", now=NOW).query("axis == 'warmth'")["before"].item()
+    baseline = table(folder, "alerts", now=NOW).query("axis == 'warmth'")["before"].item()
     shown = saved.loc["Nurses", ["warmth", "warmth_low", "warmth_high", "warmth_before"]]
     expected = [*nurses.loc["2024-W07", ["mean", "low", "high"]], baseline]
     assert list(shown) == pytest.approx(expected)
@@ -149,10 +149,10 @@ def test_a_group_on_the_index_leads_to_its_section(visit, reported, last_week):
     assert "2024-W07.html#" in page.url
 
 
-def test_the_themes_are_saved_with_their_words_and_shares(visit, reported, last_week):
+def test_the_themes_are_saved_with_their_words_and_shares(visit, folder, last_week):
     page = visit(last_week)
     saved = pd.read_csv(save(page, page.locator("figure[data-name$='themes-nurses']"), "CSV"))
-    stored = table(reported, "clusters", now=NOW)
+    stored = table(folder, "clusters", now=NOW)
     stored = stored.query("period == '2024-W07' and group == 'nurses' and term == ''")
     themes = saved.query("row == 'theme'")
     assert list(themes["words"]) == list(stored["words"])
