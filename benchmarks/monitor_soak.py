@@ -1,6 +1,6 @@
 """Hold a rate of unfiltered traffic: does the monitor's lag grow, and does its memory?
 
-    python -m benchmarks.monitor_soak [DATA] [--rate 5000] [--seconds 600]
+    python -m benchmarks.monitor_soak [DATA] [--rate 5000] [--seconds 600] [--pattern general]
 
 A local Jetstream server sends real Reddit texts, cut to Bluesky's length, to `stereometer run` with
 the default groups. The baseline is a bare client that only decodes the same frames.
@@ -149,6 +149,7 @@ def main():
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
     parser.add_argument("--rate", type=int, default=5000, help="posts a second")
     parser.add_argument("--seconds", type=int, default=600, help="40 or more")
+    parser.add_argument("--pattern", default="general")
     args = parser.parse_args()
     texts = read_texts(args.data)
     bare = bare_cpu_per_post(texts, rate=args.rate)
@@ -156,7 +157,8 @@ def main():
     with tempfile.TemporaryDirectory() as place, Jetstream(traffic) as server:
         study = LiveStudy(Path(place))
         study.settings["groups"] = {
-            name: group.model_dump(exclude_none=True) for name, group in default_groups().items()
+            name: group.model_dump(exclude_none=True) | {"pattern": args.pattern}
+            for name, group in default_groups().items()
         }
         samples = soak(study.source("bluesky", server.urls[2]), traffic)
         [(stored,)] = study.rows("SELECT count(*) FROM posts")
