@@ -37,6 +37,12 @@ WhereOption = Annotated[
         metavar="NAME=VALUE", help="Only posts with this value of an attribute. Repeatable."
     ),
 ]
+FromOption = Annotated[
+    str | None, typer.Option("--from", metavar="DATE", help="A range's first day or period.")
+]
+ToOption = Annotated[
+    str | None, typer.Option("--to", metavar="DATE", help="A range's last day or period.")
+]
 StudyOption = Annotated[Path, typer.Option("--study", metavar="DIR", help="The study's folder.")]
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 import stereometer
-from stereometer.cli.app import StudyOption, WhereOption, app
+from stereometer.cli.app import FromOption, StudyOption, ToOption, WhereOption, app
 from stereometer.cli.progress import progress_bar
 
 
@@ -14,12 +14,8 @@ def report(
         str | None, typer.Option(metavar="ID", help="A period, such as 2013-W20 or 2013-Q2.")
     ] = None,
     all: Annotated[bool, typer.Option("--all", help="A page for every period with posts.")] = False,
-    start: Annotated[
-        str | None, typer.Option("--from", metavar="DATE", help="A range's first day or period.")
-    ] = None,
-    end: Annotated[
-        str | None, typer.Option("--to", metavar="DATE", help="A range's last day or period.")
-    ] = None,
+    start: FromOption = None,
+    end: ToOption = None,
     compare: Annotated[
         tuple[str, str] | None,
         typer.Option(

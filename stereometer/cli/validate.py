@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import stereometer
-from stereometer.cli.app import StudyOption, WhereOption, app, console
+from stereometer.cli.app import FromOption, StudyOption, ToOption, WhereOption, app, console
 
 validate = typer.Typer(
     help="Check the filter and the scores against your own coders: draw, read, adjust.",
@@ -59,12 +59,8 @@ def read(
 
 @validate.command()
 def adjust(
-    start: Annotated[
-        str | None, typer.Option("--from", metavar="DATE", help="A range's first day or period.")
-    ] = None,
-    end: Annotated[
-        str | None, typer.Option("--to", metavar="DATE", help="A range's last day or period.")
-    ] = None,
+    start: FromOption = None,
+    end: ToOption = None,
     by: Annotated[
         str | None, typer.Option(metavar="NAME", help="Split by period, or by an attribute.")
     ] = None,

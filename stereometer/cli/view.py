@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import stereometer
-from stereometer.cli.app import StudyOption, WhereOption, app, console
+from stereometer.cli.app import FromOption, StudyOption, ToOption, WhereOption, app, console
 
 _FILTERS = ("start", "end", "source", "groups", "terms", "where", "stances", "aspects")
 
@@ -25,12 +25,8 @@ def view(
             help="map, trends, themes, terms, attributes, alerts, history, compare or statements.",
         ),
     ],
-    start: Annotated[
-        str | None, typer.Option("--from", metavar="DATE", help="The first day or period.")
-    ] = None,
-    end: Annotated[
-        str | None, typer.Option("--to", metavar="DATE", help="The last day or period.")
-    ] = None,
+    start: FromOption = None,
+    end: ToOption = None,
     source: Annotated[
         str | None, typer.Option(metavar="NAME", help="By default, the one with the most posts.")
     ] = None,

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from stereometer.reports import figures, opening, plainly
+from stereometer.reports import comparisons, figures, headlines, plainly
 from stereometer.reports.chapters import Chapter
 from stereometer.reports.charts import Chart, bars
 from stereometer.reports.charts.lettering import shorten, text_width
@@ -36,11 +36,11 @@ def brief_page(chapters: Sequence[Chapter], *, group: str = "", **context: Any) 
             chapters, key=lambda chapter: -min(g.voices for g in chapter.results.groups)
         )
         first, said = chapters[0], plainly.of_comparison
-        headline = opening.comparison_headline(first.results, first.differences)
+        headline = comparisons.comparison_headline(first.results, first.differences)
         headline += f" ({first.results.source})" * (len(chapters) > 1)
     else:
-        chapters = [Chapter(each) for each in opening.by_news(shown)]
-        headline, said = opening.headline(shown), partial(plainly.of_span, group=group)
+        chapters = [Chapter(each) for each in headlines.by_news(shown)]
+        headline, said = headlines.headline(shown), partial(plainly.of_span, group=group)
     lines = []
     for place, chapter in enumerate(chapters):
         for line in [*said(chapter), *plainly.cautions(chapter.results)]:

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from stereometer.reports import figures, opening
+from stereometer.reports import caveats, comparisons, figures, headlines, movements, opening
 from stereometer.reports.charts import Chart, csv_link
 from stereometer.reports.charts.maps import FEW, theme_colours
 from stereometer.reports.methods import methods
@@ -96,7 +96,11 @@ def _page(
         "chapters": chapters,
         "generated": any(chapter.results.is_generated for chapter in chapters),
         "span": hull([each.results.span for each in chapters]) if chapters else None,
+        "caveats": caveats,
+        "headlines": headlines,
+        "movements": movements,
         "opening": opening,
+        "comparisons": comparisons,
         "kinds": KINDS,
         "passing": PASSING,
         "methods": methods,

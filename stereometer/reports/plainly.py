@@ -8,7 +8,7 @@ import pandas as pd
 
 from stereometer.records import AXES
 from stereometer.records.axes import PRIMARY
-from stereometer.reports import opening, remarks
+from stereometer.reports import caveats, comparisons, headlines, movements, opening, remarks
 from stereometer.reports.chapters import Chapter
 from stereometer.reports.results import PASSING, GroupResult, Row, SourceResults
 from stereometer.reports.spans import during, in_words
@@ -87,7 +87,7 @@ def foremost(results: SourceResults) -> list[GroupResult]:
 
 
 def cautions(results: SourceResults) -> Iterator[Line]:
-    for warning in opening.warnings(results):
+    for warning in caveats.warnings(results):
         yield Line("sure", 1, warning, yields=2, missed=True)
 
 
@@ -99,11 +99,11 @@ def of_span(chapter: Chapter, *, group: str) -> Iterator[Line]:
         yield Line("what", 0, _calm(results), yields=1)
     for at, event in enumerate(events[:_MOST_EVENTS]):
         if event in lasting:
-            text = opening.still(event, results)
+            text = movements.still(event, results)
         elif event in results.unsettled:
-            text = opening.unsettled(event)
+            text = movements.unsettled(event)
         else:
-            text = _event(event) + opening.fate(results, event)
+            text = _event(event) + movements.fate(results, event)
         yield Line("what", 2 + at if at else 0, text, yields=1, missed=True)
     if rest := events[_MOST_EVENTS:]:
         names = listed(dict.fromkeys(label(event[0]["group"]) for event in rest), 3)
@@ -137,12 +137,12 @@ def of_comparison(chapter: Chapter) -> Iterator[Line]:
             "what",
             0,
             f"On {row['axis']}, {first.label} scored {signed(row['first'])} and {second.label} "
-            f"{signed(row['second'])}. {opening.verdict(row)}",
+            f"{signed(row['second'])}. {comparisons.verdict(row)}",
             yields=2,
             missed=True,
         )
     yield Line("sure", 0, " ".join([f"{heard}.", *map(_gap, chapter.differences)]))
-    for warning in opening.comparison_warnings(results, chapter.at_one_mix):
+    for warning in caveats.comparison_warnings(results, chapter.at_one_mix):
         yield Line("sure", 1, warning, yields=2, missed=True)
     marked = [
         f"of {side.label}: {_quoted(words)}"
@@ -204,7 +204,7 @@ def _leading(results: SourceResults, group: str) -> list[list[Row]]:
     """The news, unless neither the headline nor the reader is concerned with it."""
     events = _news(results, group)
     return (
-        events if opening.has_news(results) or (events and events[0][0]["group"] == group) else []
+        events if headlines.has_news(results) or (events and events[0][0]["group"] == group) else []
     )
 
 
@@ -215,7 +215,7 @@ def _cause(results: SourceResults, group: str) -> list[Row]:
 
 def _calm(results: SourceResults) -> str:
     if not results.span.period:
-        return opening.calm_range(results)
+        return movements.calm_range(results)
     by_status = {
         status: listed((each.label for each in results.groups if each.status == status), 3)
         for status in ("continuing", "returned")
@@ -239,7 +239,7 @@ def _event(event: Sequence[Row]) -> str:
             f"{count(first['accounts'])} accounts pasted the same text about {who} {when}. Copies "
             "count as one voice, so they barely move the scores."
         )
-    if not (how := opening.comparatives(event)):
+    if not (how := movements.comparatives(event)):
         return f"Opinion on {who} was more divided {when}: voices moved apart on {first['axis']}."
     moves = [shift for shift in event if shift["shape"] != "split"]
     told = listed(
@@ -248,8 +248,8 @@ def _event(event: Sequence[Row]) -> str:
         for shift in moves
     )
     if first["kind"] in PASSING:
-        return f"{opening.passing(event, when=when)}: {told}. That is not counted as a shift."
-    size = opening.size_of(moves[0]["change"], moves[0]["effect"]) or "very small"
+        return f"{movements.passing(event, when=when)}: {told}. That is not counted as a shift."
+    size = comparisons.size_of(moves[0]["change"], moves[0]["effect"]) or "very small"
     pace = "gradual, " * (moves[0]["shape"] == "drift")
     return f"{who} were described as {how} {when}: {told}. That is a {pace}{size} change."
 
@@ -267,7 +267,7 @@ def _of_shift(event: Sequence[Row], results: SourceResults) -> Iterator[Line]:
         f"that chance alone raises about {allowed:g} false {plural(allowed, 'alert')} a year, "
         "over all groups.",
     )
-    if not opening.fate(results, event):
+    if not movements.fate(results, event):
         said = remarks.among(first["summary"], remarks.MAY_PASS, remarks.CONFIRMED)
         yield from (Line("sure", 1, each, missed=True) for each in said)
     yield from _reasons(first)
@@ -308,14 +308,14 @@ def _of_calm(results: SourceResults) -> Iterator[Line]:
         some = f"{len(tested)} of the {len(results.groups)} groups"
         who = listed(each.label for each in tested) if len(tested) < 3 else some
         said = f"{who} could be tested for a shift."
-        if sizes := opening.smallest(tested):
+        if sizes := movements.smallest(tested):
             said += (
                 f" A jump of {sizes} would probably have been seen. A smaller one may be missed."
             )
         yield Line("sure", 0, said)
-        if pooled := opening.pooling(results, tested):
+        if pooled := movements.pooling(results, tested):
             yield Line("sure", 2, pooled)
-    if is_followed(results) and (said := opening.reach(results)):
+    if is_followed(results) and (said := movements.reach(results)):
         yield Line("sure", 1, said)
     if measured := results.measured:
         fewest, most = (count(pick(each.voices for each in measured)) for pick in (min, max))
@@ -363,7 +363,7 @@ def _strongest_theme(group: GroupResult) -> str:
 
 
 def _gap(row: Row) -> str:
-    if opening.is_clear(row):
+    if comparisons.is_clear(row):
         size = _between(row, row["difference"])
         return f"The gap in {row['axis']} is very likely {size} (a 95% interval)."
     most = max(abs(row["low"]), abs(row["high"]))

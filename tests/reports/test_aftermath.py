@@ -9,7 +9,7 @@ import pytest
 from stereometer.jobs.publish.contents import of_period, of_range
 from stereometer.jobs.publish.reports import report
 from stereometer.jobs.refresh.results import refreshed_results
-from stereometer.reports import opening
+from stereometer.reports import headlines, opening
 from stereometer.reports.brief import brief_page
 from stereometer.reports.chapters import Chapter
 from stereometer.reports.spans import TimeSpan
@@ -87,7 +87,7 @@ def test_each_other_kind_of_move_is_told_as_what_it_is(study, kind, headline):
     results = of_period(study, "archive", "2024-W07", {})
     alerts = [each | {"kind": kind} for each in results.alerts if each["group"] == "nurses"]
     results = replace(results, alerts=alerts, fates=[])
-    assert opening.headline([results]) == headline
+    assert headlines.headline([results]) == headline
     page = brief_page([Chapter(results)], title="", private=False, stamp="", links=[])
     assert f"{headline}, in the week of 12 February 2024: warmth fell" in page
     assert "That is not counted as a shift." in page
@@ -99,7 +99,7 @@ def test_a_brief_explains_only_what_its_headline_is_about(study):
     results = of_range(study, "archive", long)
     spikes = [each for each in results.alerts if each["kind"] == "spike"]
     results = replace(results, alerts=spikes, fates=[])
-    assert opening.headline([results]).startswith("Nurses were described more warmly than")
+    assert headlines.headline([results]).startswith("Nurses were described more warmly than")
     brief = partial(brief_page, [Chapter(results)], title="", private=False, stamp="", links=[])
     assert "for one week only" in brief()
     assert re.search(r"The tests covered \d to 6 weeks for 4 groups", brief())

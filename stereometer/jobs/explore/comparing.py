@@ -18,7 +18,7 @@ from stereometer.jobs.explore.themes import with_clauses
 from stereometer.jobs.explore.views import View, groups_of, results_of, view_of
 from stereometer.jobs.publish.comparison import Side
 from stereometer.records.attributes import COMMUNITY
-from stereometer.reports import figures, opening
+from stereometer.reports import caveats, comparisons, figures
 from stereometer.reports.results import Row
 from stereometer.reports.spans import hull
 from stereometer.wording import counted, label
@@ -46,7 +46,7 @@ def of_comparison(first: Scope, second: Scope, now: datetime) -> View:
         groups.append(replace(group, name=side.name, heading=side.name))
         # A side's name says what it is narrowed to.
         own = replace(results_of(scope, now, groups[-1:]), having=())
-        notes += [f"{side.name}: {note}" for note in opening.warnings(own)]
+        notes += [f"{side.name}: {note}" for note in caveats.warnings(own)]
     shown = replace(
         results_of(first, now, groups),
         source=", ".join(dict.fromkeys(scope.source for scope in scopes)),
@@ -70,14 +70,14 @@ def of_comparison(first: Scope, second: Scope, now: datetime) -> View:
         notes.append(
             "The two groups have different patterns, which can make a difference by itself."
         )
-    notes += opening.comparison_warnings(shown, mixed)
-    notes += opening.uncounted(replace(shown, having=first.having + second.having))
+    notes += caveats.comparison_warnings(shown, mixed)
+    notes += caveats.uncounted(replace(shown, having=first.having + second.having))
     differences = table.to_dict("records")
     view = view_of(
         table,
         shown,
         figures.map_plan(shown, "The two sides"),
-        headline=opening.comparison_headline(shown, differences),
+        headline=comparisons.comparison_headline(shown, differences),
         differences=differences,
         at_one_mix=mixed,
         words=words,

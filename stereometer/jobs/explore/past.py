@@ -17,7 +17,7 @@ from stereometer.jobs.explore.scope import Scope
 from stereometer.jobs.explore.themes import with_clauses
 from stereometer.jobs.explore.views import View, groups_of, results_of
 from stereometer.records import AXES
-from stereometer.reports import opening
+from stereometer.reports import caveats
 
 # They hold words, but are never given out once a post behind them has changed.
 _TALKS = Memory[Talk](1_000_000, lambda talk: len(talk.uses) + 100)
@@ -47,7 +47,7 @@ def of_history(scope: Scope, now: datetime) -> View:
     return View(
         pd.DataFrame(rows, columns=["group", "source", "period", *AXES, "traits"]),
         section_charts(found, **about),
-        opening.warnings(shown) + ["This view is of whole groups, not terms."] * bool(scope.terms),
+        caveats.warnings(shown) + ["This view is of whole groups, not terms."] * bool(scope.terms),
         shown,
         {"section": found and partial(render_section, found, config=config, **about)},
     )

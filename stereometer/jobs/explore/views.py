@@ -18,7 +18,7 @@ from stereometer.jobs.publish.splits import MOST_VALUES
 from stereometer.periods import needs_time
 from stereometer.records import AXES
 from stereometer.records.attributes import COMMUNITY, SOURCE
-from stereometer.reports import corrections, figures, opening
+from stereometer.reports import caveats, corrections, figures
 from stereometer.reports.charts import Chart, bars, maps
 from stereometer.reports.charts.style import NARROW
 from stereometer.reports.results import UNTESTED, GroupResult, Row, SourceResults, by_group, places
@@ -220,7 +220,7 @@ def view_of(
         "".join(key[1:]): make(figures.caption(shown, key, title, span))
         for key, make, title, span in plan
     }
-    return View(table, charts, opening.warnings(shown), shown, details)
+    return View(table, charts, caveats.warnings(shown), shown, details)
 
 
 def _whole_span(

@@ -20,7 +20,7 @@ from stereometer.collector.archives.archive import (
 from stereometer.collector.archives.options import ReadOptions
 from stereometer.errors import UsageError
 from stereometer.jobs.folder import StudyFolder
-from stereometer.jobs.ingest.frames import saved
+from stereometer.jobs.ingest.dataframes import saved
 from stereometer.jobs.ingest.instrumenting import adopt
 from stereometer.jobs.ingest.replay_result import InputResult, ReplayResult, State
 from stereometer.jobs.ingest.rescoring import move_posts

@@ -206,9 +206,7 @@ def statements_of(
     by: str = "",
 ) -> pd.DataFrame:
     """With `by`, that attribute is their `value`."""
-    criteria = Criteria(
-        source=source, groups=[group], start=span.start, end=span.end, having=study.having + having
-    )
+    criteria = _criteria(study, source, group, span, having)
     wanted = {} if by in ("", SOURCE) else {"value": by}
     with study.folder.store.read() as db:
         rows = statements.read(db, criteria, sentences=sentences, attributes=wanted)
@@ -225,11 +223,17 @@ def uncorrected_of(
     by: str = "",
 ) -> pd.DataFrame:
     """The means of `statements_of` without their corrections."""
-    criteria = Criteria(
-        source=source, groups=[group], start=span.start, end=span.end, having=study.having + having
-    )
+    criteria = _criteria(study, source, group, span, having)
     found = uncorrected(study.folder, criteria, label=span.id, by=None if by == SOURCE else by)
     return found.assign(value=source) if by == SOURCE else found
+
+
+def _criteria(
+    study: StudyResults, source: str, group: str, span: TimeSpan, having: Where
+) -> Criteria:
+    return Criteria(
+        source=source, groups=[group], start=span.start, end=span.end, having=study.having + having
+    )
 
 
 def summarise_span(
