@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -33,22 +33,28 @@ class Graph:
     def __init__(self, path: Path, *, threads: int | None, batch_tokens: int = 256) -> None:
         """Larger batches fall out of the processor's cache. By default, all cores are used."""
         self._session = _session(path)
+        self._input = self._session.get_inputs()[0].name
         self._threads = threads or os.cpu_count()
         self._batch_tokens = batch_tokens
 
     def run(self, rows: Iterable[Tokens]) -> dict[Tokens, np.ndarray]:
         """For each distinct row, a line of outputs for each of its tokens."""
-        batches = list(self._batches(rows))
+        return self.run_on({row: np.array(row, dtype=np.int64) for row in rows})
+
+    def run_on(self, inputs: Mapping[Tokens, np.ndarray]) -> dict[Tokens, np.ndarray]:
+        """The same, for a graph that goes on from what another made of each row."""
+        batches = list(self._batches(inputs))
         with ThreadPoolExecutor(self._threads) as pool:
-            results = zip(batches, pool.map(self._run, batches), strict=True)
+            found = pool.map(self._run, ([inputs[row] for row in batch] for batch in batches))
+            results = zip(batches, found, strict=True)
             return {row: each for pair in results for row, each in zip(*pair, strict=True)}
 
-    def _run(self, batch: list[Tokens]) -> Any:
-        return self._session.run(None, {"tokens": np.array(batch, dtype=np.int64)})[0]
+    def _run(self, batch: list[np.ndarray]) -> Any:
+        return self._session.run(None, {self._input: np.array(batch)})[0]
 
     def _batches(self, rows: Iterable[Tokens]) -> Iterator[list[Tokens]]:
         by_length = defaultdict(list)
-        for row in set(rows):
+        for row in rows:
             by_length[len(row)].append(row)
         for length, alike in by_length.items():
             size = max(1, self._batch_tokens // length)

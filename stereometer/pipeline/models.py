@@ -10,12 +10,16 @@ from stereometer.errors import StereometerError
 
 SHIPPED = Path(__file__).with_name("weights")
 TOKENIZER_FILE = "tokenizer.json"
-SCORER_FILE, READER_FILE, SCREEN_FILE = "scorer.onnx", "reader.onnx", "screen.onnx"
+SCORER_FILE, SCREEN_FILE = "scorer.onnx", "screen.onnx"
+# The reader's first layers, and the rest.
+READER_FILE, DEEPER_FILE = "reader.onnx", "reader-deeper.onnx"
 SCORER_FILES = (SCORER_FILE, TOKENIZER_FILE)
-READER_FILES = (READER_FILE, SCREEN_FILE, TOKENIZER_FILE)
+READER_FILES = (READER_FILE, DEEPER_FILE, SCREEN_FILE, TOKENIZER_FILE)
 
 # No model reads more of a text than this: about a hundred words.
 MAX_TOKENS = 128
+
+_OTHER_SCORERS = " For a sentence-transformers model, choose the method 'polar'."
 
 _Loaded = TypeVar("_Loaded")
 
@@ -27,7 +31,7 @@ def model_folder(setting: str | None, files: Iterable[str], *, folder: Path) -> 
         if not (model / name).is_file():
             raise StereometerError(
                 f"The model's folder {model} has no {name}. Name a folder made by `stereometer "
-                "model train`. For a sentence-transformers model, choose the method 'polar'."
+                "model train`." + (_OTHER_SCORERS if name == SCORER_FILE else "")
             )
     return model
 

@@ -1,7 +1,6 @@
 """Rebuild the built-in models into a folder. Run again, it carries on where it stopped."""
 
 import json
-import random
 import shutil
 from collections.abc import Callable, Collection
 from functools import partial
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from stereometer.errors import StereometerError
 from stereometer.pipeline import models
+from stereometer.pipeline.reader.reading import Reader
 from stereometer.training import mentions, reader, scorer
 from stereometer.training.composition import Composer
 from stereometer.training.examples import avoiding, load_corpus
@@ -55,22 +55,21 @@ def _build_reader(
     folder: Path, work: Path, cases: list[Excerpt], texts: mentions.Texts, progress: Progress
 ) -> None:
     network = reader.train(
-        reader.lessons_of(cases, reader.windows_of(cases)),
+        reader.lessons_of(cases),
         reader.READER,
         checkpoint=work / "reader.pt",
         progress=partial(progress, "Training the reader"),
     )
+    export(network, folder / models.READER_FILE, folder / models.DEEPER_FILE)
     more = list(mentions.unlabelled(texts))
-    more = random.Random(0).sample(more, min(len(more), reader.UNLABELLED))
     taught = reader.taught(
-        network,
-        reader.lessons_of(more, reader.windows_of(more)),
+        Reader(folder, threads=None),
+        more,
         folder=work,
         progress=partial(progress, "Reading more mentions"),
     )
-    export(network, folder / models.READER_FILE)
     screen = reader.train(
-        reader.for_screen([*cases, *more], taught.targets),
+        reader.for_screen(reader.lessons_of([*cases, *more]), taught),
         reader.SCREEN,
         checkpoint=work / "screen.pt",
         progress=partial(progress, "Training the screen"),

@@ -43,6 +43,8 @@ class Shape:
     units: int | None = None
     # Tokens further apart are all equally far. The base's 256 would take most of the time.
     span: int = 24
+    # After this many layers comes a first answer, which will do for a plain case.
+    early: int | None = None
 
 
 class Network(torch.nn.Module):
@@ -51,14 +53,16 @@ class Network(torch.nn.Module):
     def __init__(self, shape: Shape, outputs: int) -> None:
         super().__init__()
         self.encoder: Any = _encoder(shape)
-        self.head = torch.nn.Linear(self.encoder.config.hidden_size, outputs)
-        torch.nn.init.zeros_(self.head.weight)
-        torch.nn.init.zeros_(self.head.bias)
+        self.depths = [shape.early, shape.layers] if shape.early else [shape.layers]
+        width = self.encoder.config.hidden_size
+        self.heads = torch.nn.ModuleList(torch.nn.Linear(width, outputs) for _ in self.depths)
+        for weight in self.heads.parameters():
+            torch.nn.init.zeros_(weight)
 
-    def forward(self, tokens: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        hidden = self.encoder(input_ids=tokens, attention_mask=mask).last_hidden_state
-        outputs: torch.Tensor = self.head(hidden)
-        return outputs.float()
+    def forward(self, tokens: torch.Tensor, mask: torch.Tensor) -> list[torch.Tensor]:
+        """An answer from each depth."""
+        hidden = self.encoder(tokens, mask, output_hidden_states=True).hidden_states
+        return [head(hidden[at]).float() for head, at in zip(self.heads, self.depths, strict=True)]
 
 
 def nearest_levels(vectors: torch.Tensor) -> torch.Tensor:
@@ -86,6 +90,7 @@ def _encoder(shape: Shape) -> DebertaV2Model:
             "hidden_size": width,
             "num_attention_heads": width // (32 if shape.width else 64),
             "intermediate_size": shape.units or config.intermediate_size,
+            "hidden_act": "relu" if shape.width else config.hidden_act,
             "hidden_dropout_prob": 0.0,
             "attention_probs_dropout_prob": 0.0,
         }

@@ -10,6 +10,7 @@ import torch
 from torch.nn import functional
 
 from stereometer.pipeline.reader import outputs
+from stereometer.pipeline.reader.reading import Odds, Reader
 from stereometer.pipeline.reader.windows import NEAR_BEFORE, Window, Windows
 from stereometer.records import ASPECTS, STANCES
 from stereometer.training import fitting
@@ -17,16 +18,20 @@ from stereometer.training.fitting import DEVICE, Plan, Progress
 from stereometer.training.mentions import Excerpt
 from stereometer.training.networks import Network, Shape, tokenizer
 
-READER = Plan(Shape(layers=12), epochs=2, batch_size=32, learning_rate=1.5e-4)
+READER = Plan(Shape(layers=12, early=4), epochs=2, batch_size=32, learning_rate=1.5e-4)
 SCREEN = Plan(
-    Shape(layers=2, width=96, units=256, span=12), epochs=5, batch_size=256, learning_rate=2e-3
+    Shape(layers=2, width=96, units=256, span=12), epochs=4, batch_size=512, learning_rate=2e-3
 )
-# How many mentions without a label the reader reads for the screen.
-UNLABELLED = 20_000
 # The edges of the bands of warmth, and the share of the weight in each that asserted claims get.
 _BANDS, _ASSERTED = (-0.55, -0.25, 0.25), 0.68
-_GRADE_WEIGHT = 4
-_READING_BATCH, _READING_PART = 32, 2_000
+_GRADE_WEIGHT, _EARLY_WEIGHT = 4, 0.3
+_SAID = [place for place, (_, claim) in enumerate(outputs.KINDS) if claim in outputs.SAID]
+_NOTHING = [place for place, (_, claim) in enumerate(outputs.KINDS) if claim == "nothing"]
+_WHOLE = [place for place in _SAID if outputs.KINDS[place][0] == "whole"]
+# The screen is taught by the reader's first layers alone, where they give a statement less chance.
+_PLAIN = 0.15
+# Mentions read between two savings.
+_READING_PART = 4_000
 
 
 class Lessons(NamedTuple):
@@ -46,17 +51,14 @@ class Lessons(NamedTuple):
         return (self.tokens != 0).sum(dim=1).tolist()
 
 
-def windows_of(cases: Sequence[Excerpt]) -> list[Window]:
-    windows = Windows(tokenizer())
-    return [windows.wide(case.text, case.term, case.setting) for case in cases]
-
-
-def lessons_of(cases: Sequence[Excerpt], windows: Sequence[Window]) -> Lessons:
-    tokens = fitting.padded([window.tokens for window in windows])
+def lessons_of(cases: Sequence[Excerpt]) -> Lessons:
+    windows, rows, terms, edges = Windows(tokenizer()), [], [], []
     targets = np.zeros((len(cases), outputs.WIDTH), np.float32)
-    edges = np.zeros((*tokens.shape, 2), np.float32)
-    for row, (case, window) in enumerate(zip(cases, windows, strict=True)):
-        if (label := case.label) is None:
+    for row, (text, term, setting, label) in enumerate(cases):
+        window = windows.wide(text, term, setting)
+        rows.append(window.tokens)
+        terms.append(window.term)
+        if label is None:
             continue
         targets[row, outputs.KINDS.index((label.scope, label.claim))] = 1
         if label.stance:
@@ -64,11 +66,14 @@ def lessons_of(cases: Sequence[Excerpt], windows: Sequence[Window]) -> Lessons:
         if label.score:
             targets[row, outputs.ASPECT][ASPECTS.index(label.score.aspect)] = 1
             targets[row, outputs.GRADES] = label.score.place
-        for side, place in enumerate(_edges(window, *label.clause) if label.clause else ()):
-            edges[row, place, side] = 1
+        if label.clause:
+            start, end = _edges(window, *label.clause)
+            edges += [(row, start, 0), (row, end, 1)]
     _balance_stances(targets)
-    terms = torch.tensor([window.term for window in windows])
-    return Lessons(tokens, terms, torch.from_numpy(targets), torch.from_numpy(edges))
+    tokens = fitting.padded(rows)
+    wanted = torch.zeros(*tokens.shape, 2)
+    wanted[torch.tensor(edges, dtype=torch.long).view(-1, 3).unbind(dim=1)] = 1
+    return Lessons(tokens, torch.tensor(terms), torch.from_numpy(targets), wanted)
 
 
 def _balance_stances(targets: np.ndarray) -> None:
@@ -93,17 +98,17 @@ def _edges(window: Window, start: int, end: int) -> tuple[int, int]:
     return inside[0], len(window.tokens) - 1 if runs_on else inside[-1]
 
 
-def for_screen(cases: Sequence[Excerpt], of_the_last: torch.Tensor) -> Lessons:
+def for_screen(lessons: Lessons, of_the_last: torch.Tensor) -> Lessons:
     """The screen sees only the nearest words, and says nothing of the clause or its grades.
 
     The last cases have no labels, and take these targets.
     """
-    windows = windows_of(cases)
-    targets = lessons_of(cases, windows).targets
-    targets[len(cases) - len(of_the_last) :] = of_the_last
+    rows = zip(lessons.tokens.tolist(), lessons.terms.tolist(), strict=True)
+    tokens = torch.tensor([Window(tuple(row), term, ()).near() for row, term in rows])
+    targets = lessons.targets.clone()
+    targets[len(targets) - len(of_the_last) :] = of_the_last
     targets[:, outputs.ASPECT] = 0
-    tokens = torch.tensor([window.near() for window in windows])
-    terms = torch.full([len(cases)], NEAR_BEFORE)
+    terms = torch.full([len(tokens)], NEAR_BEFORE)
     return Lessons(tokens, terms, targets, torch.zeros(*tokens.shape, 2))
 
 
@@ -112,64 +117,73 @@ def train(lessons: Lessons, plan: Plan, *, checkpoint: Path, progress: Progress)
     lengths = lessons.lengths()
     batches = [
         batch
-        for _ in range(plan.epochs)
-        for batch in fitting.batches_of(range(len(lengths)), lengths, plan.batch_size, shuffler)
+        for epoch in range(plan.epochs)
+        for batch in fitting.batches_of(_due(lessons, epoch), lengths, plan.batch_size, shuffler)
     ]
 
     def loss(places: list[int]) -> torch.Tensor:
         batch = lessons.rows(places)
-        at_term, edges = _run(network, batch)
-        targets, wanted = batch.targets.to(DEVICE), batch.edges[:, : edges.shape[1]].to(DEVICE)
-        total = sum(
-            functional.cross_entropy(at_term[:, part], targets[:, part])
-            for part in (outputs.KIND, outputs.STANCE, outputs.ASPECT)
-        )
-        misses = functional.smooth_l1_loss(
-            at_term[:, outputs.GRADES], targets[:, outputs.GRADES], beta=0.3, reduction="none"
-        )
-        is_graded = targets[:, outputs.ASPECT].sum(dim=1, keepdim=True)
-        total += (
-            functional.cross_entropy(edges, wanted) + _GRADE_WEIGHT * (misses * is_graded).mean()
-        )
-        return torch.as_tensor(total)
+        wanted = batch.targets.to(DEVICE), batch.edges.to(DEVICE)
+        *early, last = (_loss(*answer, *wanted) for answer in _run(network, batch))
+        return last + _EARLY_WEIGHT * sum(early)
 
     fitting.fit(network, loss, batches, plan, checkpoint=checkpoint, progress=progress)
     return network
 
 
-def taught(reader: Network, lessons: Lessons, *, folder: Path, progress: Progress) -> Lessons:
-    """The lessons with the reader's view of each, which is saved in parts."""
-    order = torch.tensor(lessons.lengths()).argsort(stable=True)
-    targets = lessons.targets.clone()
-    for number, places in enumerate(torch.split(order, _READING_PART)):
-        if not (path := folder / f"taught-{number}.pt").exists():
-            fitting.save(predict(reader, lessons.rows(places)), path)
-        targets[places] = torch.load(path)
-        progress(number * _READING_PART + len(places), len(order))
-    return lessons._replace(targets=targets)
+def _due(lessons: Lessons, epoch: int) -> list[int]:
+    """A mention of which nothing is said is soon learned, so it comes only every other epoch."""
+    is_empty = (lessons.targets[:, _NOTHING].sum(dim=1) > 0.99).tolist()
+    return [place for place, empty in enumerate(is_empty) if not empty or (place + epoch) % 2]
 
 
-@torch.no_grad()
-def predict(network: Network, lessons: Lessons) -> torch.Tensor:
-    """Targets for the kind and the stance. A stance counts as far as a clause is likely."""
-    targets = torch.zeros_like(lessons.targets)
-    for places in torch.split(torch.arange(len(targets)), _READING_BATCH):
-        with fitting.short_floats():
-            at_term = _run(network, lessons.rows(places))[0].cpu()
-        for part in (outputs.KIND, outputs.STANCE):
-            targets[places, part] = at_term[:, part].softmax(dim=1)
-    said = [place for place, (_, claim) in enumerate(outputs.KINDS) if claim in outputs.SAID]
-    targets[:, outputs.STANCE] *= targets[:, said].sum(dim=1, keepdim=True)
+def _loss(
+    at_term: torch.Tensor, edges: torch.Tensor, targets: torch.Tensor, wanted_edges: torch.Tensor
+) -> torch.Tensor:
+    total = functional.cross_entropy(edges, wanted_edges[:, : edges.shape[1]])
+    for part in (outputs.KIND, outputs.STANCE, outputs.ASPECT):
+        total = total + functional.cross_entropy(at_term[:, part], targets[:, part])
+    misses = functional.smooth_l1_loss(
+        at_term[:, outputs.GRADES], targets[:, outputs.GRADES], beta=0.3, reduction="none"
+    )
+    is_graded = targets[:, outputs.ASPECT].sum(dim=1, keepdim=True)
+    return total + _GRADE_WEIGHT * (misses * is_graded).mean()
+
+
+def taught(
+    reader: Reader, cases: Sequence[Excerpt], *, folder: Path, progress: Progress
+) -> torch.Tensor:
+    """The reader's view of each case, as targets. They are saved in parts."""
+    parts = []
+    for first in range(0, len(cases), _READING_PART):
+        part = cases[first : first + _READING_PART]
+        if not (path := folder / f"taught-{first}.pt").exists():
+            windows = [reader.windows.wide(case.text, case.term, case.setting) for case in part]
+            read = reader.read(windows, lambda _, odds: np.take(odds.kinds, _WHOLE).sum() > _PLAIN)
+            fitting.save(_targets([odds for odds, _ in read]), path)
+        parts.append(torch.load(path))
+        progress(first + len(part), len(cases))
+    return torch.cat(parts)
+
+
+def _targets(views: Sequence[Odds]) -> torch.Tensor:
+    """A stance counts as far as a clause is likely."""
+    targets = torch.zeros(len(views), outputs.WIDTH)
+    targets[:, outputs.KIND] = torch.tensor([odds.kinds for odds in views])
+    said = targets[:, _SAID].sum(dim=1, keepdim=True)
+    targets[:, outputs.STANCE] = said * torch.tensor([odds.stances for odds in views])
     return targets
 
 
-def _run(network: Network, batch: Lessons) -> tuple[torch.Tensor, torch.Tensor]:
-    """The outputs at each term, and the edges' logits at each token."""
+def _run(network: Network, batch: Lessons) -> list[tuple[torch.Tensor, torch.Tensor]]:
+    """From each depth, the outputs at each term and the edges' logits at each token."""
     # The screen's rows may start with padding, which it reads as it does any token.
     is_whole = network.encoder.embeddings.word_embeddings.weight.requires_grad
     tokens = batch.tokens if is_whole else batch.tokens[:, : max(batch.lengths())]
     tokens = tokens.to(DEVICE)
     mask = (tokens != 0) | is_whole
-    by_token = network(tokens, mask)
-    at_term = by_token[torch.arange(len(tokens), device=DEVICE), batch.terms.to(DEVICE)]
-    return at_term, by_token[..., outputs.EDGES].masked_fill(~mask[..., None], -1e4)
+    terms = torch.arange(len(tokens), device=DEVICE), batch.terms.to(DEVICE)
+    return [
+        (by_token[terms], by_token[..., outputs.EDGES].masked_fill(~mask[..., None], -1e4))
+        for by_token in network(tokens, mask)
+    ]

@@ -1,6 +1,7 @@
 """Train the scorer, on generated sentences and on real clauses."""
 
 import random
+import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -21,8 +22,9 @@ from stereometer.training.fitting import DEVICE, Plan, Progress
 from stereometer.training.mentions import Excerpt
 from stereometer.training.networks import Network, Shape, tokenizer
 
-SCORER = Plan(Shape(layers=9), epochs=3, batch_size=64, learning_rate=2e-4)
+SCORER = Plan(Shape(layers=12), epochs=3, batch_size=64, learning_rate=2e-4)
 _ASPECT_WEIGHT = 0.1
+_PRONOUN = re.compile(r"they\b", re.IGNORECASE)
 
 
 def train(
@@ -63,16 +65,19 @@ def train(
 def predict(network: Network, rows: Sequence[Sequence[int]]) -> torch.Tensor:
     tokens = fitting.padded(rows).to(DEVICE)
     mask = tokens != 0
-    total: torch.Tensor = (network(tokens, mask) * mask[..., None]).sum(dim=1)
+    total: torch.Tensor = (network(tokens, mask)[-1] * mask[..., None]).sum(dim=1)
     return total / mask.sum(dim=1, keepdim=True)
 
 
 def real_clauses(cases: Sequence[Excerpt], allowed: Callable[[Example], bool]) -> Iterator[Example]:
-    """The graded clauses that start at their term, masked."""
-    for case in cases:
-        label = case.label
-        if label and label.score and label.clause and label.clause[0] == case.term[0]:
-            example = Example(_masked(case.text, case.term, label.clause[1]), label.score)
+    """The graded clauses that start at their term or at a "they", masked."""
+    for text, term, _, label in cases:
+        if not (label and label.score and label.clause):
+            continue
+        start, end = label.clause
+        subject = pronoun.span() if (pronoun := _PRONOUN.match(text, start)) else term
+        if subject[0] == start:
+            example = Example(_masked(text, subject, end), label.score)
             if example.text.count(" ") > MASK.count(" ") and allowed(example):
                 yield example
 

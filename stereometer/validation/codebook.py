@@ -72,7 +72,7 @@ CODEBOOK: dict[str, dict[str, str]] = {
         **{name: "From -1 ({}) to 1 ({}).".format(*axis.poles) for name, axis in AXES.items()},
         **_PERIOD,
         "confidence": "From 0 to 1: the reader's probability that this is a statement and has this "
-        "stance. Empty if an earlier release measured it.",
+        "stance, calibrated for asserted ones. Empty if an earlier release measured it.",
     },
     "estimates": {
         **_SERIES,

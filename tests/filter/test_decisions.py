@@ -20,6 +20,7 @@ def read_sentences():
 
 
 SENTENCES = read_sentences()
+FEW = ["Some", "These", "My", "Not all", "No"]
 
 
 def test_nearly_every_sentence_has_the_outcome_of_its_heading():
@@ -35,6 +36,27 @@ def test_nearly_every_sentence_has_the_outcome_of_its_heading():
             wrong_reason.append(text)
     assert len(wrong_call) < 0.02 * len(cases), wrong_call
     assert len(wrong_reason) < 0.03 * len(cases), wrong_reason
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text", "reason"),
+    [
+        ("general", "Books about women are rare", "not_subject"),
+        *(("adjective", f"{few} women are rude", "some_members") for few in FEW),
+        ("adjective", "Tall women are elegant", "subgroup"),
+        ("adjective", "Women are marching", "pattern"),
+        ("general", "Teachers are striking on Monday", "event"),
+        ("general", "Women should vote", "should"),
+        ("general", "I hate teachers, exams are hard", "implied"),
+        ("adjective", "That's just how women are", "incomplete"),
+        ("adjective", "He says women are weak", "reported"),
+        ("adjective", "I don't think women are weak", "denied"),
+        ("adjective", "Are men lazy?", "question"),
+        ("adjective", "If men are lazy, we are lost", "conditional"),
+    ],
+)
+def test_the_manuals_examples_are_dropped_for_its_reasons(pattern, text, reason):
+    assert outcomes(text, extractor(pattern=pattern)) == [reason]
 
 
 @pytest.mark.parametrize("opening", ["@sam_k ", "@a @b ", "Man ", "Dude "])

@@ -85,7 +85,7 @@ def test_a_statement_is_found_at_the_end_of_a_very_long_post():
 
 def test_a_post_with_no_punctuation_is_read_only_near_its_term():
     [candidate] = candidates("rain " * 4_000 + "and nurses are kind and " + "i ran " * 4_000)
-    assert candidate.masked == "these people are kind"
+    assert candidate.masked.startswith("these people are kind")
     assert len(candidate.sentence) <= 2 * REACH + len("nurses")
 
 

@@ -16,7 +16,7 @@ RULES = [
     PIPELINE / "names.py",
     PIPELINE / "scoring/spelling.py",
 ]
-DIGESTS = {"2": "922dfe89e94a"}
+DIGESTS = {"2": "c619cb984f0b"}
 
 
 def code(path):

@@ -1,4 +1,4 @@
-"""One-layer networks go the whole way. The first run downloads the base model."""
+"""Networks of a layer or two go the whole way. The first run downloads the base model."""
 
 import csv
 import gzip
@@ -33,7 +33,8 @@ COLUMNS = "post_id start end scope claim stance clause_start clause_end warmth c
 
 
 def small(plan, **changes):
-    return replace(plan, shape=replace(plan.shape, layers=1), **changes)
+    depths = {"layers": 2, "early": 1} if plan.shape.early else {"layers": 1}
+    return replace(plan, shape=replace(plan.shape, **depths), **changes)
 
 
 @pytest.fixture
@@ -95,8 +96,7 @@ def test_stopped_training_carries_on_and_gives_models_that_a_study_can_use(data,
 
 def test_a_stopped_run_ends_as_a_whole_one_and_its_graph_agrees(data, monkeypatch):
     cases = mentions.all_labelled(mentions.trainable_posts(data))
-    windows = reader.windows_of(cases)
-    lessons, plan = reader.lessons_of(cases, windows), small(reader.READER, epochs=2, batch_size=1)
+    lessons, plan = reader.lessons_of(cases), small(reader.READER, epochs=2, batch_size=1)
     whole = reader.train(lessons, plan, checkpoint=data / "whole.pt", progress=max)
 
     def stop(done, total):
@@ -110,16 +110,20 @@ def test_a_stopped_run_ends_as_a_whole_one_and_its_graph_agrees(data, monkeypatc
         lessons, plan, checkpoint=data / "stopped.pt", progress=lambda n, _: done.append(n)
     )
     assert done == [2, 3, 4]
-    assert torch.equal(resumed.head.weight, whole.head.weight)
+    assert all(map(torch.equal, resumed.parameters(), whole.parameters()))
 
-    torch.nn.init.normal_(whole.head.weight, std=0.01)
-    export(whole, data / "reader.onnx")
-    row = windows[0].tokens
-    expected = whole(torch.tensor([row]), torch.ones(1, len(row)))[0].detach().numpy()
-    assert np.abs(expected).max() > 0.2
-    assert Graph(data / "reader.onnx", threads=1).run([row])[row] == pytest.approx(
-        expected, abs=0.03
+    for head in whole.heads:
+        torch.nn.init.normal_(head.weight, std=0.01)
+    export(whole, data / "first.onnx", data / "deeper.onnx")
+    row = tuple(filter(None, lessons.tokens[0].tolist()))
+    early, states = np.hsplit(
+        Graph(data / "first.onnx", threads=1).run([row])[row], [outputs.WIDTH]
     )
+    last = Graph(data / "deeper.onnx", threads=1).run_on({row: states})[row]
+    answers = whole(torch.tensor([row]), torch.ones(1, len(row)))
+    for found, (expected,) in zip((early, last), answers, strict=True):
+        assert expected.abs().max() > 0.2
+        assert found == pytest.approx(expected.detach().numpy(), abs=0.03)
 
 
 def test_a_cold_claim_weighs_as_asserted_as_much_as_a_warm_one():
@@ -129,9 +133,7 @@ def test_a_cold_claim_weighs_as_asserted_as_much_as_a_warm_one():
 
     cold = [case(-0.8, "asserted"), *[case(-0.8, "reported")] * 3]
     warm = [*[case(0.8, "asserted")] * 3, case(0.8, "reported")]
-    stances = reader.lessons_of(cold + warm, reader.windows_of(cold + warm)).targets[
-        :, outputs.STANCE
-    ]
+    stances = reader.lessons_of(cold + warm).targets[:, outputs.STANCE]
     assert stances[:4].sum(dim=0).tolist() == pytest.approx(stances[4:].sum(dim=0).tolist())
 
 

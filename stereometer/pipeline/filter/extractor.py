@@ -121,7 +121,9 @@ class Extractor:
                 left.append(case)
             else:
                 reason = _MISFITS.get(kind, "pattern")
-                if verdict.reason not in {"", "unsure"}:
+                # To the screen, "Women are marching" is about particular women.
+                is_news = kind == "other" and case.is_bare and verdict.reason == "some_members"
+                if verdict.reason not in {"", "unsure"} and not is_news:
                     reason = verdict.reason
                 dropped.append((case, verdict._replace(reason=reason, confidence=0.0)))
         return left
@@ -129,7 +131,12 @@ class Extractor:
     def _read(self, cases: list[Case], dropped: list[Judged]) -> list[tuple[Case, Verdict, Edges]]:
         """The statements, parsed."""
         left = []
-        readings = self._reader.read([self._window(case) for case in cases])
+
+        def is_open(place: int, odds: Odds) -> bool:
+            case = cases[place]
+            return judging.is_worth_finishing(_for_pattern(case, odds), case.group.pattern)
+
+        readings = self._reader.read([self._window(case) for case in cases], is_open)
         for case, (odds, edges) in zip(cases, readings, strict=True):
             odds = _for_pattern(case, odds)
             if case.post.setting(case.term).quoted:

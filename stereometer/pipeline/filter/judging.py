@@ -7,12 +7,14 @@ from stereometer.pipeline.reader.outputs import KINDS, SAID
 from stereometer.pipeline.reader.reading import Odds
 from stereometer.records import STANCES, Pattern, Stance
 
-# These three were chosen on development cases. A statement is kept from this confidence up.
+# These four were chosen on development cases. A statement is kept from this confidence up.
 _KEPT = 0.45
 # The reader is too sure. This slope and shift of its log odds mend that (Platt).
-_CALIBRATION = 0.75, -0.62
+_CALIBRATION = dict.fromkeys(get_args(Pattern), (0.72, -0.3)) | {"general": (0.88, -0.82)}
 # The reader sees a mention unless the screen gives it less chance than this of being a statement.
-_WORTH_READING = 0.03
+_WORTH_READING = 0.05
+# It stops after its first layers where they give less than this.
+_WORTH_FINISHING = 0.25
 
 # The older patterns go by grammar, and so keep an event too.
 _CLAIMS: dict[Pattern, tuple[str, ...]] = dict.fromkeys(get_args(Pattern), SAID) | {
@@ -53,6 +55,10 @@ def is_worth_reading(odds: Odds, pattern: Pattern) -> bool:
     return _chance(odds, pattern, "") >= _WORTH_READING
 
 
+def is_worth_finishing(odds: Odds, pattern: Pattern) -> bool:
+    return _chance(odds, pattern, "") >= _WORTH_FINISHING
+
+
 def says_something(odds: Odds) -> bool:
     return _chance(odds, "subject", "not_subject") < 0.5
 
@@ -76,18 +82,18 @@ def by_grammar(odds: Odds) -> Odds:
 def judge(odds: Odds, pattern: Pattern) -> Verdict:
     statement = _chance(odds, pattern, "")
     chances = dict(zip(STANCES, odds.stances, strict=True))
-    if (asserted := _confidence(statement * chances["asserted"])) >= _KEPT:
+    if (asserted := _confidence(statement * chances["asserted"], pattern)) >= _KEPT:
         return Verdict("asserted", asserted, "")
     stance = max(chances, key=chances.__getitem__)
     if statement < 0.5:
         reason = max(sorted(set(_REASONS[pattern]) - {""}), key=lambda r: _chance(odds, pattern, r))
     else:
         reason = "unsure" if stance == "asserted" else ""
-    return Verdict(stance, _confidence(statement * chances[stance]), reason)
+    return Verdict(stance, _confidence(statement * chances[stance], pattern), reason)
 
 
-def _confidence(chance: float) -> float:
-    slope, shift = _CALIBRATION
+def _confidence(chance: float, pattern: Pattern) -> float:
+    slope, shift = _CALIBRATION[pattern]
     weight = math.pow(chance, slope) * math.exp(shift)
     return round(weight / (weight + math.pow(max(0.0, 1 - chance), slope)), 3)
 

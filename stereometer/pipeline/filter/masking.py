@@ -11,7 +11,7 @@ from stereometer.pipeline.filter.word_classes import (
     is_adverb,
     wordset,
 )
-from stereometer.pipeline.filter.words import Word, form_at, forms, join_words, tag_at
+from stereometer.pipeline.filter.words import Word, form_at, forms, in_full, join_words, tag_at
 from stereometer.pipeline.names import is_modifier
 from stereometer.records import MASK, OTHER_MASK
 
@@ -37,7 +37,7 @@ def mask_words(words: Sequence[Word], subject: str) -> str:
             _append_mask(masked, word, MASK if word.mention.group == subject else OTHER_MASK)
         elif index and words[index - 1].mention:
             copulas = _INFORMAL_ARE | _DIALECT_ARE if len(masked) == 1 else _INFORMAL_ARE
-            plain = copulas.get(word.text.lower())
+            plain = copulas.get(word.text.lower()) or in_full(words, index)
             if word.form == "'" and not word.spaced and form_at(words, index + 1).isalpha():
                 plain = None if "'" in forms(words, 0, index) else "'s"
             masked.append(Word(plain, word.form, plain != "'s") if plain else word)

@@ -60,7 +60,8 @@ _TOKEN = re.compile(
 )
 _PEOPLE = wordset("people folks adults citizens")
 _CLITIC = re.compile(r"(.+?)(n't|'s|'re|'m|'ve|'d|'ll)")
-_TERM_CLITIC = re.compile(r"['’](?:s|re)\b", re.IGNORECASE)
+_TERM_CLITIC = re.compile(r"['’](?:s|re|ve|ll|d)\b", re.IGNORECASE)
+_IN_FULL = {"'ve": "have", "'ll": "will", "'d": "would"}
 _STRETCHED = re.compile(r"([a-z])\1{2,}")
 _LAUGH = re.compile(r"(?:a|b|bw)?(?:h[ae]{1,3}){2,20}h?")
 _PLAIN_MARKS = str.maketrans("’‘`´“”„«»–—", "'" * 4 + '"' * 5 + "--")
@@ -214,6 +215,16 @@ def _unstretch(run: re.Match[str]) -> str:
     """Reads "sooo" as "so" and "cuuute" as "cute", but "sweeet" as "sweet"."""
     inside = run.end() < len(run.string)
     return run[1] * (2 if (inside and run[1] in "eo") or run.string.startswith("too") else 1)
+
+
+def new_words(*texts: str) -> list[Word]:
+    return [Word(text, text) for text in texts]
+
+
+def in_full(words: Sequence[Word], index: int) -> str | None:
+    """The verb that a contraction stands for."""
+    is_had = words[index].form == "'d" and {"been", "better"} & {*forms(words, index, index + 3)}
+    return "had" if is_had else _IN_FULL.get(words[index].form)
 
 
 def form_at(words: Sequence[Word], index: int) -> str:

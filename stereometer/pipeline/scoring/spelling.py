@@ -24,6 +24,10 @@ _REWRITES = [
         r"\bwon'?t\b": "will not",
         rf"\b({_NEGATED})n'?t\b": r"\1 not",
         r"(?<=[a-z])'re\b| r\b": " are",
+        r"(?<=[a-z])'ll\b": " will",
+        r"(?<=[a-z])'ve\b": " have",
+        r"'d(?= (?:[a-z]+ )?been\b| better\b)": " had",
+        r"\b(i|you|we|they|who|someone|people)'d\b": r"\1 would",
         r"\bppl\b": "people",
         r"\bclose ?minded": "closed minded",
     }.items()
@@ -42,6 +46,7 @@ _ENDINGS = [
     }.items()
 ]
 _WORD = re.compile(r"[a-z]{5,}")
+_HYPHENATED = re.compile(r"\b([a-z]+)[-‐‑–](?=([a-z]+)\b)")
 # "Care less" is not "careless", nor "in sensitive jobs" "insensitive".
 _PAIR = re.compile(r"\b(un|[a-z]{3,}) (?=(?!less\b|able\b|some\b)([a-z]{4,})\b)")
 _NOT_NEGATIONS = frozenset({"nonsense", "nonetheless", "nonentity", "nonprofit", "nonprofits"})
@@ -57,11 +62,12 @@ class Speller:
         self._standard = lru_cache(maxsize=2**16)(self._standardise)
 
     def __call__(self, text: str) -> str:
-        text = _PAIR.sub(self._joined, _rewritten(text.lower()))
+        text = _HYPHENATED.sub(self._joined, text.lower())
+        text = _PAIR.sub(self._joined, _rewritten(text))
         return _WORD.sub(lambda word: self._standard(word[0]), text)
 
     def _joined(self, pair: re.Match[str]) -> str:
-        """Where the lexicon has "underpaid", "under paid" is spelt as one word too."""
+        """Where the lexicon has "underpaid", "under-paid" and "under paid" are one word too."""
         return pair[1] if pair[1] + pair[2] in self._words else pair[0]
 
     def _standardise(self, word: str) -> str:
