@@ -16,7 +16,7 @@ RULES = [
     PIPELINE / "names.py",
     PIPELINE / "scoring/spelling.py",
 ]
-DIGESTS = {"2": "c619cb984f0b"}
+DIGESTS = {"2": "7b1e1944a613"}
 
 
 def code(path):

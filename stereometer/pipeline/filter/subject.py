@@ -2,12 +2,22 @@
 
 from collections.abc import Sequence
 
-from stereometer.pipeline.filter.word_classes import BE, COORDINATORS, POSSESSIVES, QUOTES, wordset
-from stereometer.pipeline.filter.words import Word, form_at, tag_at
+from stereometer.pipeline.filter.word_classes import (
+    BE,
+    COORDINATORS,
+    POSSESSIVES,
+    QUOTES,
+    phrases,
+    wordset,
+)
+from stereometer.pipeline.filter.words import Word, form_at, phrase_at, tag_at
 
 _DETERMINERS = POSSESSIVES | wordset(
     """all both most majority vast of the we us you some many few these those other no fucking damn
     goddamn"""
+)
+_EXCLUSIONS = phrases(
+    "everyone but, everybody but, everyone except, everybody except, all except, not even"
 )
 
 
@@ -20,8 +30,12 @@ def subject_start(words: Sequence[Word], index: int) -> int:
 
 
 def means_none(words: Sequence[Word], index: int) -> bool:
-    """No nurses, none of the nurses, neither doctors nor nurses."""
+    """No nurses, none of the nurses, neither doctors nor nurses, everyone but nurses."""
     start = subject_start(words, index)
+    # In "I like everyone but nurses are rude", a new clause begins.
+    is_object = tag_at(words, start - 3).startswith("VB") and form_at(words, start - 1) == "but"
+    if start > 1 and phrase_at(words, start - 2, _EXCLUSIONS) and not is_object:
+        return True
     first = start - (form_at(words, start - 1) in {"none", "neither"})
     return form_at(words, first) in {"no", "none", "neither"}
 
